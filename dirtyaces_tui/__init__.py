@@ -1,0 +1,1 @@
+"""Card-driven story games at a shared table."""

@@ -1,0 +1,1 @@
+"""Rulebook + state + move -> events, and what each seat sees of them. No I/O."""

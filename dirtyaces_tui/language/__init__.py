@@ -1,0 +1,1 @@
+"""From rule texts to a checked rulebook: parse, merge variants, resolve names, check types."""

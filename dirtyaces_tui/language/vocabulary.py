@@ -1,0 +1,58 @@
+"""The words that every game starts with."""
+
+SUITS = ("hearts", "diamonds", "clubs", "spades")
+RANKS = (
+    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("jack", "queen", "king", "ace"),
+)
+JOKER_RANK = "joker"
+
+# Worst first.
+POKER_KINDS = (
+    "no_cards",
+    "high_card",
+    "one_pair",
+    "two_pair",
+    "three_of_a_kind",
+    "straight",
+    "flush",
+    "full_house",
+    "four_of_a_kind",
+    "straight_flush",
+    "five_of_a_kind",
+)
+
+RESERVED_COMMANDS = ("new", "join", "start", "look", "moves", "help", "quit", "table")
+SPECTATOR = "spectator"
+
+# Plurals are names in people's files, so they are fixed here and never follow a library's updates.
+_IRREGULAR_PLURALS = {
+    "child": "children",
+    "die": "dice",
+    "dwarf": "dwarves",
+    "elf": "elves",
+    "foot": "feet",
+    "half": "halves",
+    "hero": "heroes",
+    "knife": "knives",
+    "leaf": "leaves",
+    "life": "lives",
+    "man": "men",
+    "mouse": "mice",
+    "person": "people",
+    "thief": "thieves",
+    "wife": "wives",
+    "wolf": "wolves",
+    "woman": "women",
+}
+
+
+def plural(name: str) -> str:
+    head, joint, word = name.rpartition("_")
+    if word in _IRREGULAR_PLURALS:
+        return head + joint + _IRREGULAR_PLURALS[word]
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return name + "es"
+    if len(word) > 1 and word.endswith("y") and word[-2] not in "aeiou":
+        return name[:-1] + "ies"
+    return name + "s"

@@ -1,0 +1,1 @@
+"""A seat as plain text or as JSON lines."""

@@ -1,0 +1,1 @@
+"""Textual screens, drawn from a seat's view."""
