@@ -1,0 +1,159 @@
+"""One session, as the code that serves it sees it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+
+import attrs
+
+from dirtyaces_server.errors import UploadError
+from dirtyaces_server.input import Input
+from dirtyaces_server.limits import Limits
+from dirtyaces_server.line_input import Line, PipedLines, TypedLines
+from dirtyaces_server.output import Output
+from dirtyaces_tui.ui.remote.meter import Meter
+from dirtyaces_tui.ui.remote.terminal import Terminal, usable_size
+
+
+@attrs.define
+class PseudoTerminal:
+    """What a client that asked for a terminal has said about it."""
+
+    term: str
+    columns: int
+    rows: int
+
+
+@attrs.define(eq=False, kw_only=True)
+class Client:
+    """Its input is read in one way: through `open_terminal`, `lines` or `read_all`."""
+
+    # As `ssh-keygen -l` prints it, "SHA256:…". None for a guest.
+    fingerprint: str | None
+    # The ssh user name and the words after the host. Both are a stranger's text.
+    login: str
+    command: str | None
+    address: str
+    _limits: Limits
+    _input: Input
+    _output: Output
+    _pty: PseudoTerminal | None
+    _environment: Mapping[str, str]
+    _terminal: Terminal | None = attrs.field(init=False, default=None)
+    _typing: TypedLines | None = attrs.field(init=False, default=None)
+    _dismissed: bool = attrs.field(init=False, default=False)
+
+    @property
+    def has_terminal(self) -> bool:
+        return self._pty is not None
+
+    def open_terminal(self) -> Terminal:
+        if self._pty is None:
+            raise ValueError("this client asked for no terminal")
+        if self._terminal is None:
+            self._terminal = Terminal(
+                send=self._output.write,
+                receive=self._input.read,
+                term=self._pty.term,
+                size=(self._pty.columns, self._pty.rows),
+                environment=self._environment,
+                limits=self._limits.terminal,
+            )
+            self.set_backed_up(self._output.is_backed_up)
+        return self._terminal
+
+    async def lines(self) -> AsyncIterator[Line]:
+        """Each line without its line break, until the client ends its input or goes away."""
+        meter = Meter(self._limits.lines_per_second)
+        splitter = self._splitter()
+        while not splitter.is_finished:
+            # Input waits while replies are unread, so a long pipe never overflows the backlog.
+            await self.drain()
+            data = await self._input.read()
+            # Half a line from a broken connection might be a different command from the whole.
+            if not data and not self._input.is_complete:
+                return
+            for line in splitter.feed(data) if data else splitter.finish():
+                await asyncio.sleep(meter.charge())
+                await self.drain()
+                if self._dismissed:
+                    return
+                yield line
+            if not data:
+                return
+
+    async def read_all(self, limit: int | None = None) -> bytes:
+        """All of the input, up to `limit` bytes or else the upload size. Raises UploadError."""
+        limit = self._limits.upload_size if limit is None else limit
+        received = bytearray()
+        while data := await self._input.read():
+            received += data
+            if len(received) > limit:
+                raise UploadError(f"That upload is over {limit:,} bytes.")
+            # On a terminal, Ctrl+C and Ctrl+D arrive as bytes, and the input never ends.
+            if self._pty and b"\x03" in data:
+                raise UploadError("The upload was cancelled.")
+            if self._pty and b"\x04" in data:
+                return bytes(received.partition(b"\x04")[0])
+        if not self._input.is_complete:
+            raise UploadError("The upload was cut off.")
+        return bytes(received)
+
+    def write(self, text: str) -> None:
+        self._output.write(self._encode(text))
+
+    def write_error(self, text: str) -> None:
+        # A terminal has one stream, and two could arrive out of order.
+        self._output.write(self._encode(text), error=not self.has_terminal)
+
+    async def drain(self) -> None:
+        """Wait until the client has taken most of what was written, or has gone."""
+        await self._output.drain()
+
+    # The rest is for the session that carries this client.
+
+    def resize(self, columns: int, rows: int) -> None:
+        if self._pty:
+            self._pty.columns, self._pty.rows = columns, rows
+        if self._terminal:
+            self._terminal.resize(columns, rows)
+
+    def set_backed_up(self, backed_up: bool) -> None:
+        self._output.set_backed_up(backed_up)
+        if self._terminal and backed_up:
+            self._terminal.pause_output()
+        elif self._terminal:
+            self._terminal.resume_output()
+
+    def hang_up(self, *, keep_input: bool) -> None:
+        """End its input, and restore its terminal, so that whatever serves it returns."""
+        if keep_input:
+            self._input.end(complete=False)
+        else:
+            self._dismissed = True
+            self._input.discard()
+        self._typing = None
+        self.set_backed_up(False)
+        if self._terminal:
+            self._terminal.close()
+
+    def _splitter(self) -> PipedLines:
+        if (pty := self._pty) is None:
+            return PipedLines(self._limits.line_length)
+        output, limits = self._output, self._limits
+        self._typing = TypedLines(
+            limits.line_length,
+            echo=lambda text: output.write(text.encode()),
+            columns=lambda: usable_size(pty.columns, pty.rows, limits.terminal).width,
+        )
+        return self._typing
+
+    def _encode(self, text: str) -> bytes:
+        if self._pty:
+            text = text.replace("\n", "\r\n")
+        if self._typing:
+            text = self._typing.above(text)
+        return text.encode("utf-8", "replace")
+
+
+# Serves one client, and returns its exit status.
+Serve = Callable[[Client], Awaitable[int]]

@@ -1,0 +1,50 @@
+"""What a client has sent and nobody has read yet."""
+
+import asyncio
+
+import asyncssh
+
+# The SSH window: a client may send this much more than has been read, and must then wait.
+WINDOW = 65_536
+_READ_SIZE = 1024
+
+
+class Input:
+    def __init__(self, channel: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = channel
+        self._unread = bytearray()
+        self._arrived = asyncio.Event()
+        self._ended = False
+        # Whether the client itself marked the end, as opposed to being cut off.
+        self.is_complete = False
+
+    def add(self, data: bytes) -> None:
+        if not self._ended:
+            self._unread += data
+            self._arrived.set()
+            if len(self._unread) >= WINDOW:
+                self._channel.pause_reading()
+
+    def end(self, *, complete: bool) -> None:
+        if not self._ended:
+            self._ended, self.is_complete = True, complete
+            self._arrived.set()
+
+    def discard(self) -> None:
+        self._unread.clear()
+        self._ended, self.is_complete = True, False
+        self._arrived.set()
+
+    async def read(self) -> bytes:
+        """Some bytes, or b"" at the end."""
+        if self._unread:
+            # However much is waiting, other clients get their turn.
+            await asyncio.sleep(0)
+        while not self._unread and not self._ended:
+            self._arrived.clear()
+            await self._arrived.wait()
+        data = bytes(self._unread[:_READ_SIZE])
+        del self._unread[:_READ_SIZE]
+        if len(self._unread) < WINDOW // 2:
+            self._channel.resume_reading()
+        return data
