@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import asyncssh
+from asyncssh.kex import get_default_kex_algs
 
 from dirtyaces_server.input import WINDOW
 
@@ -14,8 +15,7 @@ def ssh_options(
         server_factory=owner,
         server_version="DirtyAces",
         server_host_keys=asyncssh.load_keypairs([host_key]),
-        # With these, a stranger can have the whole server wait on arithmetic with huge numbers.
-        kex_algs="-diffie-hellman-*,rsa*",
+        kex_algs=_key_exchanges(),
         # asyncssh inflates whatever it is sent, with no bound.
         compression_algs=["none"],
         password_auth=False,
@@ -34,3 +34,13 @@ def ssh_options(
         keepalive_interval=30,
         keepalive_count_max=3,
     )
+
+
+def _key_exchanges() -> list[str]:
+    # With these, a stranger could have the whole server wait on arithmetic with huge numbers.
+    slow = ("diffie-hellman-", "rsa", "gss-")
+    names = [name.decode() for name in get_default_kex_algs()]
+    # The client's order decides which is used. But Dropbear guesses ahead, and starts again unless
+    # its guess is also our first, whereupon asyncssh hangs up on it.
+    names.sort(key=lambda name: name != "curve25519-sha256")
+    return [name for name in names if not name.startswith(slow)]

@@ -1,0 +1,136 @@
+"""Who gets in, and as whom."""
+
+import subprocess
+
+import asyncssh
+import pytest
+
+from tests.support.ssh import ProgramTerminal, fingerprint, make_key, public_key, require
+
+
+@pytest.mark.parametrize("kind", ["ed25519", "ecdsa", "rsa"])
+def test_a_key_is_an_identity(start_server, tmp_path, kind):
+    key = make_key(tmp_path, kind=kind)
+    assert start_server().run(key=key, command="who").stdout == f"ann is {fingerprint(key)}\n"
+
+
+def test_no_key_is_a_guest_with_no_prompt(start_server):
+    done = start_server().run(command="who")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "ann is a guest\n", "")
+
+
+class Pretender(asyncssh.SSHKeyPair):
+    """Offers one public key, and signs with another."""
+
+    def __init__(self, claimed):
+        kind = b"ssh-ed25519"
+        super().__init__(kind, kind, [kind], [kind], claimed.public_data, None)
+
+    def sign(self, data):
+        return asyncssh.generate_private_key("ssh-ed25519").sign(data, b"ssh-ed25519")
+
+
+async def test_a_public_key_without_its_private_half_is_only_a_guest(start_server):
+    claimed = Pretender(asyncssh.generate_private_key("ssh-ed25519"))
+    async with start_server().connect(client_keys=[claimed], agent_path=None) as connection:
+        assert (await connection.run("who")).stdout == "ann is a guest\n"
+
+
+async def test_the_key_that_signed_counts_and_not_one_offered_before(start_server):
+    claimed, own = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
+    keys = [Pretender(claimed), own]
+    async with start_server().connect(client_keys=keys, agent_path=None) as connection:
+        assert (await connection.run("who")).stdout == f"ann is {own.get_fingerprint()}\n"
+
+
+def plink(server, key):
+    arguments = [require("plink"), "-ssh", "-t", "-batch", "-noagent", "-no-antispoof"]
+    if key:
+        subprocess.run([require("puttygen"), key, "-o", f"{key}.ppk"], check=True)
+        arguments += ["-i", f"{key}.ppk"]
+    return [*arguments, "-hostkey", server.listener.host_fingerprint, "-P", str(server.port)]
+
+
+def dbclient(server, key):
+    arguments = [require("dbclient"), "-t", "-y", "-y", "-p", str(server.port)]
+    if key:
+        convert = [require("dropbearconvert"), "openssh", "dropbear", key, f"{key}.dropbear"]
+        subprocess.run(convert, check=True, capture_output=True)
+        arguments += ["-i", f"{key}.dropbear"]
+    return arguments
+
+
+@pytest.mark.parametrize("kind", ["ed25519", "rsa", None])
+@pytest.mark.parametrize("client", [plink, dbclient])
+def test_other_clients_get_a_screen(start_server, tmp_path, client, kind):
+    key = make_key(tmp_path, kind=kind) if kind else None
+    arguments = [*client(start_server(), key), "ann@127.0.0.1"]
+    with ProgramTerminal(arguments, environment={"HOME": str(tmp_path)}) as ann:
+        ann.wait_for(f"ann is {fingerprint(key) if key else 'a guest'}")
+        ann.type("hello\n")
+        ann.wait_for("Said <hello>")
+        ann.press("ctrl+q")
+        assert ann.wait_for_exit() == 0
+
+
+def test_an_allow_list_admits_only_its_keys(start_server, tmp_path):
+    listed, unlisted = make_key(tmp_path, "listed"), make_key(tmp_path, "unlisted")
+    (tmp_path / "allowed").write_text(public_key(listed))
+    server = start_server(allowed_keys=tmp_path / "allowed")
+    assert fingerprint(listed) in server.run(key=listed, command="who").stdout
+    for key in (unlisted, None):
+        done = server.run(key=key, command="who")
+        assert (done.returncode, done.stdout) == (255, "")
+        assert "admits only listed keys" in done.stderr
+
+
+def test_a_banned_key_is_told_so_and_does_not_become_a_guest(start_server, tmp_path):
+    key = make_key(tmp_path)
+    outlaw = fingerprint(key)
+    server = start_server(banned=lambda fingerprint, address: fingerprint == outlaw)
+    done = server.run(key=key, command="who")
+    assert (done.returncode, done.stdout) == (255, "")
+    assert "You are banned" in done.stderr
+    assert server.run(command="who").returncode == 0
+
+
+def test_a_banned_address_is_told_so(start_server):
+    done = start_server(banned=lambda fingerprint, address: address == "127.0.0.1").run()
+    assert "You are banned" in done.stderr
+
+
+def test_a_new_ban_drops_only_whom_it_names(start_server, tmp_path):
+    key, bans = make_key(tmp_path), set()
+    server = start_server(banned=lambda fingerprint, address: fingerprint in bans)
+    ann, bo = server.terminal("ann", key=key), server.terminal("bo")
+    ann.wait_for("Size")
+    bo.wait_for("Size")
+    bans.add(fingerprint(key))
+    assert server.call(server.listener.drop_banned) == 1
+    assert ann.wait_for_exit() == 1
+    assert "You are banned" in ann.text
+    assert ann.emulator.is_restored
+    assert [client.login for client in server.clients] == ["bo"]
+
+
+async def test_there_is_no_shell_sftp_forwarding_or_compression(start_server, tmp_path):
+    server = start_server()
+    async with server.connect(compression_algs=["zlib@openssh.com", "none"]) as connection:
+        assert connection.get_extra_info("send_compression") == "none"
+        await connection.run(f"touch {tmp_path}/ran", input="\n")
+        assert not (tmp_path / "ran").exists()
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.start_sftp_client()
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.open_connection("127.0.0.1", server.port)
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.open_unix_connection(str(tmp_path / "socket"))
+        with pytest.raises(asyncssh.ChannelListenError):
+            await connection.forward_remote_port("127.0.0.1", 0, "127.0.0.1", server.port)
+
+
+async def test_an_agent_is_not_forwarded(start_server, tmp_path):
+    options = {"agent_forwarding": True, "agent_path": str(tmp_path / "agent")}
+    async with start_server().connect(**options) as connection:
+        process = await connection.create_process()
+        assert await process.channel._make_request(b"auth-agent-req@openssh.com") is False

@@ -1,0 +1,77 @@
+"""What a terminal would show, given the bytes sent to it."""
+
+import string
+
+import pyte
+
+KEYS = {
+    "enter": "\r",
+    "tab": "\t",
+    "shift+tab": "\x1b[Z",
+    "space": " ",
+    "backspace": "\x7f",
+    "delete": "\x1b[3~",
+    "escape": "\x1b",
+    "up": "\x1b[A",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "left": "\x1b[D",
+    "home": "\x1b[H",
+    "end": "\x1b[F",
+    "pageup": "\x1b[5~",
+    "pagedown": "\x1b[6~",
+    **{f"f{number}": f"\x1bO{letter}" for number, letter in enumerate("PQRS", 1)},
+    **{f"f{n}": f"\x1b[{code}~" for n, code in enumerate((15, 17, 18, 19, 20, 21, 23, 24), 5)},
+    **{f"ctrl+{letter}": chr(code) for code, letter in enumerate(string.ascii_lowercase, 1)},
+}
+_ALTERNATE_SCREEN = 1049
+
+
+class _Screen(pyte.Screen):
+    """pyte has no alternate screen. Clearing on the way in and out is near enough."""
+
+    def set_mode(self, *modes, **options):
+        super().set_mode(*modes, **options)
+        self._switch(modes)
+
+    def reset_mode(self, *modes, **options):
+        super().reset_mode(*modes, **options)
+        self._switch(modes)
+
+    def _switch(self, modes):
+        if _ALTERNATE_SCREEN in modes:
+            self.erase_in_display(2)
+            self.cursor_position()
+
+
+class Emulator:
+    def __init__(self, columns=80, rows=24):
+        self.screen = _Screen(columns, rows)
+        self.received = bytearray()
+        self._stream = pyte.ByteStream(self.screen)
+        self._usual_modes = set(self.screen.mode)
+
+    def feed(self, data):
+        self.received += data
+        self._stream.feed(data)
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+
+    def cell(self, column, row):
+        """pyte's character, with `data`, `fg`, `bg`, `bold`, `reverse` and so on."""
+        return self.screen.buffer[row][column]
+
+    @property
+    def text(self):
+        return "\n".join(
+            "".join(self.cell(column, row).data for column in range(self.screen.columns)).rstrip()
+            for row in range(self.screen.lines)
+        )
+
+    @property
+    def is_restored(self):
+        """Whether the cursor, the colours and every mode are as a shell expects them."""
+        cursor = self.screen.cursor
+        plain = cursor.attrs == self.screen.default_char
+        return self.screen.mode == self._usual_modes and not cursor.hidden and plain
