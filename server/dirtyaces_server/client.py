@@ -1,6 +1,5 @@
 """One session, as the code that serves it sees it."""
 
-import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 
 import attrs
@@ -9,8 +8,8 @@ from dirtyaces_server.errors import UploadError
 from dirtyaces_server.input import Input
 from dirtyaces_server.limits import Limits
 from dirtyaces_server.line_input import Line, PipedLines, TypedLines
+from dirtyaces_server.line_reader import LineReader
 from dirtyaces_server.output import Output
-from dirtyaces_tui.ui.remote.meter import Meter
 from dirtyaces_tui.ui.remote.terminal import Terminal, usable_size
 
 
@@ -40,7 +39,7 @@ class Client:
     _environment: Mapping[str, str]
     _terminal: Terminal | None = attrs.field(init=False, default=None)
     _typing: TypedLines | None = attrs.field(init=False, default=None)
-    _dismissed: bool = attrs.field(init=False, default=False)
+    _lines: LineReader | None = attrs.field(init=False, default=None)
 
     @property
     def has_terminal(self) -> bool:
@@ -61,25 +60,15 @@ class Client:
             self.set_backed_up(self._output.is_backed_up)
         return self._terminal
 
-    async def lines(self) -> AsyncIterator[Line]:
-        """Each line without its line break, until the client ends its input or goes away."""
-        meter = Meter(self._limits.lines_per_second)
-        splitter = self._splitter()
-        while not splitter.is_finished:
-            # Input waits while replies are unread, so a long pipe never overflows the backlog.
-            await self.drain()
-            data = await self._input.read()
-            # Half a line from a broken connection might be a different command from the whole.
-            if not data and not self._input.is_complete:
-                return
-            for line in splitter.feed(data) if data else splitter.finish():
-                await asyncio.sleep(meter.charge())
-                await self.drain()
-                if self._dismissed:
-                    return
-                yield line
-            if not data:
-                return
+    def lines(self) -> AsyncIterator[Line]:
+        """Each line without its line break, until the client ends its input or goes away.
+
+        A second call carries on from where the first left off.
+        """
+        if self._lines is None:
+            rate = self._limits.lines_per_second
+            self._lines = LineReader(self._splitter(), self._input, self._output, rate)
+        return self._lines
 
     async def read_all(self, limit: int | None = None) -> bytes:
         """All of the input, up to `limit` bytes or else the upload size. Raises UploadError."""
@@ -129,9 +118,10 @@ class Client:
         if keep_input:
             self._input.end(complete=False)
         else:
-            self._dismissed = True
             self._input.discard()
-        self._typing = None
+        if typing := self._typing:
+            self._typing = None
+            self._output.write(typing.erasure().encode())
         self.set_backed_up(False)
         if self._terminal:
             self._terminal.close()

@@ -20,7 +20,7 @@ NOT_LISTED = "This server admits only listed keys. Send its host your public key
 # How long a dismissed client has to take its last bytes and hang up by itself.
 PARTING_SECONDS = 2.0
 _MOST_ENVIRONMENT_BYTES = 16_384
-_MOST_DEFERRED_PACKETS = 1024
+_MOST_DEFERRED_PACKETS = 4096
 
 
 class Connection(Identity):

@@ -17,6 +17,7 @@ class Input:
         self._ended = False
         # Whether the client itself marked the end, as opposed to being cut off.
         self.is_complete = False
+        self.is_discarded = False
 
     def add(self, data: bytes) -> None:
         if not self._ended:
@@ -32,7 +33,7 @@ class Input:
 
     def discard(self) -> None:
         self._unread.clear()
-        self._ended, self.is_complete = True, False
+        self._ended, self.is_complete, self.is_discarded = True, False, True
         self._arrived.set()
 
     async def read(self) -> bytes:

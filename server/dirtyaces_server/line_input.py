@@ -83,7 +83,14 @@ class TypedLines(PipedLines):
 
     def above(self, text: str) -> str:
         """What to send so that `text` appears above a half-typed line and leaves it whole."""
-        return f"{self._erasure()}{text}{self._line}"
+        return f"{self.erasure()}{text}{self._line}"
+
+    def erasure(self) -> str:
+        """What to send to rub out the half-typed line."""
+        if not self._line:
+            return ""
+        rows_above = max(0, cell_len(self._line) - 1) // self._columns()
+        return "\r" + "\x1b[A" * rows_above + "\x1b[J"
 
     def _add(self, text: str) -> None:
         text, self._escape = self._escape + text, ""
@@ -121,13 +128,7 @@ class TypedLines(PipedLines):
         kept, removed = self._line[:length], self._line[length:]
         # A backspace cannot climb to the row above, so a wrapped line is written afresh.
         wrapped = cell_len(self._line) >= self._columns()
-        echo = self._erasure() + kept if wrapped else "\b \b" * cell_len(removed)
+        echo = self.erasure() + kept if wrapped else "\b \b" * cell_len(removed)
         self._line = kept
         self._overlong &= bool(kept)
         return echo
-
-    def _erasure(self) -> str:
-        if not self._line:
-            return ""
-        rows_above = max(0, cell_len(self._line) - 1) // self._columns()
-        return "\r" + "\x1b[A" * rows_above + "\x1b[J"

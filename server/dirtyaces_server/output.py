@@ -38,7 +38,7 @@ class Output:
 
     def write(self, data: bytes, *, error: bool = False) -> None:
         """One write may be of any size. It is the next that finds the backlog too long."""
-        if self._channel.is_closing() or self._transport.is_closing():
+        if not data or self._channel.is_closing() or self._transport.is_closing():
             return
         unsent = self._channel.get_write_buffer_size() + self._transport.get_write_buffer_size()
         if unsent > self._backlog:

@@ -76,7 +76,7 @@ async def test_an_absurd_terminal_gets_a_usable_size(start_server, size, drawn):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [("client", {"lines_per_second": 1000}), ("wire", {"bytes_per_second": 200_000})],
+    [("line_reader", {"lines_per_second": 1000}), ("wire", {"bytes_per_second": 200_000})],
 )
 def test_too_fast_a_client_is_slowed_and_loses_nothing(start_server, monkeypatch, module, limit):
     waits = []
@@ -151,6 +151,19 @@ async def test_a_huge_window_does_not_hide_that_a_client_is_frozen(start_server)
         assert server.clients == [client]
         for _ in range(100):
             server.call(lambda: client.write("x" * 65_536))
+        eventually(lambda: not server.clients)
+
+
+async def test_output_cannot_pile_up_behind_an_unfinished_key_exchange(start_server):
+    server = start_server()
+    async with server.connect() as connection:
+        await connection.create_process()
+        [client] = server.clients
+        # As above, the client reads nothing from here on, so it never answers.
+        connection._send_kexinit()
+        for _ in range(200):
+            server.call(lambda: [client.write("x") for _ in range(100)])
+            connection.send_packet(asyncssh.constants.MSG_IGNORE, bytes(4))
         eventually(lambda: not server.clients)
 
 

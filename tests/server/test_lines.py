@@ -14,6 +14,17 @@ def test_piped_input_is_all_answered_before_the_end(start_server):
     assert done.returncode == 0
 
 
+def test_a_second_loop_carries_on_from_the_first(start_server):
+    async def serve(client):
+        async for name in client.lines():
+            client.write(f"{name}: ")
+            break
+        client.write(" ".join([line async for line in client.lines()]))
+        return 0
+
+    assert start_server(serve=serve).run(input="ann\none\ntwo\n").stdout == "ann: one two"
+
+
 def test_an_endless_line_is_reported_in_its_place(start_server):
     done = start_server(line_length=100).run(input=f"before\n{'x' * 400_000}\nafter\n")
     assert done.stdout.splitlines()[1:] == [
@@ -41,6 +52,8 @@ def test_output_goes_above_a_half_typed_line(start_server):
     ann.wait_for("half")
     server.call(lambda: server.listener.clients[0].write("News\n"))
     ann.wait_for("Ready\nNews\nhalf\n")
+    server.shut_down()
+    ann.wait_for("Ready\nNews\nThe server is shutting down.\n")
 
 
 def test_an_upload_arrives_whole_or_is_refused(start_server):

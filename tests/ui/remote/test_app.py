@@ -5,7 +5,8 @@ import sys
 import weakref
 
 import pytest
-from textual.widgets import Static
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
 
 from dirtyaces_tui.ui.remote.colour import ColourDepth
 from dirtyaces_tui.ui.remote.terminal import TerminalLimits
@@ -83,6 +84,32 @@ async def test_an_idle_app_sends_nothing_and_a_key_costs_little():
         window.type("y")
         await window.shows("xy")
         assert len(window.received) - before < 100
+
+
+class Dialog(ModalScreen):
+    CSS = "Dialog { align: center middle; } Input { width: 30; }"
+
+    def compose(self):
+        yield Input()
+
+    def on_input_submitted(self, event):
+        event.stop()
+        self.dismiss(event.value)
+
+
+class AppWithDialog(DemoApp):
+    def key_f4(self):
+        self.push_screen(Dialog(), self.action_say)
+
+
+async def test_keys_follow_the_focus_into_a_dialog_which_leaves_no_trace():
+    async with running(AppWithDialog) as (window, app, _):
+        window.type(KEYS["f4"] + "inside")
+        await window.shows("inside")
+        window.type("\routside\r")
+        await window.shows("Said <outside>")
+        assert app.said == ["inside", "outside"]
+        await until(lambda: window.text.strip() == "Welcome\nSize 80x24\nSaid <outside>")
 
 
 async def test_the_bell_rings():
