@@ -63,7 +63,9 @@ class Connection(Identity):
 
     def session_requested(self) -> Session:
         most = self.house.limits.channels_per_connection
-        if self._is_ending or len(self.sessions) >= most:
+        # A session that is over lingers until the client confirms it, which it need never do.
+        live = sum(not session.is_over for session in self.sessions)
+        if self._is_ending or live >= most or len(self.sessions) >= 2 * most:
             reason = "Closing." if self._is_ending else f"One connection may hold {most} sessions."
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, reason)
         self.sessions.append(Session(self))

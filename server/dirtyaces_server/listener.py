@@ -67,7 +67,7 @@ class Listener:
     @property
     def clients(self) -> list[Client]:
         sessions = (session for each in self._connections for session in each.sessions)
-        return [session.client for session in sessions if session.client]
+        return [session.client for session in sessions if session.client and not session.is_over]
 
     def drop_banned(self) -> int:
         """Ask `banned` again about every connection. Returns how many were dropped."""

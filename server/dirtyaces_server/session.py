@@ -34,7 +34,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._task: asyncio.Task[None] | None = None
         self._grace: asyncio.TimerHandle | None = None
         self._window_is_full = False
-        self._is_over = False
+        self.is_over = False
         self.channel: asyncssh.SSHServerChannel[bytes] | None = None
         self.client: Client | None = None
 
@@ -102,7 +102,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self.update_flow()
 
     def update_flow(self) -> None:
-        if self.client and not self._is_over:
+        if self.client and not self.is_over:
             self.client.set_backed_up(self._window_is_full or self._connection.is_jammed)
 
     def connection_lost(self, error: Exception | None) -> None:
@@ -118,7 +118,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self.channel.exit(1)
 
     def _hang_up(self, *, keep_input: bool) -> None:
-        self._is_over = True
+        self.is_over = True
         if self.client:
             self.client.hang_up(keep_input=keep_input)
         if self._task and not self._grace:

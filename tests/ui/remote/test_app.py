@@ -78,8 +78,8 @@ async def test_an_idle_app_sends_nothing_and_a_key_costs_little():
         window.type("x")
         await window.shows("  x")
         before = len(window.received)
-        # Longer than a cursor's blink.
-        await asyncio.sleep(0.8)
+        # Longer than a cursor takes to start blinking.
+        await asyncio.sleep(1.3)
         assert len(window.received) == before
         window.type("y")
         await window.shows("xy")
