@@ -1,0 +1,94 @@
+"""Rule texts in, a checked rulebook out: parse, merge, resolve, type."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from dirtyaces_tui.language import declarations, secrecy, syntax, types
+from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
+from dirtyaces_tui.language.examples import check_example
+from dirtyaces_tui.language.expressions import Formula
+from dirtyaces_tui.language.formulas import Formulas
+from dirtyaces_tui.language.merge import Entry, merge
+from dirtyaces_tui.language.panels import check_panel
+from dirtyaces_tui.language.parser import parse
+from dirtyaces_tui.language.routines import check_routines, declare_routines, followed_routines
+from dirtyaces_tui.language.rulebook import Heading, Measure, Rulebook
+from dirtyaces_tui.language.scope import Scope, World
+from dirtyaces_tui.language.source import Source
+
+# Our own limits on nesting and depth should be what stops a file, wherever it is called from.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 4000))
+
+
+def load(
+    game: Sequence[Source],
+    variants: Sequence[Source] = (),
+    *,
+    examples_of: Sequence[Source] = (),
+    strict: bool = True,
+) -> Rulebook:
+    """Raises RulesError. A saved table is not `strict`: a newer warning must not shut it."""
+    files = _parse_all([*game, *variants])
+    outline = merge(files[: len(game)], files[len(game) :])
+    headings = [
+        Heading(str(header.name), header.title, header.help)
+        for header in (outline.game, *outline.variants)
+    ]
+    world = World(outline, Rulebook(headings[0], tuple(headings[1:]), (*game, *variants)))
+    try:
+        _check(world, examples_of)
+    except RecursionError:
+        message = "The formulas of this game are nested too deeply to check."
+        raise RulesError([Diagnostic(outline.game.name.place, message)]) from None
+    if not world.diagnostics:
+        world.diagnostics += secrecy.chance_in_views(world.book)
+        world.diagnostics += secrecy.secrets_in_forms(world.book) if strict else ()
+    if world.diagnostics:
+        raise RulesError(world.diagnostics)
+    return world.book
+
+
+def _parse_all(sources: Sequence[Source]) -> list[syntax.File]:
+    files, diagnostics = [], []
+    for source in sources:
+        try:
+            files.append(parse(source))
+        except RulesError as error:
+            diagnostics += error.diagnostics
+    if diagnostics:
+        raise RulesError(diagnostics)
+    return files
+
+
+def _check(world: World, examples_of: Sequence[Source]) -> None:
+    book, entries = world.book, world.outline.entries
+    declarations.declare_types(world)
+    declarations.declare_values(world)
+    steps = declare_routines(world)
+    Formulas(world).check_all()
+    declarations.check_values(world)
+    check_routines(world, steps)
+    for name, entry in entries["panel"].items():
+        with world.reporting():
+            book.panels[str(name)] = check_panel(world, entry)
+    for entry in entries["simulate"].values():
+        with world.reporting():
+            book.until = followed_routines(world, entry.content.routine)
+    for entry in entries["measure"].values():
+        with world.reporting():
+            book.measures.append(_measure(world, entry))
+    for entry in entries["example"].values():
+        if entry.place.source in examples_of:
+            with world.reporting():
+                book.examples.append(check_example(world, entry))
+
+
+def _measure(world: World, entry: Entry) -> Measure:
+    formula = Formula(Scope(world))
+    value = formula.check(entry.content.value)
+    if value.type.present not in (types.NUMBER, types.FLAG):
+        message = f"A measure is a number, or yes or no, but this is {value.type}."
+        raise Mistake(value.place, message, "Count it, or ask a question about it.")
+    return Measure(formula.check(entry.content.label), value)

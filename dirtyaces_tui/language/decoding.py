@@ -1,0 +1,82 @@
+"""Turns a file, however an editor saved it, into clean text."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
+from dirtyaces_tui.language.source import Source
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_PLAIN_TEXT = {
+    b"PK\x03\x04": "a word processor's document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "a word processor's document",
+    b"{\\rtf": "rich text (RTF)",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a compressed file",
+}
+_LINE_END = re.compile("\r\r\n|\r\n|[\r\x85\u2028\u2029]")
+_ODD_SPACE = re.compile("[\f\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\x1a]")
+# Curly quotes inside straight ones are the author's own, so the straight form is tried first.
+_QUOTED = re.compile(r'#[^\n]*|"[^"\n]*"|["“”„]((?:[^"“”\n]|“[^"“”\n]*”)*)["“”]')
+_SAVE_AS_TEXT = "Save it as plain text, in UTF-8."
+
+
+def read_source(name: str, data: bytes) -> Source:
+    if len(data) > limits.FILE_BYTES:
+        raise _refusal(
+            name,
+            f"This file is larger than {limits.FILE_BYTES // 1024} KB, which is the limit.",
+            "Split a large game into a folder of files.",
+        )
+    for mark, what in _NOT_PLAIN_TEXT.items():
+        if data.startswith(mark):
+            raise _refusal(name, f"This is {what}, not plain text.", _SAVE_AS_TEXT)
+    try:
+        text = _decode(data)
+    except UnicodeDecodeError:
+        raise _refusal(name, "This file is damaged, or is not text.", _SAVE_AS_TEXT) from None
+    if "\0" in text:
+        raise _refusal(name, "This file holds bytes that are not text.", _SAVE_AS_TEXT)
+    return Source(name, tidy(text))
+
+
+def tidy(text: str) -> str:
+    text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text)))
+    text = _QUOTED.sub(lambda found: found[0] if found[1] is None else f'"{found[1]}"', text)
+    lines = [line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")]
+    return "\n".join(lines).rstrip("\n") + "\n"
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding)
+    # Rules are mostly ASCII, so unmarked UTF-16 shows as a zero in every other byte.
+    if data[1::2].count(0) > len(data) // 4:
+        return data.decode("utf-16-le")
+    if data[0::2].count(0) > len(data) // 4:
+        return data.decode("utf-16-be")
+    return "".join(map(_decode_line, data.splitlines(keepends=True)))
+
+
+def _decode_line(line: bytes) -> str:
+    """Line by line, because a file edited in two programs can hold both encodings."""
+    try:
+        return line.decode("utf-8")
+    except UnicodeDecodeError:
+        return line.removeprefix(codecs.BOM_UTF8).decode("cp1252")
+
+
+def _refusal(name: str, message: str, fix: str) -> RulesError:
+    return RulesError([Diagnostic(Source(name, "").place(), message, fix)])

@@ -1,0 +1,94 @@
+"""One type for every mistake in a rule file, and one way to show it."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+from attrs import frozen
+from rich.cells import cell_len
+
+from dirtyaces_tui.language.source import Place
+
+MOST_SHOWN = 50
+_WIDEST_EXCERPT = 120
+
+
+@frozen
+class Diagnostic:
+    place: Place
+    message: str
+    fix: str = ""
+    related: tuple[tuple[Place, str], ...] = ()
+
+    def render(self) -> str:
+        lines = [f"{self.place}: {self.message}", *excerpt(self.place)]
+        for place, remark in self.related:
+            lines += [f"  {place}: {remark}", *excerpt(place)]
+        if self.fix:
+            lines.append(f"  {self.fix}")
+        return "\n".join(lines)
+
+
+class Mistake(Exception):
+    """Abandons one line or declaration; the checker notes it and goes on to the next."""
+
+    def __init__(
+        self, place: Place, message: str, fix: str = "", *related: tuple[Place, str]
+    ) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic(place, message, fix, related)
+
+
+class RulesError(Exception):
+    """The rules cannot be loaded."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        once_each = {(item.place, item.message): item for item in diagnostics}.values()
+        self.diagnostics = sorted(
+            once_each, key=lambda item: (item.place.source.name, item.place.start)
+        )
+
+    def __str__(self) -> str:
+        shown = [item.render() for item in self.diagnostics[:MOST_SHOWN]]
+        if len(self.diagnostics) > MOST_SHOWN:
+            shown.append(f"...and {len(self.diagnostics) - MOST_SHOWN} more.")
+        return "\n\n".join(shown)
+
+
+def excerpt(place: Place) -> list[str]:
+    """The source line, with carets under the place."""
+    line = "".join(letter if letter.isprintable() else " " for letter in place.line_text)
+    if not line.strip():
+        return []
+    start = place.column - 1
+    if len(line) > _WIDEST_EXCERPT:
+        cut = max(0, start - _WIDEST_EXCERPT // 2)
+        line, start = line[cut : cut + _WIDEST_EXCERPT], start - cut
+    carets = "^" * max(1, cell_len(line[start : start + place.end - place.start]))
+    return [f"{place.line:>6} | {line}", f"{'':>6} | {' ' * cell_len(line[:start])}{carets}"]
+
+
+def nearest(word: str, candidates: Iterable[str]) -> str | None:
+    matches = difflib.get_close_matches(word[:60], sorted(set(candidates)), n=1, cutoff=0.7)
+    return matches[0] if matches else None
+
+
+def suggest(word: str, candidates: Iterable[str], otherwise: str = "") -> str:
+    """A fix for a name that is not known: the near one, else all of them if they are few."""
+    known = list(dict.fromkeys(candidates))
+    if match := nearest(word, known):
+        return f"Did you mean `{match}`?"
+    if otherwise or not known:
+        return otherwise
+    shown = [f"`{name}`" for name in known[:12]]
+    return f"Write {series(shown if len(known) <= 12 else [*shown, 'another'], 'or')}."
+
+
+def series(words: Iterable[str], joint: str = "and") -> str:
+    *first, last = [*words] or [""]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

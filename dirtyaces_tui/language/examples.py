@@ -1,0 +1,94 @@
+"""Checks examples, with each `given` written out in place."""
+
+from __future__ import annotations
+
+from dirtyaces_tui.language import limits, syntax, types
+from dirtyaces_tui.language.diagnostics import Mistake, suggest
+from dirtyaces_tui.language.forms import check_question
+from dirtyaces_tui.language.merge import Entry
+from dirtyaces_tui.language.rulebook import Example, Node, Routine
+from dirtyaces_tui.language.scope import Scope, World, note_on
+from dirtyaces_tui.language.source import Word
+from dirtyaces_tui.language.statements import Effects, made
+
+# What `expect refused by` can name, beside a check or a choice.
+REFUSALS = ("role", "phase", "question", "finished", "command", "fault")
+
+
+def check_example(world: World, entry: Entry) -> Example:
+    owner = Routine("example", "answer", f"example {entry.name}", (note_on(entry),))
+    scope = Scope(world, owner, in_example=True)
+    lines: list[Node] = []
+    _add_lines(entry, scope, lines, [])
+    return Example(entry.content.title, tuple(lines), note_on(entry))
+
+
+def _add_lines(entry: Entry, scope: Scope, lines: list[Node], fixtures: list[Entry]) -> None:
+    fixtures.append(entry)
+    for written in entry.content.body:
+        if isinstance(written, syntax.Trial) and written.word == "given":
+            _add_lines(_fixture(scope.world, written.names[0], fixtures), scope, lines, fixtures)
+            continue
+        with scope.world.reporting():
+            if isinstance(written, syntax.Trial):
+                lines.append(_trial(written, scope, lines))
+            else:
+                lines.append(Effects(check_question).statement(written, scope))
+
+
+def _fixture(world: World, name: Word, used: list[Entry]) -> Entry:
+    examples = world.outline.entries["example"]
+    if name not in examples:
+        fix = suggest(name, (other for other in examples if " " not in other))
+        raise Mistake(name.place, f"There is no example called `{name}`.", fix)
+    if examples[name] in used or len(used) > limits.NESTING:
+        message = f"`{name}` is already part of this example."
+        raise Mistake(name.place, message, "Each can be given once.")
+    return examples[name]
+
+
+def _trial(written: syntax.Trial, scope: Scope, earlier: list[Node]) -> Node:
+    place, word, names = written
+    world = scope.world
+    if word == "seat":
+        name, role = names
+        with scope.binding(name):
+            if role not in world.book.roles:
+                fix = suggest(role, world.book.roles)
+                raise Mistake(role.place, f"There is no role called `{role}`.", fix)
+        key = scope.bind(name, world.types[role]).key
+        return made("seat", place, value=(key, str(name), str(role)))
+    if word == "refused":
+        if not world.diagnostics and (not earlier or earlier[-1].operation != "command"):
+            message = "Only a move can be refused, and the line above is not one."
+            raise Mistake(place, message, "Put this right after a line like `ann: play 9c`.")
+        if names and names[0] not in (reasons := _reasons(world)) and not world.diagnostics:
+            message = f"No check or choice is called `{names[0]}`."
+            raise Mistake(names[0].place, message, suggest(names[0], reasons))
+        return made("refused", place, value=str(names[0]) if names else "")
+    name, command = names
+    seats = [each for each in scope.variables.values() if each and each.type.kind == "seat"]
+    seat = scope.variables.get(name)
+    if name in scope.variables and seat is None:
+        return made("command", place)
+    if seat is None or seat not in seats:
+        fix = suggest(name, (each.name for each in seats), f"Add `seat {name}: player` above.")
+        raise Mistake(name.place, f"Nobody called `{name}` sits at this example.", fix)
+    action = command.split()[0]
+    known = [*world.outline.entries["action"], *sorted(world.question_names), "skip", "start"]
+    if action not in known and action not in world.outline.removed["action"]:
+        where = place.source.place(command.place.start, command.place.start + len(action))
+        raise Mistake(where, f"There is no action called `{action}`.", suggest(action, known))
+    who = Node("variable", types.SEAT, name.place, value=seat.key)
+    return made("command", place, who, value=command.strip())
+
+
+def _reasons(world: World) -> list[str]:
+    routines = [*world.book.actions.values(), *world.book.questions.values()]
+    lines = [line for each in routines if each.form for line in each.form.lines]
+    checks = [node for line in lines for node in line.walk()]
+    return [
+        *(node.value for node in checks if node.operation in ("require", "warn")),
+        *(line.value.variable.name for line in lines if line.operation == "choose"),
+        *REFUSALS,
+    ]

@@ -1,0 +1,176 @@
+"""Finds games and variants in folders. The only part of the language that reads the disk."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from attrs import define, field, frozen
+
+from dirtyaces_tui.data import SHIPPED_RULES
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.decoding import read_source
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, suggest
+from dirtyaces_tui.language.source import Source
+
+_ENDINGS = (".rules", ".rules.txt")
+_DEEPEST = 4
+# Looser than the grammar, so that a file with a mistake in its first line is still placed.
+_HEADER = re.compile(
+    r"(?:[ \t]*(?:#[^\n]*)?\n)*[ \t]*(game|variant)[ \t]+([\w-]+)(?:[ \t]+of[ \t]+([\w-]+))?"
+    r'[ \t]*(?:"([^"\n]*)")?(?:\n[ \t]+"([^"\n]*)")?',
+    re.IGNORECASE,
+)
+
+
+class NotFound(Exception):
+    """No such game, variant or file; the message says so in a sentence."""
+
+
+@frozen
+class Listing:
+    """A game or a variant, not yet parsed."""
+
+    name: str
+    base: str | None
+    title: str
+    help: str
+    sources: tuple[Source, ...]
+
+
+def listing_of(source: Source) -> Listing | None:
+    found = _HEADER.match(source.text)
+    if not found:
+        return None
+    base = (found[3] or "") if found[1].lower() == "variant" else None
+    title, help = ("".join(filter(str.isprintable, text or "")) for text in found.group(4, 5))
+    return Listing(found[2], base, title or found[2], help, (source,))
+
+
+@define
+class Library:
+    games: dict[str, Listing] = field(factory=dict)
+    variants: dict[tuple[str, str], Listing] = field(factory=dict)
+    # Files that could not be read, or that belong to no game.
+    problems: list[Diagnostic] = field(factory=list)
+
+    @classmethod
+    def shipped(cls, *folders: Path) -> Library:
+        """The games that come with the program; one in `folders` hides one of the same name."""
+        library = cls()
+        library.add(SHIPPED_RULES, relative=True)
+        for folder in folders:
+            library.add(folder, relative=True)
+        return library
+
+    def add(self, path: Path, *, relative: bool = False) -> list[Listing]:
+        """Adds a file or a folder. `relative` names files from there, not by the host's paths."""
+        sources: dict[Path, Source] = {}
+        for file in rule_files(path):
+            name = file.relative_to(path).as_posix() if relative and file != path else str(file)
+            try:
+                sources[file] = read_file(file, name)
+            except RulesError as error:
+                self.problems += error.diagnostics
+        found = self._gather(sources)
+        for listing in found:
+            if listing.base is None:
+                self.games[listing.name] = listing
+            else:
+                self.variants[listing.base, listing.name] = listing
+        return found
+
+    def game(self, name: str) -> Listing:
+        key = _as_name(name)
+        if key not in self.games:
+            raise NotFound(f"There is no game called `{name}`. {suggest(key, self.games)}")
+        return self.games[key]
+
+    def variants_of(self, game: str) -> list[Listing]:
+        return [each for (base, _), each in sorted(self.variants.items()) if base == game]
+
+    def variant(self, game: str, name: str) -> Listing:
+        key = _as_name(name)
+        if (game, key) not in self.variants:
+            fix = suggest(key, (each.name for each in self.variants_of(game)))
+            raise NotFound(f"`{game}` has no variant called `{name}`. {fix}".strip())
+        return self.variants[game, key]
+
+    def _gather(self, sources: dict[Path, Source]) -> list[Listing]:
+        """A file with no first line of its own belongs to the nearest game above it."""
+        listings = {file: listing_of(source) for file, source in sources.items()}
+        homes: dict[Path, list[str]] = {}
+        found: dict[tuple[str | None, str], Listing] = {}
+        parts: dict[str, list[Source]] = {}
+        for file, listing in listings.items():
+            if listing is None:
+                continue
+            twin = found.get((listing.base, listing.name))
+            if twin and listing.base is None and listing.name in homes.get(file.parent, ()):
+                parts.setdefault(listing.name, []).append(sources[file])
+            elif twin:
+                message = f"`{listing.name}` is also the name in {twin.sources[0].name}."
+                self.problems.append(Diagnostic(sources[file].place(), message, "Rename one."))
+            else:
+                found[listing.base, listing.name] = listing
+                if listing.base is None:
+                    homes.setdefault(file.parent, []).append(listing.name)
+        for file, source in sources.items():
+            if listings[file] is None:
+                games = next((homes[folder] for folder in file.parents if folder in homes), [])
+                if len(games) == 1:
+                    parts.setdefault(games[0], []).append(source)
+                else:
+                    self.problems.append(stray(source))
+        return [
+            Listing(each.name, None, each.title, each.help, (*each.sources, *parts[each.name]))
+            if each.base is None and each.name in parts
+            else each
+            for each in found.values()
+        ]
+
+
+def stray(source: Source) -> Diagnostic:
+    first = re.search(r"^[ \t]*([^\s#]\S*)", source.text, re.MULTILINE)
+    return Diagnostic(
+        source.place(*first.span(1)) if first else source.place(),
+        "This file does not say which game or variant it is." if first else "This file is empty.",
+        'Start it with `variant my_rule of some_game "My Rule"` or `game my_game "My Game"`.',
+    )
+
+
+def is_rule_file(path: Path) -> bool:
+    # Editors and other systems leave such files beside the real ones.
+    return path.name.lower().endswith(_ENDINGS) and not path.name.startswith((".", "~", "#"))
+
+
+def rule_files(path: Path, depth: int = 0) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    try:
+        children = sorted(path.iterdir())
+    except OSError:
+        return
+    yield from (child for child in children if is_rule_file(child) and child.is_file())
+    for child in children:
+        if depth < _DEEPEST and child.is_dir() and not child.name.startswith((".", "__")):
+            yield from rule_files(child, depth + 1)
+
+
+def read_file(path: Path, name: str) -> Source:
+    try:
+        with path.open("rb") as file:
+            return read_source(name, file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        message = f"This file cannot be read: {error.strerror}."
+        raise RulesError([Diagnostic(Source(name, "").place(), message)]) from None
+
+
+def sources_of(listings: Iterable[Listing]) -> Sequence[Source]:
+    return [source for listing in listings for source in listing.sources]
+
+
+def _as_name(written: str) -> str:
+    return re.sub(r"[ -]", "_", written.strip().lower())

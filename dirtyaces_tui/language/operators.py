@@ -1,0 +1,156 @@
+"""The types of operators: arithmetic, comparison, logic, `where` and `if`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dirtyaces_tui.language import syntax, types
+from dirtyaces_tui.language.coercion import as_list, coerce, mismatch, required
+from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.language.source import Place
+from dirtyaces_tui.language.types import FLAG, NUMBER, Type, comparable, list_of, unify
+
+if TYPE_CHECKING:
+    from dirtyaces_tui.language.expressions import Formula
+
+
+def operate(formula: Formula, written: syntax.Operation, hint: Type | None) -> Node:
+    place, operator, operands = written
+    match operator:
+        case "and" | "or" | "negate":
+            purpose = "`not`" if operator == "negate" else f"`{operator}`"
+            flags = tuple(formula.want(each, FLAG, purpose) for each in operands)
+            return Node(operator, FLAG, place, flags)
+        case "*" | "/" | "mod" | "minus" | "<" | ">" | "<=" | ">=":
+            purpose = "`-`" if operator == "minus" else f"`{operator}`"
+            numbers = tuple(formula.want(each, NUMBER, purpose) for each in operands)
+            return Node(operator, FLAG if operator[0] in "<>" else NUMBER, place, numbers)
+        case "+" | "-":
+            left = formula.check(operands[0], hint)
+            return add_or_take(operator, left, formula.check(operands[1], left.type), place)
+        case "exists":
+            return _exists(formula.check(operands[0]), place)
+        case "is" | "=":
+            return _same(formula, operands[0], operands[1], place)
+        case "in":
+            return _among(formula, operands[0], operands[1], place)
+        case "is not" | "not in":
+            positive = written._replace(operator=operator.replace("not", "").strip())
+            return Node("negate", FLAG, place, (operate(formula, positive, None),))
+        case "where":
+            items = formula.items(operands[0], "`where`", hint)
+            return filtered(formula, items, operands[1], place)
+        case "conditional":
+            condition = formula.want(operands[0], FLAG, "`if`")
+            type, branches = _alike(formula, operands[1:], hint, "`then` and `else`")
+            return Node(operator, type, place, (condition, *branches))
+    item_hint = hint.item if hint and hint.is_collection else None
+    type, members = _alike(formula, operands, item_hint, "The items of a list")
+    return Node("list", list_of(type), place, members)
+
+
+def filtered(formula: Formula, items: Node, test: syntax.Expression, place: Place) -> Node:
+    key, inner = formula.for_each(items)
+    return Node("where", items.type, place, (items, inner.want(test, FLAG, "`where`")), key)
+
+
+def add_or_take(operator: str, left: Node, right: Node, place: Place) -> Node:
+    purpose = f"`{operator}`"
+    if left.type.kind == "text" and operator == "+":
+        both = (required(left), coerce(right, types.TEXT, "Joining text"))
+        return Node("text", types.TEXT, place, both)
+    if not left.type.is_collection:
+        numbers = (coerce(left, NUMBER, purpose), coerce(right, NUMBER, purpose))
+        return Node(operator, NUMBER, place, numbers)
+    left = as_list(left, purpose)
+    if right.type.is_collection:
+        others = as_list(right, purpose)
+    else:
+        others = Node("alone", list_of(right.type.present), right.place, (right,))
+    type = unify(left.type, others.type)
+    if type is None:
+        raise mismatch(right, left.type, purpose)
+    lists = (coerce(left, type, purpose), coerce(others, type, purpose))
+    if operator == "+":
+        return Node("joined", type, place, lists)
+    return Node("without", lists[0].type, place, lists)
+
+
+def _alike(
+    formula: Formula, written: tuple[syntax.Expression, ...], hint: Type | None, purpose: str
+) -> tuple[Type, tuple[Node, ...]]:
+    type = types.NOTHING
+    nodes: list[Node] = []
+    for each in written:
+        node = formula.check(each, hint or (type if nodes else None))
+        joined = unify(type, node.type)
+        if joined is None:
+            message = f"{purpose} must be of one kind, but this is {node.type} after {type}."
+            raise Mistake(node.place, message, f"Put {type} here.")
+        type = joined
+        nodes.append(node)
+    return type, tuple(coerce(node, type, purpose) for node in nodes)
+
+
+def _exists(value: Node, place: Place) -> Node:
+    if value.type.is_collection and not value.type.optional:
+        message = f"{value.place.quoted} is {value.type}, which always exists."
+        raise Mistake(place, message, "To ask whether it holds anything, write `is not empty`.")
+    return Node("exists", FLAG, place, (value,))
+
+
+def _same(formula: Formula, one: syntax.Expression, other: syntax.Expression, place: Place) -> Node:
+    world = formula.world
+    word = other.name if isinstance(other, syntax.Variable) else ""
+    left = formula.check(one)
+    if word == "empty" and (left.type.is_collection or left.type.kind == "text"):
+        return Node(
+            "empty", FLAG, place, (left if left.type.kind == "text" else as_list(left, ""),)
+        )
+    if word == "none":
+        return Node("negate", FLAG, place, (_exists(left, place),))
+    is_role = word in world.book.roles and left.type.kind == "seat"
+    if is_role and word not in formula.scope.variables and word not in world.values:
+        return Node("has_role", FLAG, place, (left,), str(word))
+    right = formula.check(other, left.type)
+    if isinstance(one, syntax.Variable) and not comparable(left.type, right.type):
+        left = formula.check(one, right.type)
+    if not comparable(left.type, right.type):
+        raise _never_alike(left, right, place)
+    if left.type.is_collection:
+        type = list_of(left.type.item)
+        type = unify(type, right.type) or type
+        left, right = coerce(left, type, "`is`"), coerce(right, type, "`is`")
+    return Node("same", FLAG, place, (left, right))
+
+
+def _among(formula: Formula, one: syntax.Expression, many: syntax.Expression, place: Place) -> Node:
+    item = formula.check(one)
+    items = formula.items(many, "`in`", list_of(item.type))
+    if isinstance(one, syntax.Variable) and not comparable(item.type, items.type.item):
+        item = formula.check(one, items.type.item)
+    if not comparable(item.type, items.type.item):
+        message = f"{item.place.quoted} is {item.type}, so it is never in {items.type}."
+        fix = f"Look for {items.type.item}."
+        if items.type.item.kind == "card" and item.type.kind == "symbol":
+            fact = "suit" if types.fits(item.type, types.SUIT) else "rank"
+            fix = f"Write `{item.place.text} in {items.place.text}.{fact}`."
+        raise Mistake(place, message, fix)
+    return Node("among", FLAG, place, (item, items))
+
+
+def _never_alike(left: Node, right: Node, place: Place) -> Mistake:
+
+    message = f"{left.place.quoted} is {left.type}, so it is never {right.type}."
+    fix = mismatch(right, left.type, "").diagnostic.fix
+    if left.type.kind == "card" and right.type.kind in ("symbol", "number"):
+        fact = "suit" if types.fits(right.type, types.SUIT) else "rank"
+        fix = f"Compare `{left.place.text}.{'value' if right.type == NUMBER else fact}`."
+    elif left.type.is_collection and right.type.kind == "number":
+        fix = f"Compare `count({left.place.text})`."
+    elif left.type.name == "rank" and right.type.kind == "number":
+        fix = "Ranks are words, like `seven`. A card's number is its `.value`."
+    elif right.place.text == "empty":
+        fix = "Only a list, a pile or text can be empty. Try `is none`, or `= 0`."
+    return Mistake(place, message, fix)

@@ -1,0 +1,93 @@
+"""Text to syntax, reporting a mistake in every declaration that has one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedInput
+from platformdirs import user_cache_path
+
+from dirtyaces_tui.data import GRAMMAR
+from dirtyaces_tui.language import limits, syntax
+from dirtyaces_tui.language.building import Builder
+from dirtyaces_tui.language.diagnostics import MOST_SHOWN, Diagnostic, Mistake, RulesError
+from dirtyaces_tui.language.layout import Layout, LayoutError, too_deep
+from dirtyaces_tui.language.misspellings import explain
+from dirtyaces_tui.language.source import Source
+
+_DECLARATION_START = re.compile(r"^(?=[^\s#)\]])", re.MULTILINE)
+
+
+@cache
+def _lark() -> Lark:
+    # Building the tables takes longer than checking a game. Lark would cache them in the shared
+    # temporary folder, where another user could plant a pickle.
+    try:
+        folder = user_cache_path("dirtyaces", ensure_exists=True)
+        tables: str | bool = str(folder / "grammar.cache")
+    except OSError:
+        tables = False
+    return Lark(
+        GRAMMAR.read_text(encoding="utf-8"),
+        parser="lalr",
+        start=["file", "expression"],
+        postlex=Layout(),
+        propagate_positions=True,
+        cache=tables,
+    )
+
+
+@lru_cache(maxsize=128)
+def parse(source: Source) -> syntax.File:
+    try:
+        items = _parse_part(source, 0, len(source.text), "file")
+    except Mistake as whole:
+        raise RulesError([*_each_mistake(source)] or [whole.diagnostic]) from None
+    headers = [item for item in items if isinstance(item, syntax.Header)]
+    if misplaced := [header for header in headers if header is not items[0]]:
+        message = "A file names its game or variant once, before anything else."
+        fix = "Move this line to the top, or to a file of its own."
+        raise RulesError([Diagnostic(misplaced[0].name.place, message, fix)])
+    declarations = tuple(each for item in items[len(headers) :] for each in item)
+    return syntax.File(source, headers[0] if headers else None, declarations)
+
+
+def _each_mistake(source: Source) -> Iterator[Diagnostic]:
+    starts = sorted({0, *(found.start() for found in _DECLARATION_START.finditer(source.text))})
+    found = 0
+    for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
+        try:
+            _parse_part(source, start, end, "file")
+        except Mistake as mistake:
+            yield mistake.diagnostic
+            found += 1
+            if found > MOST_SHOWN:
+                return
+
+
+def _parse_part(source: Source, start: int, end: int, rule: str) -> Any:
+    try:
+        tree = _lark().parse(source.text[start:end], start=rule)
+        _check_depth(tree)
+    except UnexpectedInput as error:
+        raise explain(error, source, start, end, in_text=rule != "file") from None
+    except LayoutError as error:
+        raise Mistake(source.place(start + error.offset), error.message, error.fix) from None
+
+    def parse_hole(start: int, end: int) -> Any:
+        return _parse_part(source, start, end, "expression")
+
+    return Builder(source, start, parse_hole).build(tree)
+
+
+def _check_depth(tree: Tree[Token]) -> None:
+    """Everything later recurses, and `1 + 1 + ...` is deep with no bracket in sight."""
+    level = [tree]
+    for _ in range(limits.NESTING * 2):
+        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+        if not level:
+            return
+    raise too_deep(next((node.meta.start_pos for node in level if not node.meta.empty), 0))

@@ -1,0 +1,233 @@
+"""A game with its variants, checked: every name resolved and every value typed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import define, field, frozen
+
+from dirtyaces_tui.language.source import BUILT_IN, Place, Source
+from dirtyaces_tui.language.types import NONE, NOTHING, Type
+
+
+@frozen(eq=False)
+class Node:
+    """An expression or a statement. `value` is whatever its operation needs beside children."""
+
+    operation: str
+    type: Type
+    place: Place
+    children: tuple[Node, ...] = ()
+    value: Any = None
+
+    def walk(self) -> Iterator[Node]:
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting.extend(reversed(node.children))
+
+    def variables(self) -> set[str]:
+        """The keys that it reads. No two variables of one routine share a key."""
+        return {node.value for node in self.walk() if node.operation == "variable"}
+
+
+ABSENT = Node("constant", NONE, BUILT_IN)
+
+
+def block(statements: list[Node]) -> Node:
+    return Node("block", NOTHING, BUILT_IN, tuple(statements))
+
+
+@frozen
+class Variable:
+    name: str
+    key: str
+    type: Type
+    # A `let` of a pile holds the cards as they were, and under this key still names the pile.
+    pile_key: str = ""
+
+
+@frozen
+class Note:
+    """Who wrote a declaration, and what they said of it."""
+
+    place: Place
+    variant: str = ""
+    help: str = ""
+    comment: str = ""
+    change: str = ""
+
+
+@frozen(eq=False)
+class Choice:
+    """`shape` is one, several, flag, number or text. It may be asked `per` key, or as a list."""
+
+    variable: Variable
+    shape: str
+    item: Type
+    place: Place
+    options: Node = ABSENT
+    low: Node = ABSENT
+    high: Node = ABSENT
+    default: Node = ABSENT
+    per: Node = ABSENT
+    is_list: bool = False
+
+
+@frozen(eq=False)
+class Form:
+    me: Variable
+    lines: tuple[Node, ...]
+    hints: Node
+    preferences: Node
+
+    @property
+    def parts(self) -> tuple[Node, ...]:
+        return (*self.lines, self.hints, self.preferences)
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [line.value for line in self.lines if line.operation == "choose"]
+
+
+@define(eq=False)
+class Routine:
+    """A define, step, action, rule or question. `key` is unique, and saved tables hold it."""
+
+    kind: str
+    name: str
+    key: str
+    notes: tuple[Note, ...]
+    # What it is given: a step's parameters, a rule's binding, what a question remembers.
+    parameters: tuple[Variable, ...] = ()
+    body: Node = ABSENT
+    form: Form | None = None
+    after: list[Routine] = field(factory=list)
+    roles: tuple[str, ...] = ()
+    phases: tuple[str, ...] = ()
+    anytime: bool = False
+    awaited: bool = False
+    skippable: bool = False
+    prompt: Node = ABSENT
+    items: Node = ABSENT
+    condition: Node = ABSENT
+    follows: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.notes[-1].place
+
+    @property
+    def help(self) -> str:
+        return next((note.help for note in reversed(self.notes) if note.help), "")
+
+    def exported(self) -> tuple[Variable, ...]:
+        """What a rule that runs `after` it can name."""
+        if self.form is None:
+            return self.parameters
+        return (self.form.me, *(choice.variable for choice in self.form.choices))
+
+
+@frozen
+class Role:
+    name: str
+    least: int
+    most: int
+    runs_table: bool
+    note: Note
+
+
+@define(eq=False)
+class Field:
+    """A field, or a setting: one whose owner is "setting"."""
+
+    owner: str
+    name: str
+    type: Type
+    note: Note
+    low: Node = ABSENT
+    high: Node = ABSENT
+    default: Node = ABSENT
+    seen_by: Node = ABSENT
+    deck: str = ""
+    refill: Routine | None = None
+
+    @property
+    def is_pile(self) -> bool:
+        return (self.type.item if self.type.kind == "map" else self.type).kind == "pile"
+
+
+@define(eq=False)
+class Kind:
+    """The table, the cards, a role, or something that rules create."""
+
+    name: str
+    fields: dict[str, Field] = field(factory=dict)
+    label: Node = ABSENT
+
+
+@frozen
+class DeckPart:
+    copies: Node
+    ranks: tuple[str, ...]
+    suits: tuple[str, ...]
+
+
+@frozen(eq=False)
+class Panel:
+    name: str
+    subjects: Node
+    position: str
+    condition: Node
+    body: Node
+    note: Note
+
+
+@frozen(eq=False)
+class Example:
+    title: str
+    lines: tuple[Node, ...]
+    note: Note
+
+
+@frozen(eq=False)
+class Measure:
+    label: Node
+    value: Node
+
+
+@frozen
+class Heading:
+    name: str
+    title: str
+    help: str
+
+
+@define(eq=False)
+class Rulebook:
+    game: Heading
+    variants: tuple[Heading, ...]
+    sources: tuple[Source, ...]
+    roles: dict[str, Role] = field(factory=dict)
+    phases: tuple[str, ...] = ()
+    settings: dict[str, Field] = field(factory=dict)
+    decks: dict[str, tuple[DeckPart, ...]] = field(factory=dict)
+    kinds: dict[str, Kind] = field(factory=dict)
+    lookups: dict[str, Routine] = field(factory=dict)
+    defines: dict[str, Routine] = field(factory=dict)
+    steps: dict[str, Routine] = field(factory=dict)
+    actions: dict[str, Routine] = field(factory=dict)
+    rules: dict[str, Routine] = field(factory=dict)
+    questions: dict[str, Routine] = field(factory=dict)
+    # Steps that were replaced, and that their replacements still run as `previous`.
+    earlier_steps: dict[str, Routine] = field(factory=dict)
+    panels: dict[str, Panel] = field(factory=dict)
+    examples: list[Example] = field(factory=list)
+    measures: list[Measure] = field(factory=list)
+    until: list[Routine] = field(factory=list)
+
+    @property
+    def leading_role(self) -> Role | None:
+        return next((role for role in self.roles.values() if role.runs_table), None)

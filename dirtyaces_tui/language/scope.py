@@ -1,0 +1,131 @@
+"""The names in reach at one line: the routine's own, and the whole game's."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from attrs import define, evolve, field
+
+from dirtyaces_tui.language import syntax, types
+from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, suggest
+from dirtyaces_tui.language.merge import Entry, Outline
+from dirtyaces_tui.language.rulebook import Field, Node, Note, Routine, Rulebook, Variable
+from dirtyaces_tui.language.source import Place, Word
+from dirtyaces_tui.language.types import Type
+
+_FIXED_WORDS = ("yes", "no", "none", "empty", "previous")
+_TYPES_ELSEWHERE = {
+    **dict.fromkeys(("int", "integer", "float", "num"), "number"),
+    **dict.fromkeys(("str", "string"), "text"),
+    **dict.fromkeys(("bool", "boolean"), "flag"),
+    **dict.fromkeys(("list", "array"), "list of card"),
+}
+
+
+class AlreadyReported(Exception):
+    """This line depends on one that was wrong, so there is nothing new to say."""
+
+
+@define
+class World:
+    """What the whole game declares, filled in as checking goes."""
+
+    outline: Outline
+    book: Rulebook
+    types: dict[str, Type] = field(factory=lambda: dict(types.BUILT_IN_TYPES))
+    symbols: dict[str, Type] = field(factory=dict)
+    values: dict[str, Callable[[Place], Node]] = field(factory=dict)
+    # Checked on first use, since that is how their types are found.
+    formulas: dict[str, Callable[[], Routine]] = field(factory=dict)
+    question_names: set[str] = field(factory=set)
+    broken_fields: set[str] = field(factory=set)
+    broken_steps: set[str] = field(factory=set)
+    diagnostics: list[Diagnostic] = field(factory=list)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except Mistake as mistake:
+            self.diagnostics.append(mistake.diagnostic)
+        except AlreadyReported:
+            pass
+
+    def named_type(self, name: Word) -> Type:
+        if name in self.types:
+            return self.types[name]
+        fix = suggest(name, self.types)
+        if name in _TYPES_ELSEWHERE:
+            fix = f"Write `{_TYPES_ELSEWHERE[name]}`."
+        raise Mistake(name.place, f"There is no type called `{name}`.", fix)
+
+    def written_type(self, written: syntax.TypeName) -> Type:
+        found = self.named_type(written.name)
+        if written.low is not None and found != types.NUMBER:
+            message = f"Only a number has a range, and this is {found}."
+            raise Mistake(written.place, message, "Leave out the range.")
+        if written.is_list:
+            found = types.list_of(found)
+        elif written.optional:
+            found = found.or_none
+        if written.per is None:
+            return found
+        key = self.named_type(written.per)
+        if key.kind not in ("symbol", "seat"):
+            fix = "After `per` comes `suit`, `rank`, a role or a lookup."
+            if key.kind == "thing":
+                fix = f"Declare the field under `each {key.name} has`."
+            raise Mistake(written.per.place, f"A value cannot be kept per {key.noun}.", fix)
+        return types.map_of(key, found)
+
+    def fields_of(self, owner: Type) -> dict[str, Field]:
+        """Any seat may turn out to have a role's field; play finds out if it does not."""
+        if owner.kind == "seat" and not owner.name:
+            names = [*reversed(self.book.roles), "seat"]
+        else:
+            names = [owner.name or owner.kind]
+        kinds = [self.book.kinds[name] for name in names if name in self.book.kinds]
+        return {name: each for kind in kinds for name, each in kind.fields.items()}
+
+
+@define
+class Scope:
+    world: World
+    # The routine being checked, which names its questions.
+    owner: Routine | None = None
+    # None stands for a name whose own line was wrong.
+    variables: dict[str, Variable | None] = field(factory=dict)
+    used_names: Counter[str] = field(factory=Counter)
+    previous: Routine | None = None
+    in_example: bool = False
+
+    def inner(self) -> Scope:
+        return evolve(self, variables=dict(self.variables))
+
+    def new_key(self, name: str) -> str:
+        self.used_names[name] += 1
+        count = self.used_names[name]
+        return str(name) if count == 1 else f"{name}#{count}"
+
+    def bind(self, name: str, type: Type, pile_key: str = "") -> Variable:
+        if name in _FIXED_WORDS and isinstance(name, Word):
+            raise Mistake(name.place, f"`{name}` already has a meaning.", "Pick another name.")
+        variable = Variable(str(name), self.new_key(name), type, pile_key)
+        self.variables[name] = variable
+        return variable
+
+    @contextmanager
+    def binding(self, name: str) -> Iterator[None]:
+        """If working out the name's value fails, later lines keep quiet about it."""
+        try:
+            yield
+        except (Mistake, AlreadyReported):
+            self.variables[name] = None
+            raise
+
+
+def note_on(entry: Entry) -> Note:
+    written = entry.declaration
+    return Note(entry.place, str(entry.origin), written.help, written.comment, written.change)

@@ -1,0 +1,300 @@
+"""A rule file as written: nothing here is resolved or checked."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dirtyaces_tui.language.source import Place, Source, Word
+
+# Named tuples, because some fifty classes are made each time `dirtyaces check` starts, and
+# attrs takes several times longer to make one.
+
+# Expressions
+
+
+class Number(NamedTuple):
+    place: Place
+    value: int
+
+
+class CardLiteral(NamedTuple):
+    place: Place
+    code: str
+
+
+class Text(NamedTuple):
+    place: Place
+    parts: tuple[str | Expression, ...]
+
+
+class Variable(NamedTuple):
+    place: Place
+    name: Word
+
+
+class Call(NamedTuple):
+    place: Place
+    name: Word
+    arguments: tuple[Expression, ...]
+
+
+class Attribute(NamedTuple):
+    place: Place
+    owner: Expression
+    name: Word
+
+
+class Index(NamedTuple):
+    place: Place
+    owner: Expression
+    key: Expression
+
+
+class Operation(NamedTuple):
+    """An operator, `where`, `if`/`then`/`else`, or a list in square brackets."""
+
+    place: Place
+    operator: str
+    operands: tuple[Expression, ...]
+
+
+Expression = Number | CardLiteral | Text | Variable | Call | Attribute | Index | Operation
+
+
+class TypeName(NamedTuple):
+    place: Place
+    is_list: bool
+    name: Word
+    low: Expression | None
+    high: Expression | None
+    optional: bool
+    per: Word | None
+
+
+# Statements
+
+
+class Let(NamedTuple):
+    place: Place
+    name: Word
+    value: Expression
+
+
+class Choose(NamedTuple):
+    place: Place
+    name: Word
+    type: TypeName | None
+    least: Expression | None
+    most: Expression | None
+    options: Expression | None
+    default: Expression | None
+
+
+class Require(NamedTuple):
+    place: Place
+    word: str
+    name: Word
+    condition: Expression
+    message: Text
+
+
+class Advice(NamedTuple):
+    """A `hint` or a `prefer`."""
+
+    place: Place
+    word: str
+    value: Expression
+    condition: Expression | None
+
+
+class Set(NamedTuple):
+    place: Place
+    target: Expression
+    operator: str
+    value: Expression
+
+
+class Verb(NamedTuple):
+    """`move`, `draw`, `shuffle`, `remove`, `finish`, `tell`, `reveal` or `expect`."""
+
+    place: Place
+    word: str
+    operands: tuple[Expression, ...]
+
+
+class Create(NamedTuple):
+    place: Place
+    name: Word
+    kind: Word
+    values: tuple[tuple[Word, Expression], ...]
+
+
+class Do(NamedTuple):
+    place: Place
+    word: str
+    name: Word
+    arguments: tuple[Expression, ...]
+
+
+class Loop(NamedTuple):
+    place: Place
+    name: Word
+    items: Expression
+    body: Block
+
+
+class Branch(NamedTuple):
+    place: Place
+    condition: Expression
+    body: Block
+    otherwise: Block
+
+
+class Ask(NamedTuple):
+    place: Place
+    seats: Expression
+    name: Word | None
+    prompt: Text
+    skippable: bool
+    help: str
+    body: Block
+
+
+class Trial(NamedTuple):
+    """A line that only an example has: `command`, `given`, `seat` or `refused`."""
+
+    place: Place
+    word: str
+    names: tuple[Word, ...]
+
+
+class Widget(NamedTuple):
+    place: Place
+    kind: Word
+    shown: tuple[Expression, ...]
+    limit: Expression | None
+    condition: Expression | None
+
+
+Statement = (
+    Let
+    | Choose
+    | Require
+    | Advice
+    | Set
+    | Verb
+    | Create
+    | Do
+    | Loop
+    | Branch
+    | Ask
+    | Trial
+    | Widget
+)
+Block = tuple[Statement, ...]
+
+
+# What a declaration says, by its kind
+
+
+class Role(NamedTuple):
+    least: int
+    most: int
+    runs_table: bool
+
+
+class Phases(NamedTuple):
+    names: tuple[Word, ...]
+
+
+class Setting(NamedTuple):
+    type: TypeName
+    default: Expression
+
+
+class Deck(NamedTuple):
+    parts: tuple[tuple[Expression | None, Word], ...]
+
+
+class Field(NamedTuple):
+    owner: Word
+    name: Word
+    type: TypeName
+    deck: Word | None
+    default: Expression | None
+    seen_by: Expression | None
+    refilled_by: Word | None
+
+
+class Lookup(NamedTuple):
+    columns: tuple[Word, ...]
+    rows: tuple[tuple[Word, tuple[Expression, ...]], ...]
+
+
+class Define(NamedTuple):
+    parameters: tuple[tuple[Word, TypeName], ...]
+    value: Expression
+
+
+class Step(NamedTuple):
+    parameters: tuple[tuple[Word, TypeName], ...]
+    body: Block
+
+
+class Action(NamedTuple):
+    roles: tuple[Word, ...]
+    phases: tuple[Word, ...]
+    anytime: bool
+    awaited: bool
+    body: Block
+
+
+class Rule(NamedTuple):
+    after: Word | None
+    variable: Word | None
+    items: Expression | None
+    condition: Expression | None
+    body: Block
+
+
+class Panel(NamedTuple):
+    each: Word | None
+    position: Word | None
+    condition: Expression | None
+    body: Block
+
+
+class Example(NamedTuple):
+    title: str
+    body: Block
+
+
+class Until(NamedTuple):
+    routine: Word
+
+
+class Measure(NamedTuple):
+    label: Text
+    value: Expression
+
+
+class Declaration(NamedTuple):
+    kind: str
+    name: Word
+    content: object
+    help: str = ""
+    change: str = ""
+    comment: str = ""
+
+
+class Header(NamedTuple):
+    name: Word
+    base: Word | None
+    title: str
+    help: str
+
+
+class File(NamedTuple):
+    source: Source
+    header: Header | None
+    declarations: tuple[Declaration, ...]

@@ -1,0 +1,158 @@
+"""The types of the language, and how they meet.
+
+A set of symbols is known by its members, so `lookup virtue`, keyed by the four suits, takes a suit.
+"""
+
+from __future__ import annotations
+
+from attrs import evolve, frozen
+
+from dirtyaces_tui.language import vocabulary
+from dirtyaces_tui.language.diagnostics import series
+
+
+@frozen(cache_hash=True)
+class Type:
+    kind: str
+    name: str = ""
+    members: tuple[str, ...] = ()
+    parts: tuple[Type, ...] = ()
+    optional: bool = False
+
+    @property
+    def item(self) -> Type:
+        """What a list or a map holds."""
+        return self.parts[-1]
+
+    @property
+    def key(self) -> Type:
+        return self.parts[0]
+
+    @property
+    def or_none(self) -> Type:
+        return self if self.optional else evolve(self, optional=True)
+
+    @property
+    def present(self) -> Type:
+        return evolve(self, optional=False) if self.optional else self
+
+    @property
+    def is_collection(self) -> bool:
+        return self.kind in ("list", "map", "pile")
+
+    @property
+    def innermost(self) -> Type:
+        return self.item.innermost if self.is_collection else self
+
+    @property
+    def depth(self) -> int:
+        return 1 + self.item.depth if self.is_collection else 0
+
+    def __str__(self) -> str:
+        """As a message names it."""
+        if self.kind == "list":
+            return "an empty list" if self.item == NOTHING else f"a list of {self.item.plural}"
+        if self.kind == "map":
+            return f"{self.item} for each {self.key.noun}"
+        if self.kind == "symbol" and not self.name:
+            return series((f"`{member}`" for member in self.members[:5]), "or")
+        if self.kind in ("text", "flag", "none", "nothing"):
+            return {"text": "text", "flag": "yes or no"}.get(self.kind, "`none`")
+        return f"{'an' if self.noun[0] in 'aeiou' else 'a'} {self.noun}"
+
+    @property
+    def noun(self) -> str:
+        return (self.name or ("word" if self.kind == "symbol" else self.kind)).replace("_", " ")
+
+    @property
+    def plural(self) -> str:
+        return vocabulary.plural(self.noun.replace(" ", "_")).replace("_", " ")
+
+
+def list_of(item: Type) -> Type:
+    return Type("list", parts=(item,))
+
+
+def map_of(key: Type, item: Type) -> Type:
+    return Type("map", parts=(key, item))
+
+
+NUMBER = Type("number")
+TEXT = Type("text")
+FLAG = Type("flag")
+CARD = Type("card")
+SEAT = Type("seat")
+TABLE = Type("thing", "table")
+NONE = Type("none", optional=True)
+# The items of `[]`, and the type of a statement.
+NOTHING = Type("nothing")
+PILE = Type("pile", parts=(CARD,))
+POKER_HAND = Type("poker_hand")
+SUIT = Type("symbol", "suit", vocabulary.SUITS)
+RANK = Type("symbol", "rank", (*vocabulary.RANKS, vocabulary.JOKER_RANK))
+POKER_KIND = Type("symbol", "poker_kind", vocabulary.POKER_KINDS)
+CARDS = list_of(CARD)
+SEATS = list_of(SEAT)
+
+BUILT_IN_TYPES = {
+    "number": NUMBER,
+    "text": TEXT,
+    "flag": FLAG,
+    "card": CARD,
+    "seat": SEAT,
+    "pile": PILE,
+    "suit": SUIT,
+    "rank": RANK,
+    "poker_hand": POKER_HAND,
+    "poker_kind": POKER_KIND,
+}
+
+
+def fits(actual: Type, expected: Type) -> bool:
+    """Whether it may stand there. What depends on the value, such as `none`, is checked in play."""
+    if actual.kind == "nothing":
+        return True
+    if actual.kind == "none":
+        return expected.optional
+    if actual.kind != expected.kind:
+        return False
+    if actual.kind == "symbol":
+        return not set(actual.members).isdisjoint(expected.members)
+    if actual.kind == "seat":
+        return not actual.name or expected.name in ("", actual.name)
+    return actual.name == expected.name and all(map(fits, actual.parts, expected.parts))
+
+
+def unify(first: Type, second: Type) -> Type | None:
+    """The type that holds both, if there is one."""
+    for one, other in ((first, second), (second, first)):
+        if one.kind in ("nothing", "none"):
+            return other.or_none if one.optional and other.kind != "nothing" else other
+    found = _unify_present(first.present, second.present)
+    return found.or_none if found and (first.optional or second.optional) else found
+
+
+def _unify_present(first: Type, second: Type) -> Type | None:
+    if first == second:
+        return first
+    if first.is_collection and second.is_collection:
+        item = unify(first.item, second.item)
+        if item and first.kind == second.kind == "map" and fits(first.key, second.key):
+            return map_of(first.key, item)
+        return item and list_of(item)
+    if first.kind != second.kind:
+        return None
+    if first.kind == "seat":
+        return SEAT
+    if first.kind != "symbol":
+        return None
+    for one, other in ((first, second), (second, first)):
+        if set(one.members) >= set(other.members):
+            return one
+    return Type("symbol", members=tuple(dict.fromkeys(first.members + second.members)))
+
+
+def comparable(first: Type, second: Type) -> bool:
+    if first.kind == second.kind == "symbol":
+        return fits(first, second)
+    return unify(first, second) is not None
