@@ -28,7 +28,7 @@ _WORDS_ELSEWHERE = {
     **dict.fromkeys(("random", "shuffle"), "shuffled"),
 }
 _OUT_OF_PLACE = {
-    "me": "`me` is the seat that acts, so only an action, a question, or a rule after one has it.",
+    "me": "`me` is the seat that acts, so only an action, a question or a panel has it.",
     "it": "`it` stands for each item after `where`, or inside `any`, `all`, `map` and `best`.",
     "previous": "`previous` is what a `replace` replaced, so only a replacement can use it.",
 }

@@ -36,6 +36,7 @@ def check_panel(world: World, entry: Entry) -> Panel:
     if older and not written.each and not written.position:
         written = written._replace(each=older.content.each, position=older.content.position)
     scope = Scope(world)
+    scope.bind("me", types.SEAT.or_none)
     if written.each:
         type = world.named_type(written.each)
         if type.kind not in ("seat", "thing", "symbol"):

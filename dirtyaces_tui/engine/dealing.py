@@ -1,0 +1,91 @@
+"""The only ways a card changes place: `move`, `draw` and `shuffle`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dirtyaces_tui.engine.compiler import Compiler, compiles
+from dirtyaces_tui.engine.control import call
+from dirtyaces_tui.engine.errors import Fault
+from dirtyaces_tui.engine.faces import Face
+from dirtyaces_tui.engine.lists import shuffle
+from dirtyaces_tui.engine.pieces import NOBODY, Card, Pile
+from dirtyaces_tui.engine.reading import card_with
+from dirtyaces_tui.engine.run import Evaluate, Run
+from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.language.source import Place
+
+
+def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
+    if target.owner.removed:
+        message = f"Cards are moved to a {target.owner.kind.name} that has been removed."
+        raise Fault(place, message, "Remove it afterwards.")
+    moving = dict.fromkeys(cards)
+    sources: dict[Pile, int] = {}
+    for card in moving:
+        if card.pile not in sources:
+            sources[card.pile] = run.pile_readers(card.pile)
+        if readers := sources[card.pile]:
+            run.seen[card] = run.seen.get(card, NOBODY) | readers
+    for pile in sources:
+        run.spend(len(pile.cards) // 4, place)
+        run.arrange(pile, [card for card in pile.cards if card not in moving])
+    run.spend(len(moving) + len(target.cards) // 16, place)
+    run.arrange(target, [*target.cards, *moving])
+    for card in moving:
+        card.pile = target
+
+
+@compiles("move")
+def _move(compiler: Compiler, node: Node) -> Evaluate:
+    cards_of, target = compiler.children(node)
+    place = node.children[0].place
+
+    def move(run: Run, frame: Frame) -> None:
+        cards: list[Any] = [
+            card_with(run, card, place) if type(card) is Face else card
+            for card in cards_of(run, frame)
+            if card is not None
+        ]
+        move_cards(run, cards, target(run, frame), node.place)
+
+    return move
+
+
+@compiles("draw")
+def _draw(compiler: Compiler, node: Node) -> Evaluate:
+    count, source_of, target_of = compiler.children(node)
+
+    def draw(run: Run, frame: Frame) -> None:
+        wanted, source, target = count(run, frame), source_of(run, frame), target_of(run, frame)
+        while wanted > 0:
+            if not source.cards and (refill := source.field.refill):
+                call(
+                    run, refill, {each.key: source.owner for each in refill.parameters}, node.place
+                )
+            drawn = source.cards[:wanted]
+            if not drawn:
+                return
+            move_cards(run, drawn, target, node.place)
+            wanted -= len(drawn)
+
+    return draw
+
+
+@compiles("shuffle")
+def _shuffle(compiler: Compiler, node: Node) -> Evaluate:
+    (pile_of,) = compiler.children(node)
+
+    def shuffle_pile(run: Run, frame: Frame) -> None:
+        pile = pile_of(run, frame)
+        # After this nobody can follow these cards, so what was told of them is worded now.
+        for telling in run.told or ():
+            run.spend(1, node.place)
+            if telling.mentions(pile.cards):
+                telling.settle(run)
+        for card in pile.cards:
+            run.seen.pop(card, None)
+        run.arrange(pile, shuffle(run, pile.cards, node))
+
+    return shuffle_pile

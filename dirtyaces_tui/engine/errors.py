@@ -1,0 +1,43 @@
+"""The two ways a move can fail. Neither changes anything."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dirtyaces_tui.engine.phrases import Phrase, plain, words
+from dirtyaces_tui.language.rulebook import Routine
+from dirtyaces_tui.language.source import Place
+
+
+class Refusal(Exception):
+    """The rules say no. `reason` is the name that `expect refused by` takes."""
+
+    def __init__(self, reason: str, why: str | Phrase, *, confirmable: bool = False) -> None:
+        self.reason = reason
+        self.why = words(why) if isinstance(why, str) else why
+        self.confirmable = confirmable
+        super().__init__(plain(self.why))
+
+
+class Fault(Exception):
+    """The rules are wrong. The message cites only the rule file, so anyone may read it."""
+
+    def __init__(self, place: Place, message: str, fix: str = "") -> None:
+        super().__init__(message)
+        self.place = place
+        self.message = message
+        self.fix = fix
+        # What was running, innermost first. The values may be secret.
+        self.chain: list[tuple[Routine, dict[str, Any]]] = []
+
+
+def is_none(place: Place) -> Fault:
+    return Fault(
+        place,
+        f"{place.quoted} is `none` here, and a value is needed.",
+        f"Check first, with `{place.quoted.strip('`')} exists`.",
+    )
+
+
+def past_limit(place: Place, what: str, limit: int) -> Fault:
+    return Fault(place, f"This goes past the limit of {limit:,} {what}.")

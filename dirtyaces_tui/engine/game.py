@@ -1,0 +1,213 @@
+"""One game in play.
+
+A move is atomic: it runs with all that it sets off, or it raises and the state is as it was.
+Between moves no Python frame holds the game's place; the questions and the queue do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+from dirtyaces_tui.engine.commands import read_command
+from dirtyaces_tui.engine.control import call
+from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.fields import fill_in, make_room_for
+from dirtyaces_tui.engine.forms import Move, Opening
+from dirtyaces_tui.engine.knowledge import remember
+from dirtyaces_tui.engine.openings import openings
+from dirtyaces_tui.engine.phrases import humanised
+from dirtyaces_tui.engine.pieces import NOBODY, SPECTATORS, Seat, Thing, cards_in
+from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.run import Run
+from dirtyaces_tui.engine.search import Search
+from dirtyaces_tui.engine.setup import new_state
+from dirtyaces_tui.engine.state import Frame, Question, State
+from dirtyaces_tui.engine.telling import Told
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
+from dirtyaces_tui.language.rulebook import Routine, Rulebook
+from dirtyaces_tui.language.source import BUILT_IN
+
+
+class Outcome(NamedTuple):
+    told: list[Told]
+    # The routines that ran, in the order they first did.
+    trail: Collection[Routine]
+
+
+class Game:
+    def __init__(self, program: Program, state: State) -> None:
+        self.program = program
+        self.state = state
+        self.keeps_log = True
+        # A simulation stops once one of these has run, with all that it queued.
+        self.stops_after: Collection[Routine] = ()
+        self.stopped = False
+        self._stop_level: int | None = None
+
+    @classmethod
+    def new(cls, program: Program, seed: str, settings: dict[str, Any] | None = None) -> Game:
+        return cls(program, new_state(program, seed, settings or {}))
+
+    def reading_as(self, seat: Seat | None) -> Run:
+        return Run(self.program, self.state, seat.bit if seat else SPECTATORS)
+
+    def openings(self, seat: Seat) -> list[Opening]:
+        return openings(self.program, self.state, seat)
+
+    def add_seat(self, role: str, name: str) -> Outcome:
+        state, most = self.state, self.program.book.roles[role].most
+        if len(state.lists[role]) >= most:
+            raise Refusal("role", f"Every {humanised(role)} seat is taken.")
+
+        def sit(run: Run) -> None:
+            seat = Seat(len(state.seats), self.program.book.kinds[role], name)
+            state.seats = [*state.seats, seat]
+            run.put(state.lists, role, [*state.lists[role], seat])
+            fill_in(run, seat)
+            make_room_for(run, seat)
+            if state.started and not state.finished:
+                self._welcome(run, seat)
+
+        return self.transact(sit)
+
+    def start(self) -> Outcome:
+        if self.state.started:
+            raise Refusal("phase", "The game has already started.")
+
+        def begin(run: Run) -> None:
+            self.state.started = True
+            for seat in self.state.seats:
+                self._welcome(run, seat)
+            step = self.program.book.steps["start"]
+            call(run, step, {}, step.place)
+
+        return self.transact(begin)
+
+    def read(self, seat: Seat, line: str) -> Move:
+        return read_command(self.reading_as(seat), seat, line)
+
+    def perform(self, seat: Seat, line: str) -> Outcome:
+        return self.apply(self.read(seat, line))
+
+    def apply(self, move: Move) -> Outcome:
+        """The move must have been read or found in this very state."""
+        (form, seat, question), choices = move
+
+        def act(run: Run) -> None:
+            if question:
+                self.drop(question)
+            if choices is not None:
+                frame = (question.frame if question else {}) | choices | {form.me: seat}
+                if self.keeps_log:
+                    run.seen = dict.fromkeys(cards_in(choices), seat.bit)
+                call(run, form.routine, frame, form.routine.place)
+
+        return self.transact(act)
+
+    def drop(self, question: Question) -> None:
+        self.state.questions = [each for each in self.state.questions if each is not question]
+
+    def transact(self, change: Callable[[Run], object], *, rules_apply: bool = True) -> Outcome:
+        """Makes a change and all that follows from it, or none of it."""
+        state, run = self.state, Run(self.program, self.state, NOBODY)
+        run.told = [] if self.keeps_log else None
+        run.rules_apply = rules_apply
+        before = (state.shuffles, state.seats, state.things_made, state.queue, state.questions)
+        progress = (state.started, state.finished, state.winners, self._stop_level)
+        try:
+            try:
+                change(run)
+                self._settle(run)
+                told = [telling.settle(run) for telling in run.told or ()]
+            except RecursionError:
+                place = next(reversed(run.trail)).place if run.trail else BUILT_IN
+                raise Fault(place, "The rules are nested too deeply to follow.") from None
+        except BaseException:
+            run.roll_back()
+            state.shuffles, state.seats, state.things_made, state.queue, state.questions = before
+            state.started, state.finished, state.winners, self._stop_level = progress
+            for thing in state.things():
+                thing.removed = False
+            raise
+        return Outcome(told, run.trail)
+
+    def _welcome(self, run: Run, seat: Seat) -> None:
+        step = self.program.book.steps["join"]
+        (who,) = step.parameters
+        if who.type.name in ("", seat.role):
+            call(run, step, {who.key: seat}, step.place)
+
+    def _settle(self, run: Run) -> None:
+        state = self.state
+        fired: set[tuple[Routine, object]] = set()
+        while state.started:
+            if state.finished:
+                state.queue, state.questions = [], []
+                return
+            if run.queued:
+                state.queue, run.queued = state.queue + run.queued[::-1], []
+            if self.stops_after and self._stop_level is None:
+                levels = (run.trail[each] for each in self.stops_after if each in run.trail)
+                self._stop_level = next(levels, None)
+            if state.questions and self._still_asked(run):
+                return
+            if self._stop_level is not None and len(state.queue) <= self._stop_level:
+                self.stopped = True
+                return
+            if state.queue:
+                (step, frame), state.queue = state.queue[-1], state.queue[:-1]
+                run.spend(len(state.queue) // 16, step.place)
+                call(run, step, dict(frame), step.place)
+            elif not (run.rules_apply and self._fire_one_rule(run, fired)):
+                return
+
+    def _still_asked(self, run: Run) -> bool:
+        """Lets lapse each question that has no answer."""
+        for question in self.state.questions:
+            form, fuel = self.program.forms[question.routine], run.fuel
+            # A search may take half of what it is given, and many may be needed.
+            run.fuel = share = min(fuel, max(limits.STEPS // 10, fuel // len(self.state.questions)))
+            search = Search(run, Opening(form, question.seat, question))
+            if not search.any() and not search.gave_up:
+                self.drop(question)
+            run.fuel = fuel - (share - run.fuel)
+        return bool(self.state.questions)
+
+    def _fire_one_rule(self, run: Run, fired: set[tuple[Routine, object]]) -> bool:
+        for rule, items_of, condition in self.program.watchful_rules:
+            frame: Frame = {}
+            try:
+                items, knowledge = items_of(run, frame) if items_of else ((None,), None)
+                run.spend(len(items) * 2, rule.place)
+                for item in items:
+                    if items_of:
+                        remember(frame, rule.parameters[0].key, item, knowledge)
+                    binding = item if item is None or isinstance(item, Thing) else repr(item)
+                    if (rule, binding) not in fired and condition(run, frame):
+                        break
+                else:
+                    continue
+            except Fault as fault:
+                fault.chain.append((rule, frame))
+                raise
+            fired.add((rule, binding))
+            call(run, rule, frame, rule.place)
+            return True
+        return False
+
+
+def compile_rules(book: Rulebook) -> Program:
+    """Also lays the game out once, since a default or a deck can only fail by being worked out."""
+    try:
+        program = Program(book)
+        game = Game.new(program, "")
+        for role in book.roles:
+            game.add_seat(role, role)
+    except Fault as fault:
+        raise RulesError([Diagnostic(fault.place, fault.message, fault.fix)]) from None
+    except RecursionError:
+        place = book.sources[0].place()
+        raise RulesError([Diagnostic(place, "These rules are nested too deeply.")]) from None
+    return program

@@ -1,0 +1,106 @@
+"""What each seat can do just now, and who the table is waiting for."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dirtyaces_tui.engine.commands import usage, write_command
+from dirtyaces_tui.engine.errors import Fault
+from dirtyaces_tui.engine.forms import Move, Opening
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.openings import SKIP
+from dirtyaces_tui.engine.phrases import Phrase, plain, words
+from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.run import Run
+from dirtyaces_tui.engine.search import Search
+from dirtyaces_tui.engine.views import ActionView
+from dirtyaces_tui.language import limits
+
+_EXAMPLES = 5
+_FAULTY = words("The rules have a fault here.")
+
+
+class Menus:
+    """For one state. Faults in forms are gathered, since a screen must be drawn regardless."""
+
+    def __init__(self, game: Game, awaited: list[Seat] | None = None) -> None:
+        self._game = game
+        self._awaited = awaited
+        self.faults: list[Fault] = []
+        # However many actions and panels a file has, looking at a state is bounded.
+        self._fuel = limits.STEPS * 5
+        self._last: Run | None = None
+
+    def reading_as(self, seat: Seat | None) -> Run:
+        if self._last:
+            self._fuel -= min(limits.STEPS, max(0, self._fuel)) - self._last.fuel
+        run = self._last = self._game.reading_as(seat)
+        run.fuel, run.faults = min(limits.STEPS, max(0, self._fuel)), self.faults
+        return run
+
+    def awaited(self) -> list[Seat]:
+        if self._awaited is None:
+            self._awaited = [seat for seat in self._game.state.seats if self._is_awaited(seat)]
+        return self._awaited
+
+    def actions(self, seat: Seat) -> tuple[ActionView, ...]:
+        return tuple(self._action(opening) for opening in self._game.openings(seat))
+
+    def moves(self, seat: Seat) -> list[dict[str, Any]]:
+        """For scripts: each action that is open, best first, with commands that it would accept."""
+        scored: list[tuple[int, dict[str, Any]]] = []
+        for opening in self._game.openings(seat):
+            try:
+                run = self.reading_as(seat)
+                found = Search(run, opening).scored(vary_all=True)[:_EXAMPLES]
+                examples = [write_command(self.reading_as(seat), each.move) for each in found]
+            except Fault as fault:
+                self.faults.append(fault)
+                found, examples = [], []
+            if found or opening.question:
+                entry = {"action": opening.name, "awaited": opening.awaited}
+                entry |= {"examples": list(dict.fromkeys(examples)), "usage": usage(opening.form)}
+                if opening.question:
+                    entry["question"] = plain(self._prompt(opening))
+                scored.append((found[0].score if found else 0, entry))
+            if opening.form.routine.skippable:
+                skip = write_command(run, Move(opening, None))
+                scored.append((0, {"action": SKIP, "awaited": True, "examples": [skip]}))
+        scored.sort(key=lambda pair: (-pair[0], not pair[1]["awaited"]))
+        return [entry | {"score": score} for score, entry in scored]
+
+    def _is_awaited(self, seat: Seat) -> bool:
+        for opening in self._game.openings(seat):
+            try:
+                if opening.question or (
+                    opening.awaited and Search(self.reading_as(seat), opening).any()
+                ):
+                    return True
+            except Fault as fault:
+                self.faults.append(fault)
+        return False
+
+    def _action(self, opening: Opening) -> ActionView:
+        routine, refusal, score = opening.form.routine, None, 0
+        try:
+            search = Search(self.reading_as(opening.seat), opening)
+            if found := search.scored():
+                score = found[0].score
+            elif not search.gave_up:
+                refusal = search.refusal().why
+        except Fault as fault:
+            self.faults.append(fault)
+            refusal = _FAULTY
+        prompt = self._prompt(opening) if opening.question else None
+        return ActionView(
+            *(routine.name, routine.help, usage(opening.form), refusal, opening.awaited),
+            *(routine.anytime, prompt, routine.skippable, score),
+        )
+
+    def _prompt(self, opening: Opening) -> Phrase:
+        run = self.reading_as(opening.seat)
+        try:
+            return words(opening.form.prompt(run, opening.frame(run)))
+        except Fault as fault:
+            self.faults.append(fault)
+            return _FAULTY

@@ -1,0 +1,146 @@
+"""One evaluation of the rules: who is reading, what it may spend, and what it has changed.
+
+Formulas run in one of three ways. Effects see everything. A form or a panel has a `reader`, and is
+handed backs in place of the cards which that seat cannot see. A `let` or a `tell` among effects
+sees everything but is `traced`, to learn afterwards who could have worked it out (knowledge.py).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from dirtyaces_tui.engine.errors import Fault
+from dirtyaces_tui.engine.pieces import EVERYONE, NOBODY, Back, Card, Hidden, Pile, Thing
+from dirtyaces_tui.engine.state import Frame, Queued, State
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.rulebook import Field, Routine
+from dirtyaces_tui.language.source import Place
+
+if TYPE_CHECKING:
+    from dirtyaces_tui.engine.program import Program
+    from dirtyaces_tui.engine.telling import Telling
+
+Evaluate = Callable[["Run", Frame], Any]
+_NO_CARDS: frozenset[Card] = frozenset()
+
+
+class Run:
+    __slots__ = (
+        *("advice", "depth", "faults", "fuel", "old_fields", "old_piles", "peeked", "program"),
+        *("queued", "reader", "rules_apply", "seen", "state", "told", "traced", "traced_readers"),
+        *("oracle", "trail"),
+    )
+
+    def __init__(self, program: Program, state: State, reader: int = NOBODY) -> None:
+        self.program = program
+        self.state = state
+        self.reader = reader
+        self.fuel = limits.STEPS
+        self.depth = 0
+        self.peeked = _NO_CARDS
+        self.traced: list[Card] | None = None
+        self.traced_readers = EVERYONE
+        # Who has seen each card during this move, beside those who see where it lies.
+        self.seen: dict[Card, int] = {}
+        self.told: list[Telling] | None = None
+        self.queued: list[Queued] = []
+        # Warnings, hints or scores, when a form is asked for them.
+        self.advice: list[Any] | None = None
+        self.rules_apply = True
+        # Each routine that ran, with how long the queue was then.
+        self.trail: dict[Routine, int] = {}
+        # Those that were survived, because a screen must be drawn whatever the rules say.
+        self.faults: list[Fault] = []
+        # The audit for leaks stands between the rules and what `peek` and `can` find out.
+        self.oracle: Callable[[Callable[[], Any]], Any] | None = None
+        self.old_fields: list[tuple[dict[str, Any], str, Any]] = []
+        self.old_piles: dict[Pile, list[Card]] = {}
+
+    def spend(self, steps: int, place: Place) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            raise Fault(
+                place,
+                f"The rules took more than {limits.STEPS:,} steps, and were stopped here.",
+                "Look for a step, rule or formula that keeps setting itself off.",
+            )
+
+    def descend(self, place: Place) -> None:
+        self.depth += 1
+        if self.depth > limits.DEPTH:
+            raise Fault(
+                place,
+                f"Steps and formulas are calling each other more than {limits.DEPTH} deep.",
+                "Give it an `if` that stops it. A step can also go on with `then`, not `do`.",
+            )
+
+    def put(self, fields: dict[str, Any], name: str, value: Any) -> None:
+        self.old_fields.append((fields, name, fields[name]))
+        fields[name] = value
+
+    def arrange(self, pile: Pile, cards: list[Card]) -> None:
+        self.old_piles.setdefault(pile, pile.cards)
+        pile.cards = cards
+
+    def roll_back(self) -> None:
+        for fields, name, value in reversed(self.old_fields):
+            fields[name] = value
+        for pile, cards in self.old_piles.items():
+            pile.cards = cards
+            for card in cards:
+                card.pile = pile
+
+    def unseen(self, evaluate: Evaluate, frame: Frame) -> Any:
+        """Evaluates with everything in sight, leaving no trace."""
+        reader, traced = self.reader, self.traced
+        self.reader, self.traced = NOBODY, None
+        try:
+            return evaluate(self, frame)
+        finally:
+            self.reader, self.traced = reader, traced
+
+    def field_readers(self, field: Field, owner: Thing) -> int:
+        depth = self.depth
+        try:
+            return int(self.unseen(self.program.watchers[field], {"it": owner}))
+        except Fault as fault:
+            self.depth = depth
+            self.faults.append(fault)
+            return NOBODY
+
+    def pile_readers(self, pile: Pile) -> int:
+        readers = pile.readers
+        return self.field_readers(pile.field, pile.owner) if readers is None else readers
+
+    def card_readers(self, card: Card) -> int:
+        """Those who see it now, or have during this move."""
+        return self.pile_readers(card.pile) | self.seen.get(card, NOBODY)
+
+    def sees(self, card: Card) -> bool:
+        return bool(self.pile_readers(card.pile) & self.reader) or card in self.peeked
+
+    def reads(self, readers: int) -> None:
+        """Notes that something which only these may see is being read."""
+        if self.reader and not self.reader & readers:
+            raise Hidden
+        if self.traced is not None:
+            self.traced_readers &= readers
+
+    def veiled(self, value: Any) -> Any:
+        """The value as the reader holds it: with a back for each card out of sight."""
+        kind = type(value)
+        if kind is Card:
+            return value if self.sees(value) else Back(self.sees)
+        if kind is list:
+            return [self.veiled(item) for item in value]
+        if kind is dict:
+            return {key: self.veiled(item) for key, item in value.items()}
+        return value
+
+    def visible(self, pile: Pile) -> list[Any]:
+        if not self.reader or self.pile_readers(pile) & self.reader:
+            return pile.cards
+        self.fuel -= len(pile.cards)
+        sees, peeked = self.sees, self.peeked
+        return [card if card in peeked else Back(sees) for card in pile.cards]

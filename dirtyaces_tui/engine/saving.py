@@ -1,0 +1,176 @@
+"""A state as JSON, and back."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dirtyaces_tui.engine.faces import FACES, Face
+from dirtyaces_tui.engine.fields import blank, new_pile
+from dirtyaces_tui.engine.knowledge import Knowledge
+from dirtyaces_tui.engine.pieces import Card, Pile, Seat, Thing
+from dirtyaces_tui.engine.poker import Hand
+from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.setup import add_card, bare_state
+from dirtyaces_tui.engine.state import Frame, Question, Queued, State
+
+Json = dict[str, Any]
+_AS_THEY_ARE = (int, bool, str, type(None))
+
+
+def save(state: State) -> Json:
+    card_fields = state.cards[0].kind.fields if state.cards else {}
+    unmarked = {name: blank(state, field.type) for name, field in card_fields.items()}
+    marked = {
+        str(card.id): fields
+        for card in state.cards
+        if card.fields != unmarked and (fields := _changed_fields(card, unmarked))
+    }
+    return {
+        "seed": state.seed,
+        "shuffles": state.shuffles,
+        "started": state.started,
+        "finished": state.finished,
+        "winners": _pack(state.winners),
+        "settings": _pack_all(state.settings),
+        "decks": [
+            [name, " ".join([card.face.code for card in cards])]
+            for name, cards in state.decks.items()
+        ],
+        "cards": marked,
+        "table": _pack_fields(state.table),
+        "seats": [[seat.role, seat.name, _pack_fields(seat)] for seat in state.seats],
+        "things_made": state.things_made,
+        "things": [[thing.kind.name, thing.id, _pack_fields(thing)] for thing in state.things()],
+        "queue": [[step.key, _pack_all(frame)] for step, frame in state.queue],
+        "questions": [
+            [asked.key, seat.id, _pack_all(frame)] for asked, seat, frame in state.questions
+        ],
+    }
+
+
+def restore(program: Program, saved: Json) -> State:
+    """`program` must be the one it was saved under. For another, see carrying.py."""
+    book, state = program.book, bare_state(program, saved["seed"])
+    state.shuffles, state.things_made = saved["shuffles"], saved["things_made"]
+    state.started, state.finished = saved["started"], saved["finished"]
+    for deck, codes in saved["decks"]:
+        for code in codes.split():
+            add_card(state, program, deck, FACES[code])
+    owners: list[tuple[Thing, Json]] = [(state.table, saved["table"])]
+    for role, name, fields in saved["seats"]:
+        seat = Seat(len(state.seats), book.kinds[role], name)
+        state.seats.append(seat)
+        owners.append((seat, fields))
+    owners += [(Thing(id, book.kinds[kind]), fields) for kind, id, fields in saved["things"]]
+    for owner, _ in owners[1:]:
+        state.lists[owner.kind.name].append(owner)
+    unpacker = _Unpacker(state)
+    for card in state.cards:
+        card.fields = {name: blank(state, field.type) for name, field in card.kind.fields.items()}
+        owners.append((card, saved["cards"].get(str(card.id), {})))
+    for owner, fields in owners:
+        for name, value in fields.items():
+            owner.fields[name] = unpacker.field(owner, name, value)
+    steps = book.steps | book.earlier_steps
+    state.settings = unpacker.frame(saved["settings"])
+    state.winners = unpacker.value(saved["winners"])
+    state.queue = [Queued(steps[key], unpacker.frame(frame)) for key, frame in saved["queue"]]
+    state.questions = [
+        Question(book.questions[key], state.seats[seat], unpacker.frame(frame))
+        for key, seat, frame in saved["questions"]
+    ]
+    return state
+
+
+def _changed_fields(card: Card, unmarked: Frame) -> Json:
+    """Most cards are unmarked, and there are many."""
+    return {name: _pack(value) for name, value in card.fields.items() if value != unmarked[name]}
+
+
+def _pack_fields(thing: Thing) -> Json:
+    return {name: _pack_held(value) for name, value in thing.fields.items()}
+
+
+def _pack_held(value: Any) -> Any:
+    """In a field a pile is its cards. Anywhere else it is a reference."""
+    if type(value) is Pile:
+        return [card.id for card in value.cards]
+    if type(value) is dict:
+        return {"map": [[_pack(key), _pack_held(item)] for key, item in value.items()]}
+    return _pack(value)
+
+
+def _pack_all(frame: Frame) -> Json:
+    return {key: _pack(value) for key, value in frame.items()}
+
+
+def _pack(value: Any) -> Any:
+    if isinstance(value, _AS_THEY_ARE):
+        return value
+    if isinstance(value, list):
+        return [_pack(item) for item in value]
+    if isinstance(value, Card):
+        return {"card": value.id}
+    if isinstance(value, Seat):
+        return {"seat": value.id}
+    if isinstance(value, Thing):
+        return {"thing": value.id}
+    if isinstance(value, Face):
+        return {"face": value.code}
+    if isinstance(value, Pile):
+        return {"pile": _pack([value.owner, value.field.name, value.key])}
+    if isinstance(value, Hand):
+        return {"hand": _pack([value.kind, value.strength, list(value.cards), list(value.suits)])}
+    if isinstance(value, Knowledge):
+        return {"knowledge": _pack(list(value))}
+    return {"map": [[_pack(key), _pack(item)] for key, item in value.items()]}
+
+
+class _Unpacker:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._things = {thing.id: thing for thing in (state.table, *state.things())}
+
+    def frame(self, saved: Json) -> Frame:
+        return {key: self.value(value) for key, value in saved.items()}
+
+    def field(self, owner: Thing, name: str, saved: Any) -> Any:
+        if not owner.kind.fields[name].is_pile:
+            return self.value(saved)
+        if isinstance(saved, list):
+            return self._pile(owner, name, None, saved)
+        entries = [(self.value(key), cards) for key, cards in saved["map"]]
+        return {key: self._pile(owner, name, key, cards) for key, cards in entries}
+
+    def _pile(self, owner: Thing, name: str, key: Any, ids: list[int]) -> Pile:
+        pile = new_pile(owner, owner.kind.fields[name], key)
+        pile.cards = [self._state.cards[id] for id in ids]
+        for card in pile.cards:
+            card.pile = pile
+        return pile
+
+    def value(self, saved: Any) -> Any:
+        if isinstance(saved, list):
+            return [self.value(item) for item in saved]
+        if not isinstance(saved, dict):
+            return saved
+        ((tag, content),) = saved.items()
+        content = self.value(content)
+        match tag:
+            case "card":
+                return self._state.cards[content]
+            case "seat":
+                return self._state.seats[content]
+            case "thing":
+                return self._things.get(content)
+            case "face":
+                return FACES[content]
+            case "pile":
+                owner, name, key = content
+                return owner and (owner.fields[name] if key is None else owner.fields[name][key])
+            case "hand":
+                kind, strength, cards, suits = content
+                return Hand(kind=kind, strength=strength, cards=tuple(cards), suits=tuple(suits))
+            case "knowledge":
+                return Knowledge(*content)
+        return dict(content)

@@ -1,0 +1,189 @@
+"""Finds legal moves, as the seat that would make them and within a bounded effort."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from dirtyaces_tui.engine.compiler import Compiler, compiles
+from dirtyaces_tui.engine.domains import LISTABLE, Domain
+from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.forms import UNSET, Move, Objection, Opening, Pick, default_of, follow
+from dirtyaces_tui.engine.openings import openings
+from dirtyaces_tui.engine.options import Unfit
+from dirtyaces_tui.engine.run import Evaluate, Run
+from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.language.rulebook import Node
+
+_MOST_TRIES = 3_000
+_MOST_MOVES = 200
+_FOUND = -1
+
+
+class Found:
+    __slots__ = ("departures", "move", "score")
+
+    def __init__(self, move: Move, score: int, departures: int) -> None:
+        self.move = move
+        self.score = score
+        # How many defaults it turns down.
+        self.departures = departures
+
+
+class Search:
+    """Depth first, defaults first. A failed check sends it straight back to a choice it reads."""
+
+    def __init__(self, run: Run, opening: Opening, random: Random | None = None) -> None:
+        self.found: list[Found] = []
+        self.gave_up = False
+        self._run, self._opening, self._form = run, opening, opening.form
+        self._random = random
+        self._shuffles = random is not None
+        self._fixed: dict[str, Any] = {}
+        self._varied = 0
+        self._scoring = False
+        self._tries = _MOST_TRIES
+        self._least_fuel = run.fuel // 2
+        self._obstacle: Objection | Pick | None = None
+
+    def any(self, fixed: dict[str, Any] | None = None) -> bool:
+        self._fixed = fixed or {}
+        return self._start(1)
+
+    def scored(self, fixed: dict[str, Any] | None = None, vary_all: bool = False) -> list[Found]:
+        """Best first. Choices that cannot change the score are made only once, unless asked."""
+        self._fixed, self._scoring = fixed or {}, self._form.has_preferences
+        required = sum(pick.bit for pick in self._form.picks if not pick.has_default)
+        self._varied = self._form.scored | (required if vary_all else 0)
+        self._start(_MOST_MOVES)
+        return sorted(self.found, key=lambda found: (-found.score, found.departures))
+
+    def refusal(self) -> Refusal:
+        """Why nothing was found."""
+        obstacle, run = self._obstacle, self._run
+        if isinstance(obstacle, Pick):
+            return obstacle.nothing_to_choose()
+        if obstacle is None:
+            return Refusal("command", "No way to do this was found.")
+        reader, run.reader = run.reader, self._opening.seat.bit
+        try:
+            return Refusal(obstacle.name, obstacle.why(run))
+        finally:
+            run.reader = reader
+
+    def _start(self, quota: int) -> bool:
+        run = self._run
+        outer = run.reader, run.traced, run.peeked, run.advice, run.seen
+        run.reader, run.traced, run.peeked = self._opening.seat.bit, None, frozenset()
+        run.advice, run.seen = None, {}
+        frame: Frame = {}
+        try:
+            frame = self._opening.frame(run)
+            return self._from(0, frame, quota, 0) == _FOUND
+        except Fault as fault:
+            fault.chain.append((self._form.routine, frame))
+            raise
+        finally:
+            run.reader, run.traced, run.peeked, run.advice, run.seen = outer
+
+    def _from(self, start: int, frame: Frame, quota: int, departures: int) -> int:
+        """_FOUND, or the bits of the choices that the failure depends on."""
+        run, lines = self._run, self._form.lines
+        for index in range(start, len(lines)):
+            line = lines[index]
+            try:
+                domain = follow(run, line, frame)
+            except Objection as objection:
+                self._obstacle = self._obstacle or objection
+                return line.depends
+            if type(line) is Pick:
+                return self._choose(index, line, domain, frame, quota, departures)
+        choices = {pick.key: frame[pick.key] for pick in self._form.picks}
+        self.found.append(Found(Move(self._opening, choices), self._score(frame), departures))
+        return _FOUND
+
+    def _choose(
+        self, index: int, pick: Pick, domain: Domain, frame: Frame, quota: int, departures: int
+    ) -> int:
+        run, varied = self._run, self._varied & pick.bit
+        default = default_of(run, pick, frame, domain) if pick.has_default else UNSET
+        candidates = self._candidates(pick, domain, default)
+        share = quota
+        if varied:
+            candidates = list(itertools.islice(candidates, LISTABLE))
+            share = max(1, quota // max(1, len(candidates)))
+        blame, before, tried = 0, len(self.found), False
+        for value in candidates:
+            self._tries -= 1
+            if self._tries < 0 or run.fuel < self._least_fuel:
+                self.gave_up = True
+                break
+            tried, frame[pick.key] = True, value
+            departs = default is not UNSET and value is not default
+            result = self._from(index + 1, frame, share, departures + departs)
+            if result != _FOUND:
+                if not result & pick.bit:
+                    return result
+                blame |= result
+            elif not varied or len(self.found) - before >= quota:
+                break
+        if len(self.found) > before:
+            return _FOUND
+        self.gave_up |= tried and not domain.listable
+        self._obstacle = self._obstacle or pick
+        return (blame | pick.depends) & ~pick.bit
+
+    def _candidates(self, pick: Pick, domain: Domain, default: Any) -> Iterable[Any]:
+        if pick.key in self._fixed:
+            try:
+                yield domain.accept(self._fixed[pick.key])
+            except (Unfit, TypeError, AttributeError):
+                return
+            return
+        if default is not UNSET:
+            yield default
+        others = domain.candidates(self._dice)
+        if self._shuffles and domain.listable:
+            others = list(others)
+            self._dice().shuffle(others)
+        yield from others if default is UNSET else (each for each in others if each != default)
+
+    def _dice(self) -> Random:
+        # A fixed seed, so that equal views give equal moves.
+        self._random = self._random or Random(0)
+        return self._random
+
+    def _score(self, frame: Frame) -> int:
+        if not self._scoring:
+            return 0
+        scores: list[int] = []
+        self._run.advice = scores
+        try:
+            follow(self._run, self._form.preferences, frame)
+        finally:
+            self._run.advice = None
+        return sum(scores)
+
+
+@compiles("can")
+def _can(compiler: Compiler, node: Node) -> Evaluate:
+    (seat_of, *given), name, place = compiler.children(node), node.value, node.place
+
+    def can(run: Run, frame: Frame) -> bool:
+        seat, values = seat_of(run, frame), [value(run, frame) for value in given]
+        open_now = openings(run.program, run.state, seat) if seat else []
+        run.spend(5 + len(open_now) + len(run.state.questions), place)
+        for opening in open_now:
+            if opening.name == name:
+                picks = sorted(opening.form.picks, key=lambda pick: pick.has_default)
+                run.descend(place)
+                try:
+                    fixed = {pick.key: value for pick, value in zip(picks, values, strict=False)}
+                    return Search(run, opening).any(fixed)
+                finally:
+                    run.depth -= 1
+        return False
+
+    return lambda run, frame: run.oracle(lambda: can(run, frame)) if run.oracle else can(run, frame)

@@ -1,0 +1,96 @@
+"""Looks for leaks: exchanging cards that a seat cannot see must change nothing that it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from random import Random
+from typing import Any
+
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.pieces import Card, Pile, Seat
+from dirtyaces_tui.engine.run import Run
+from dirtyaces_tui.engine.viewing import Viewer
+
+
+class _Oracle:
+    """`peek` and `can` are allowed to tell, so the second look gets the first one's answers."""
+
+    def __init__(self) -> None:
+        self._answers: list[Any] = []
+        self._replay: Iterator[Any] | None = None
+        self._busy = False
+
+    def replay(self) -> None:
+        self._replay = iter(self._answers)
+
+    def __call__(self, find_out: Callable[[], Any]) -> Any:
+        if self._busy:
+            return find_out()
+        if self._replay is not None:
+            for answer in self._replay:
+                return answer
+        self._busy = True
+        try:
+            answer = find_out()
+        finally:
+            self._busy = False
+        if self._replay is None:
+            self._answers.append(answer)
+        return answer
+
+
+class _WatchedViewer(Viewer):
+    oracle: _Oracle
+
+    def reading_as(self, seat: Seat | None) -> Run:
+        run = super().reading_as(seat)
+        run.oracle = self.oracle
+        return run
+
+
+def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
+    """Names what changes for the seat. Raises the first fault that drawing its view meets."""
+    oracle, awaited = _Oracle(), Viewer(game).awaited()
+
+    def given() -> dict[str, Any]:
+        viewer = _WatchedViewer(game, awaited)
+        viewer.oracle = oracle
+        view = viewer.view(seat)
+        parts = {"actions": view.actions, "hand": view.hand} | viewer.look(seat, view)
+        parts["moves"] = viewer.moves(seat) if seat else None
+        if viewer.faults:
+            raise viewer.faults[0]
+        return parts
+
+    before = given()
+    oracle.replay()
+    with exchanged(game, seat, random):
+        after = given()
+    return next((part for part in before if before[part] != after[part]), None)
+
+
+@contextmanager
+def exchanged(game: Game, seat: Seat | None, random: Random) -> Iterator[None]:
+    """For a while, the cards of each deck that the seat cannot see trade places."""
+    run = game.reading_as(seat)
+    hidden = [pile for pile in game.state.piles() if not run.pile_readers(pile) & run.reader]
+    originals = {pile: pile.cards for pile in hidden}
+    stocks: dict[str, list[Card]] = {}
+    for pile in hidden:
+        for card in pile.cards:
+            stocks.setdefault(card.deck, []).append(card)
+    for stock in stocks.values():
+        random.shuffle(stock)
+    _lay({pile: [stocks[card.deck].pop() for card in pile.cards] for pile in hidden})
+    try:
+        yield
+    finally:
+        _lay(originals)
+
+
+def _lay(piles: dict[Pile, list[Card]]) -> None:
+    for pile, cards in piles.items():
+        pile.cards = cards
+        for card in cards:
+            card.pile = pile

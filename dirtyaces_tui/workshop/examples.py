@@ -1,0 +1,181 @@
+"""Runs the examples in a rule file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from dirtyaces_tui.engine.commands import split_command
+from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.explaining import describe, explain_fault, shown
+from dirtyaces_tui.engine.game import Game, Outcome
+from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.run import Evaluate, Run
+from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.engine.viewing import Viewer
+from dirtyaces_tui.language.diagnostics import Diagnostic
+from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable
+
+SEED = "example"
+_PARTS = {"and", "or", "negate", "same", "among", "empty", "exists", "required", "<", ">", "<="}
+_PARTS |= {">=", "+", "-", "*", "/", "mod", "count", "cards"}
+_EVIDENT = {"constant", "face", "text", "variable", "list"}
+
+
+class _Failure(Exception):
+    pass
+
+
+def run_example(program: Program, example: Example, ran: set[Routine] | None = None) -> str | None:
+    """Why it fails, or None if it passes. `ran` gathers the routines that it runs."""
+    try:
+        _Trial(program, set() if ran is None else ran).run(example.lines)
+    except _Failure as failure:
+        return f'Example "{example.title}" fails.\n{failure}'
+    return None
+
+
+class _Trial:
+    def __init__(self, program: Program, ran: set[Routine]) -> None:
+        self._program = program
+        self._ran = ran
+        self._frame: Frame = {}
+        self._last: Outcome | None = None
+
+    def run(self, lines: tuple[Node, ...]) -> None:
+        try:
+            self._game = Game.new(self._program, SEED)
+        except Fault as fault:
+            raise _Failure(Diagnostic(fault.place, fault.message, fault.fix).render()) from None
+        lines = self._choose_settings(lines)
+        starts_itself = not any(_is_start(line) for line in lines)
+        for line, following in zip(lines, [*lines[1:], None], strict=True):
+            try:
+                if starts_itself and line.operation != "seat" and not self._game.state.started:
+                    self._note(self._game.start())
+                self._line(
+                    line, following if following and following.operation == "refused" else None
+                )
+            except Fault as fault:
+                here = Diagnostic(line.place, "The rules have a fault, reached from here.")
+                explained = explain_fault(fault, self._omniscient())
+                inside = line.place.start <= fault.place.start < line.place.end and not fault.chain
+                raise _Failure(explained if inside else f"{here.render()}\n{explained}") from None
+            except Refusal as refusal:
+                message = f"This is refused, by `{refusal.reason}`: {refusal}"
+                fix = "To go on past a warning, end the line with ` !`." * refusal.confirmable
+                raise _Failure(Diagnostic(line.place, message, fix).render()) from None
+
+    def _choose_settings(self, lines: tuple[Node, ...]) -> tuple[Node, ...]:
+        """Settings that are set before anything else hold from the start, as at a real table."""
+        opening = []
+        for line in lines:
+            if line.operation == "set" and line.children[0].operation == "setting":
+                if line.variables():
+                    break
+                opening.append(line)
+            elif line.operation != "seat":
+                break
+        try:
+            for line in opening:
+                self._arrange(line)
+            names = [line.children[0].value.name for line in opening]
+            chosen = {name: self._game.state.settings[name] for name in names}
+            self._game = Game.new(self._program, SEED, chosen) if chosen else self._game
+        except Fault as fault:
+            raise _Failure(explain_fault(fault, self._omniscient())) from None
+        return tuple(line for line in lines if line not in opening)
+
+    def _line(self, line: Node, refused: Node | None) -> None:
+        match line.operation:
+            case "seat":
+                key, name, role = line.value
+                self._note(self._game.add_seat(role, name))
+                self._frame[key] = self._game.state.seats[-1]
+            case "command":
+                self._command(line, refused)
+            case "expect":
+                self._expect(line)
+            case "refused":
+                pass
+            case _:
+                self._arrange(line)
+
+    def _arrange(self, line: Node) -> None:
+        effect = self._compile(line)
+        self._note(self._game.transact(lambda run: effect(run, self._frame), rules_apply=False))
+
+    def _command(self, line: Node, refused: Node | None) -> None:
+        game, seat = self._game, self._frame[line.children[0].value]
+        try:
+            if seat is None:
+                raise Refusal("role", "Nobody sits there.")
+            self._last = self._note(
+                game.start() if _is_start(line) else game.perform(seat, line.value)
+            )
+        except Refusal as refusal:
+            if refused is None:
+                raise
+            if refused.value not in ("", refusal.reason):
+                message = f"It was refused, but by `{refusal.reason}`: {refusal}"
+                raise _Failure(Diagnostic(refused.place, message).render()) from None
+            return
+        except Fault:
+            if refused is None or refused.value != "fault":
+                raise
+            return
+        if refused is not None:
+            raise self._failure(refused, "The move above was accepted.", [])
+        # Each example is also a test that every screen can be drawn after each of its moves.
+        viewer = Viewer(game)
+        for reader in (seat, None):
+            viewer.view(reader)
+        if viewer.faults:
+            raise viewer.faults[0]
+
+    def _expect(self, line: Node) -> None:
+        run = self._omniscient()
+        holds = self._compile(line.children[0])(run, self._frame)
+        self._ran.update(run.trail)
+        if not holds:
+            values = list(dict.fromkeys(self._values(line.children[0])))
+            raise self._failure(line, "This is not so.", values)
+
+    def _values(self, node: Node) -> Iterator[str]:
+        if node.operation not in _EVIDENT and (
+            node.operation not in _PARTS or node.operation == "count"
+        ):
+            run = self._omniscient()
+            try:
+                value = self._compile(node)(run, self._frame)
+            except Fault:
+                return
+            yield f"  {node.place.quoted} is {shown(run, value, Variable('', '', node.type))}"
+        if node.operation in _PARTS or node.operation == "apply":
+            for child in node.children:
+                yield from self._values(child)
+
+    def _failure(self, line: Node, message: str, values: list[str]) -> _Failure:
+        lines = [Diagnostic(line.place, message).render(), *values]
+        if self._last:
+            acted = [each for each in self._last.trail if each.kind not in ("define", "lookup")]
+            lines += ["  The last move ran:", *(f"    {describe(each)}" for each in acted)]
+            lines += [f"  It told: {plain(told.whole)}" for told in self._last.told]
+        return _Failure("\n".join(lines))
+
+    def _note(self, outcome: Outcome) -> Outcome:
+        self._ran.update(outcome.trail)
+        return outcome
+
+    def _compile(self, node: Node) -> Evaluate:
+        compiler = self._program.compiler
+        evaluate = compiler.compile(node)
+        compiler.finish()
+        return evaluate
+
+    def _omniscient(self) -> Run:
+        return Run(self._program, self._game.state)
+
+
+def _is_start(line: Node) -> bool:
+    return line.operation == "command" and split_command(line.value)[0] == "start"
