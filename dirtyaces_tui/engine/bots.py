@@ -9,7 +9,9 @@ from typing import NamedTuple
 from dirtyaces_tui.engine.forms import Move, Opening
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.search import Search
+from dirtyaces_tui.language import limits
 
 
 class Decision(NamedTuple):
@@ -20,41 +22,78 @@ class Decision(NamedTuple):
 
 
 def decide(game: Game, seat: Seat, random: Random) -> Decision | None:
-    open_now = game.openings(seat)
-    best = [each for one in open_now if one.awaited for each in _best(game, one, random)]
-    awaited = bool(best)
-    top = max([score for score, _ in best], default=0)
-    for opening in open_now:
-        if opening.awaited:
-            continue
-        # Nobody is kept waiting by a bot that rewrites its sheet for want of a better idea.
-        least = top if awaited and not opening.form.routine.anytime else max(1, top)
-        if opening.form.has_preferences or least <= 0:
-            best += [each for each in _best(game, opening, random) if each[0] >= least]
-    if not best:
-        return None
-    top = max([score for score, _ in best])
-    moves = [move for score, move in best if score == top]
-    return Decision(moves[0] if len(moves) == 1 else random.choice(moves), top, awaited)
+    return _Thinking(game, random).decide(seat)
 
 
 def next_decision(game: Game, bots: Iterable[Seat], random: Random) -> Decision | None:
-    """A bot that wants to cut in goes first, and whoever runs the table goes last."""
-    leader = game.program.book.leading_role
+    """A bot that wants to cut in goes first, and whoever runs the table waits for all others."""
+    thinking, leader = _Thinking(game, random), game.program.leader
+    seats = list(bots)
+    playing = [seat for seat in seats if seat.kind.name != leader] if leader else seats
+    # Starting anywhere, so that a seat which is always awaited cannot keep the others waiting.
+    first = int(random.random() * len(playing))
     waiting: Decision | None = None
-    for seat in sorted(bots, key=lambda seat: seat.role == leader.name) if leader else bots:
-        if waiting and leader and seat.role == leader.name:
-            break
-        decision = decide(game, seat, random)
+    for seat in playing[first:] + playing[:first]:
+        if waiting and not thinking.may_cut_in(seat):
+            continue
+        decision = thinking.decide(seat)
         if decision and not decision.awaited:
             return decision
         waiting = waiting or decision
-    return waiting
+    if waiting or not leader:
+        return waiting
+    for seat in seats:
+        if seat.kind.name == leader and (decision := thinking.decide(seat)):
+            people = (each for each in game.state.seats if each not in seats)
+            can_wait = decision.awaited and not decision.move.opening.question
+            if not (can_wait and any(thinking.is_awaited(person) for person in people)):
+                return decision
+    return None
 
 
-def _best(game: Game, opening: Opening, random: Random) -> list[tuple[int, Move]]:
-    found = Search(game.reading_as(opening.seat), opening, random).scored()
-    best = [(found[0].score, found[0].move)] if found else []
-    if opening.form.routine.skippable:
-        best.append((0, Move(opening, None)))
-    return best
+class _Thinking:
+    """About one state. However many actions a file has, it is bounded."""
+
+    def __init__(self, game: Game, random: Random) -> None:
+        self._game, self._random = game, random
+        self._run = Run(game.program, game.state)
+        self._fuel = limits.STEPS_TO_LOOK
+
+    def may_cut_in(self, seat: Seat) -> bool:
+        return any(
+            each.form.has_preferences and not each.awaited for each in self._game.openings(seat)
+        )
+
+    def is_awaited(self, seat: Seat) -> bool:
+        return any(each.awaited and self._best(each) for each in self._game.openings(seat))
+
+    def decide(self, seat: Seat) -> Decision | None:
+        best: list[tuple[int, Move]] = []
+        others = []
+        for opening in self._game.openings(seat):
+            if opening.awaited:
+                best += self._best(opening)
+            else:
+                others.append(opening)
+        awaited = bool(best)
+        top = max([score for score, _ in best]) if best else 0
+        for opening in others:
+            # Nobody is kept waiting by a bot that rewrites its sheet for want of a better idea.
+            least = top if awaited and not opening.form.routine.anytime else max(1, top)
+            if opening.form.has_preferences or least <= 0:
+                best += [each for each in self._best(opening) if each[0] >= least]
+        if len(best) < 2:
+            return Decision(best[0][1], best[0][0], awaited) if best else None
+        top = max([score for score, _ in best])
+        moves = [move for score, move in best if score == top]
+        return Decision(self._random.choice(moves), top, awaited)
+
+    def _best(self, opening: Opening) -> list[tuple[int, Move]]:
+        run = self._run
+        run.fuel = given = min(limits.STEPS, self._fuel)
+        found = Search(run, opening, self._random).scored()
+        self._fuel -= given - run.fuel
+        best = [(found[0].score, found[0].move)] if found else []
+        if opening.form.routine.skippable:
+            best.append((0, Move(opening, None)))
+        return best

@@ -64,7 +64,7 @@ def read_command(run: Run, seat: Seat, line: str) -> Move:
     except Objection as objection:
         raise Refusal(objection.name, objection.why(run)) from None
     except Fault as fault:
-        fault.chain.append((opening.form.routine, frame))
+        fault.passes(opening.form.routine, frame)
         raise
     return Move(opening, {pick.key: frame[pick.key] for pick in opening.form.picks})
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from dirtyaces_tui.engine.run import Evaluate
-from dirtyaces_tui.language.rulebook import Node, Routine, Rulebook
+from dirtyaces_tui.engine.run import Evaluate, Run
+from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Rulebook
 
 Maker = Callable[["Compiler", Node], Evaluate]
 _MAKERS: dict[str, Maker] = {}
@@ -36,6 +37,13 @@ class Compiler:
         self.bodies: dict[Routine, Body] = {}
         # Forms and panels are read by one seat, so their `let` and `for` need no tracing.
         self.for_reader = False
+        # Two roles can share a field's name, and keep it secret in only one.
+        self.secret_names = {
+            name
+            for kind in book.kinds.values()
+            for name, field in kind.fields.items()
+            if field.seen_by is not ABSENT
+        }
         self._waiting: list[Routine] = []
 
     def compile(self, node: Node) -> Evaluate:
@@ -50,6 +58,16 @@ class Compiler:
             return self.compile(node)
         finally:
             self.for_reader = False
+
+    def metered(self, node: Node) -> Evaluate:
+        """For a formula that the engine calls by itself, where no caller pays for its length."""
+        evaluate, weight, place = self.compile(node), weight_of(node), node.place
+
+        def metered(run: Run, frame: Frame) -> Any:
+            run.spend(weight, place)
+            return evaluate(run, frame)
+
+        return evaluate if node.operation in ("constant", "setting") else metered
 
     def body(self, routine: Routine) -> Body:
         if routine not in self.bodies:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
-from dirtyaces_tui.engine.errors import Fault, past_limit
+from dirtyaces_tui.engine.errors import Fault, past_limit, too_deep
 from dirtyaces_tui.engine.knowledge import Trace, remember, tracer
-from dirtyaces_tui.engine.operators import size_of
+from dirtyaces_tui.engine.pieces import size_of
 from dirtyaces_tui.engine.removal import without_removed
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame, Question, Queued
@@ -33,8 +33,10 @@ def call(run: Run, routine: Routine, frame: Frame, place: Place) -> None:
                     remember(own, variable.key, frame[key], frame.get(f"?{key}"))
                 call(run, rule, own, rule.place)
     except Fault as fault:
-        fault.chain.append((routine, frame))
+        fault.passes(routine, frame)
         raise
+    except RecursionError:
+        raise too_deep(place) from None
     finally:
         run.depth -= 1
 

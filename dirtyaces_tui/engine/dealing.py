@@ -31,7 +31,7 @@ def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
     for pile in sources:
         run.spend(len(pile.cards) // 4, place)
         run.arrange(pile, [card for card in pile.cards if card not in moving])
-    run.spend(len(moving) + len(target.cards) // 16, place)
+    run.spend(len(cards) + len(target.cards) // 16, place)
     run.arrange(target, [*target.cards, *moving])
     for card in moving:
         card.pile = target
@@ -81,8 +81,9 @@ def _shuffle(compiler: Compiler, node: Node) -> Evaluate:
         pile = pile_of(run, frame)
         # After this nobody can follow these cards, so what was told of them is worded now.
         for telling in run.told or ():
-            run.spend(1, node.place)
-            if telling.mentions(pile.cards):
+            mentioned = telling.cards_mentioned()
+            run.spend(1 + len(mentioned) // 4, node.place)
+            if any(card.pile is pile for card in mentioned):
                 telling.settle(run)
         for card in pile.cards:
             run.seen.pop(card, None)

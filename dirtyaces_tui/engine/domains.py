@@ -18,6 +18,7 @@ from dirtyaces_tui.language import limits
 # Up to this many answers are all tried. Of more, a sample is.
 LISTABLE = 500
 _SAMPLE = 200
+_CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Making a generator costs more than most searches, so it is asked for only when needed.
 Dice = Callable[[], Random]
 
@@ -107,10 +108,15 @@ class Several(Domain):
         return ",".join(quoted(self.options.word(each)) for each in value) or "none"
 
     def accept(self, value: Any) -> list[Any]:
-        left, chosen = list(self.options.values), []
-        for each in value:
-            if each in left:
-                chosen.append(left.pop(left.index(each)))
+        left, chosen = dict.fromkeys(self.options.values), []
+        for each in value[: self.most]:
+            if each not in left:
+                # A face stands for a card that bears it, and a card for its face.
+                each = next((option for option in left if option == each), None)
+            if each is None:
+                break
+            del left[each]
+            chosen.append(each)
         if len(chosen) != len(value) or not self.least <= len(chosen) <= self.most:
             raise Unfit(f"Choose {self.wanted()}.")
         return chosen
@@ -189,17 +195,18 @@ class Text(Domain):
         self.may_be_empty = may_be_empty
 
     def read(self, typed: str) -> str:
-        return self.accept(unquoted(typed).strip())
+        return self.accept(unquoted(typed))
 
     def write(self, value: Any) -> str:
         return quoted(value)
 
     def accept(self, value: Any) -> str:
-        if value is None or not (value or self.may_be_empty):
+        text = _CONTROL_CODES.sub(" ", value or "").strip()
+        if value is None or not (text or self.may_be_empty):
             raise Unfit("Some words are needed.")
-        if len(value) > limits.TEXT_LENGTH:
+        if len(text) > limits.TEXT_LENGTH:
             raise Unfit(f"That is longer than the limit of {limits.TEXT_LENGTH:,} characters.")
-        return str(value)
+        return str(text)
 
     def candidates(self, dice: Dice) -> list[str]:
         return [self.placeholder, f"Another {self.placeholder.lower()}"]

@@ -102,7 +102,11 @@ def _finish(compiler: Compiler, node: Node) -> Evaluate:
 
     def finish(run: Run, frame: Frame) -> None:
         if not run.state.finished:
-            run.state.winners = [each for each in winners(run, frame) if each is not None]
+            run.state.winners = [
+                each
+                for each in dict.fromkeys(winners(run, frame))
+                if each is not None and not getattr(each, "removed", False)
+            ]
             run.state.finished = True
 
     return finish

@@ -6,7 +6,7 @@ from typing import Any
 
 from dirtyaces_tui.engine.phrases import Phrase, plain, words
 from dirtyaces_tui.language.rulebook import Routine
-from dirtyaces_tui.language.source import Place
+from dirtyaces_tui.language.source import BUILT_IN, Place
 
 
 class Refusal(Exception):
@@ -30,12 +30,27 @@ class Fault(Exception):
         # What was running, innermost first. The values may be secret.
         self.chain: list[tuple[Routine, dict[str, Any]]] = []
 
+    def passes(self, routine: Routine, frame: dict[str, Any]) -> None:
+        self.settle_at(routine.place)
+        self.chain.append((routine, frame))
+
+    def settle_at(self, place: Place) -> None:
+        """A limit can be met where no line is known. The nearest one that is will do."""
+        if self.place is BUILT_IN:
+            self.place = place
+
 
 def is_none(place: Place) -> Fault:
     return Fault(
         place,
         f"{place.quoted} is `none` here, and a value is needed.",
         f"Check first, with `{place.quoted.strip('`')} exists`.",
+    )
+
+
+def too_deep(place: Place) -> Fault:
+    return Fault(
+        place, "The rules are nested too deeply to follow.", "Use fewer brackets or calls."
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from dirtyaces_tui.engine.errors import Fault, past_limit
-from dirtyaces_tui.engine.pieces import EVERYONE, NOBODY, Pile, Seat, Thing
+from dirtyaces_tui.engine.pieces import EVERYONE, NOBODY, Pile, Seat, Thing, size_of
 from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.state import State
 from dirtyaces_tui.language import limits
@@ -40,10 +40,11 @@ def fill_in(run: Run, thing: Thing, given: dict[str, Any] | None = None) -> None
     fields = thing.kind.fields
     run.fuel -= len(fields)
     for name, value in (given or {}).items():
-        thing.fields[name] = value
+        thing.fields[name] = _conform(run, value, fields[name].type, None, fields[name].note.place)
     for name, field in fields.items():
         if name not in thing.fields and field.is_pile:
             thing.fields[name] = _new_piles(run.state, thing, field)
+            run.spend(size_of(thing.fields[name]), field.note.place)
     for name, field in fields.items():
         if name not in thing.fields:
             thing.fields[name] = first_value(run, field, thing)
@@ -52,11 +53,13 @@ def fill_in(run: Run, thing: Thing, given: dict[str, Any] | None = None) -> None
 
 
 def first_value(run: Run, field: Field, owner: Thing) -> Any:
-    if field.default is ABSENT:
+    is_early = not run.state.started and field in run.program.waiting_for_seats
+    if field.default is ABSENT or is_early:
         value = blank(run.state, field.type)
     else:
         value = run.program.defaults[field](run, {"it": owner})
-    return conformed(run, field, owner, value, field.default.place)
+    place = field.note.place if field.default is ABSENT else field.default.place
+    return conformed(run, field, owner, value, place)
 
 
 def make_room_for(run: Run, seat: Seat) -> None:
@@ -115,14 +118,14 @@ def _conform(run: Run, value: Any, type: Type, ends: tuple[int, int] | None, pla
     if kind == "text":
         if len(value) > limits.TEXT_LENGTH:
             raise past_limit(place, "characters in a text", limits.TEXT_LENGTH)
-        run.fuel -= len(value) // 20
+        run.spend(len(value) // limits.LETTERS_A_STEP, place)
         return str(value)
     if kind == "symbol" and value not in type.members:
         raise Fault(place, f"{place.quoted} is not {type.present} here.")
     if kind == "thing" and value.removed:
         return None
     if kind == "list":
-        run.spend(len(value), place)
+        run.spend(len(value) * (1 + len(type.item.members) // 50), place)
         items = (_conform(run, item, type.item, ends, place) for item in value)
         return [item for item in items if item is not None]
     if kind == "map":

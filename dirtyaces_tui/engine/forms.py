@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from dirtyaces_tui.engine import domains
 from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
-from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.errors import Fault, Refusal, past_limit
 from dirtyaces_tui.engine.fields import blank
 from dirtyaces_tui.engine.knowledge import veiled_frame
 from dirtyaces_tui.engine.options import Options, Unfit, sorter
 from dirtyaces_tui.engine.phrases import Phrase, humanised, titled, words
-from dirtyaces_tui.engine.pieces import Hidden, Seat
+from dirtyaces_tui.engine.pieces import Hidden, Seat, size_of
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame, Question
 from dirtyaces_tui.language import limits
@@ -92,10 +92,12 @@ class Form:
         self.has_preferences = bool(form.preferences.children)
         # The choices that can change a move's score, directly or by what they rule out.
         self.scored = _union(reads, form.preferences)
+        lines = zip(self.lines, form.lines, strict=True)
+        ties = {line.depends for line, node in lines if node.operation not in ("let", "warn")}
         for _ in self.picks:
-            for line, node in zip(self.lines, form.lines, strict=True):
-                if node.operation not in ("let", "warn") and line.depends & self.scored:
-                    self.scored |= line.depends
+            for tied in ties:
+                if tied & self.scored:
+                    self.scored |= tied
 
 
 class Opening(NamedTuple):
@@ -209,8 +211,11 @@ def domain_maker(compiler: Compiler, choice: Choice) -> Callable[[Run, Frame], d
                 if is_bounded
                 else domains.Number()
             )
-        values = [True, False] if shape == "flag" else in_order(options(run, frame))
-        run.fuel -= len(values)
+        values = [True, False] if shape == "flag" else options(run, frame)
+        run.spend(size_of(values) if item.kind == "text" else len(values), choice.place)
+        values = in_order(values)
+        if len(values) > limits.OPTIONS:
+            raise past_limit(choice.place, "options in a choice", limits.OPTIONS)
         offered = Options(run, values, item)
         if shape != "several":
             return domains.One(offered, item.optional)
@@ -223,6 +228,7 @@ def domain_maker(compiler: Compiler, choice: Choice) -> Callable[[Run, Frame], d
             return domain
         type = choice.variable.type
         keys = Options(run, per(run, frame), type.key)
+        run.spend(len(keys.values), choice.place)
         return domains.PerKey(keys, domain, blank(run.state, type.item))
 
     return whole if choice.is_list or choice.per is not ABSENT else single

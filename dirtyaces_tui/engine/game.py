@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from dirtyaces_tui.engine.commands import read_command
 from dirtyaces_tui.engine.control import call
 from dirtyaces_tui.engine.errors import Fault, Refusal
-from dirtyaces_tui.engine.fields import fill_in, make_room_for
+from dirtyaces_tui.engine.fields import fill_in, first_value, make_room_for
 from dirtyaces_tui.engine.forms import Move, Opening
 from dirtyaces_tui.engine.knowledge import remember
 from dirtyaces_tui.engine.openings import openings
 from dirtyaces_tui.engine.phrases import humanised
-from dirtyaces_tui.engine.pieces import NOBODY, SPECTATORS, Seat, Thing, cards_in
+from dirtyaces_tui.engine.pieces import NOBODY, SPECTATORS, Seat, cards_in, size_of
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.search import Search
@@ -27,7 +27,6 @@ from dirtyaces_tui.engine.telling import Told
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.rulebook import Routine, Rulebook
-from dirtyaces_tui.language.source import BUILT_IN
 
 
 class Outcome(NamedTuple):
@@ -44,6 +43,7 @@ class Game:
         # A simulation stops once one of these has run, with all that it queued.
         self.stops_after: Collection[Routine] = ()
         self.stopped = False
+        self.steps_taken = 0
         self._stop_level: int | None = None
 
     @classmethod
@@ -77,7 +77,9 @@ class Game:
             raise Refusal("phase", "The game has already started.")
 
         def begin(run: Run) -> None:
-            self.state.started = True
+            table, self.state.started = self.state.table, True
+            for field in self.program.waiting_for_seats:
+                run.put(table.fields, field.name, first_value(run, field, table))
             for seat in self.state.seats:
                 self._welcome(run, seat)
             step = self.program.book.steps["start"]
@@ -117,13 +119,9 @@ class Game:
         before = (state.shuffles, state.seats, state.things_made, state.queue, state.questions)
         progress = (state.started, state.finished, state.winners, self._stop_level)
         try:
-            try:
-                change(run)
-                self._settle(run)
-                told = [telling.settle(run) for telling in run.told or ()]
-            except RecursionError:
-                place = next(reversed(run.trail)).place if run.trail else BUILT_IN
-                raise Fault(place, "The rules are nested too deeply to follow.") from None
+            change(run)
+            self._settle(run)
+            told = [telling.settle(run) for telling in run.told] if run.told else []
         except BaseException:
             run.roll_back()
             state.shuffles, state.seats, state.things_made, state.queue, state.questions = before
@@ -131,6 +129,7 @@ class Game:
             for thing in state.things():
                 thing.removed = False
             raise
+        self.steps_taken += limits.STEPS - run.fuel
         return Outcome(told, run.trail)
 
     def _welcome(self, run: Run, seat: Seat) -> None:
@@ -173,6 +172,7 @@ class Game:
             if not search.any() and not search.gave_up:
                 self.drop(question)
             run.fuel = fuel - (share - run.fuel)
+            run.spend(1, question.routine.place)
         return bool(self.state.questions)
 
     def _fire_one_rule(self, run: Run, fired: set[tuple[Routine, object]]) -> bool:
@@ -184,13 +184,16 @@ class Game:
                 for item in items:
                     if items_of:
                         remember(frame, rule.parameters[0].key, item, knowledge)
-                    binding = item if item is None or isinstance(item, Thing) else repr(item)
+                    binding = item
+                    if isinstance(item, list | dict):
+                        run.spend(size_of(item), rule.place)
+                        binding = repr(item)
                     if (rule, binding) not in fired and condition(run, frame):
                         break
                 else:
                     continue
             except Fault as fault:
-                fault.chain.append((rule, frame))
+                fault.passes(rule, frame)
                 raise
             fired.add((rule, binding))
             call(run, rule, frame, rule.place)

@@ -22,11 +22,11 @@ class Knowledge(NamedTuple):
     # Cards that the rules looked at on purpose.
     peeked: list[Card]
 
-    def readers(self, run: Run, value: Any) -> int:
+    def readers(self, run: Run, cards: list[Card]) -> int:
+        """`cards` are the value's own."""
         able = self.able
         for card in self.needed:
             able &= run.card_readers(card)
-        cards = cards_in(value)
         blind = self.blind if cards else NOBODY
         for card in cards:
             blind &= run.card_readers(card)
@@ -40,11 +40,11 @@ def tracer(node: Node, evaluate: Evaluate) -> Trace:
     if node.operation == "variable":
         key, mark = node.value, f"?{node.value}"
         return lambda run, frame: (frame[key], frame.get(mark))
-    return tracer_of(node.variables(), evaluate)
+    return tracer_of(node, evaluate)
 
 
-def tracer_of(variables: set[str], evaluate: Evaluate) -> Trace:
-    marks = [(key, f"?{key}") for key in sorted(variables)]
+def tracer_of(node: Node, evaluate: Evaluate) -> Trace:
+    marks, place = [(key, f"?{key}") for key in sorted(node.variables())], node.place
 
     def trace(run: Run, frame: Frame) -> tuple[Any, Knowledge | None]:
         cards: list[Card] = []
@@ -52,7 +52,8 @@ def tracer_of(variables: set[str], evaluate: Evaluate) -> Trace:
         peeked_before = run.peeked
         for key, mark in marks:
             if (earlier := frame.get(mark)) is not None:
-                readers = earlier.readers(run, frame[key])
+                run.spend(len(earlier.needed) + len(earlier.peeked), place)
+                readers = earlier.readers(run, run.cards_in(frame[key], place))
                 run.peeked = run.peeked.union(earlier.peeked)
                 if readers != EVERYONE:
                     known &= readers
@@ -72,10 +73,12 @@ def tracer_of(variables: set[str], evaluate: Evaluate) -> Trace:
                 needed.append(card)
         if known == EVERYONE and not peeked:
             return value, None
-        own, blind = cards_in(value), EVERYONE
+        own, blind = run.cards_in(value, place), EVERYONE
         for card in own:
             blind &= ~run.card_readers(card)
-        return value, Knowledge(known, able, needed, blind, [c for c in own if c in peeked])
+        return value, Knowledge(
+            known, able, needed, blind, [card for card in dict.fromkeys(own) if card in peeked]
+        )
 
     return trace
 
@@ -100,7 +103,7 @@ def veiled_frame(run: Run, variables: tuple[Variable, ...], frame: Frame) -> Fra
     for variable in variables:
         value, knowledge = frame[variable.key], frame.get(f"?{variable.key}")
         if knowledge is not None:
-            if not knowledge.readers(run, value) & run.reader:
+            if not knowledge.readers(run, cards_in(value)) & run.reader:
                 continue
             run.peeked = run.peeked.union(knowledge.peeked)
         veiled[variable.key] = run.veiled(value)

@@ -8,8 +8,7 @@ from typing import Any
 from dirtyaces_tui.engine import chance
 from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
 from dirtyaces_tui.engine.errors import Fault, past_limit
-from dirtyaces_tui.engine.operators import size_of
-from dirtyaces_tui.engine.pieces import Card, Pile, cards_in
+from dirtyaces_tui.engine.pieces import Card, Pile, size_of
 from dirtyaces_tui.engine.poker import best_poker, poker
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
@@ -35,6 +34,19 @@ def bounded(run: Run, items: list[Any], node: Node) -> list[Any]:
         raise past_limit(node.place, "items in a list", limits.LIST_LENGTH)
     run.spend(len(items) // 8, node.place)
     return items
+
+
+def _paid_for(evaluate: Evaluate, node: Node) -> Evaluate:
+    """Lists can share their items, so one of lists or texts is vast at little cost to make."""
+    if node.type.item.kind not in ("list", "map", "text"):
+        return evaluate
+
+    def paid_for(run: Run, frame: Frame) -> Any:
+        items = evaluate(run, frame)
+        run.spend(size_of(items), node.place)
+        return items
+
+    return paid_for
 
 
 @compiles(*_SIMPLE)
@@ -74,7 +86,7 @@ def _count(compiler: Compiler, node: Node) -> Evaluate:
 @compiles("list")
 def _list(compiler: Compiler, node: Node) -> Evaluate:
     items = compiler.children(node)
-    return lambda run, frame: [item(run, frame) for item in items]
+    return _paid_for(lambda run, frame: [item(run, frame) for item in items], node)
 
 
 @compiles("item")
@@ -97,7 +109,9 @@ def _take(compiler: Compiler, node: Node) -> Evaluate:
 @compiles("joined")
 def _joined(compiler: Compiler, node: Node) -> Evaluate:
     left, right = compiler.children(node)
-    return lambda run, frame: bounded(run, left(run, frame) + right(run, frame), node)
+    return _paid_for(
+        lambda run, frame: bounded(run, left(run, frame) + right(run, frame), node), node
+    )
 
 
 @compiles("range")
@@ -154,15 +168,19 @@ def _each(compiler: Compiler, node: Node) -> Evaluate:
                 found, highest = item, score
         return found
 
-    return {"where": where, "map": mapped, "best": best}.get(node.operation, any_or_all)
+    if node.operation == "map":
+        return _paid_for(mapped, node)
+    return {"where": where, "best": best}.get(node.operation, any_or_all)
 
 
 def _looks_for(run: Run, sought: Any, items: list[Any], node: Node) -> None:
     """Whoever sees a card knows which lists hold it. To find a face, each card must be seen."""
-    nested = isinstance(sought, list | dict)
-    run.spend(len(items) * size_of(sought) if nested else len(items) // 4, node.place)
+    is_large = isinstance(sought, list | dict | str)
+    run.spend(len(items) * (size_of(sought) if is_large else 1) // 4, node.place)
     if run.traced is not None:
-        run.traced += [sought] if type(sought) is Card else cards_in([sought, items])
+        run.traced += (
+            [sought] if type(sought) is Card else run.cards_in([sought, items], node.place)
+        )
 
 
 @compiles("among", "position")
@@ -218,6 +236,7 @@ def _flat(compiler: Compiler, node: Node) -> Evaluate:
         run.spend(len(value) + 1, node.place)
         for item in value.values() if isinstance(value, dict) else value:
             if type(item) is Pile:
+                run.spend(len(item.cards) // 4, node.place)
                 found += run.visible(item)
             elif isinstance(item, list | dict):
                 gather(run, item, found)
@@ -248,6 +267,7 @@ def _spread(compiler: Compiler, node: Node) -> Evaluate:
     def spread(run: Run, frame: Frame) -> dict[Any, int]:
         given = bounded(run, keys_of(run, frame), node)
         keys = [key for key in dict.fromkeys(given) if key is not None]
+        run.spend(len(given) // 2 + len(every_key), node.place)
         share, extra = divmod(total_of(run, frame), len(keys) or 1)
         shares = {key: share + (index < extra) for index, key in enumerate(keys)}
         return dict.fromkeys(every_key, 0) | shares
@@ -263,7 +283,7 @@ def _poker(compiler: Compiler, node: Node) -> Evaluate:
         cards = [card for card in cards_of(run, frame) if card is not None]
         run.spend(10 + 2 * len(cards), node.place)
         if run.traced is not None:
-            run.traced += cards_in(cards)
+            run.traced += run.cards_in(cards, node.place)
         if picks:
             return list(best_poker(cards))
         if len(cards) > 5:

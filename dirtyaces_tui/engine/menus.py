@@ -28,7 +28,7 @@ class Menus:
         self._awaited = awaited
         self.faults: list[Fault] = []
         # However many actions and panels a file has, looking at a state is bounded.
-        self._fuel = limits.STEPS * 5
+        self._fuel = limits.STEPS_TO_LOOK
         self._last: Run | None = None
 
     def reading_as(self, seat: Seat | None) -> Run:

@@ -8,8 +8,9 @@ from typing import Any
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles, constant
 from dirtyaces_tui.engine.errors import Fault, is_none, past_limit
+from dirtyaces_tui.engine.faces import JOKER, STANDARD
 from dirtyaces_tui.engine.phrases import UNKNOWN, Span, Styled
-from dirtyaces_tui.engine.pieces import Hidden, cards_in
+from dirtyaces_tui.engine.pieces import Hidden, size_of
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.engine.wording import spans_of
@@ -47,6 +48,19 @@ def _arithmetic(compiler: Compiler, node: Node) -> Evaluate:
 def _order(compiler: Compiler, node: Node) -> Evaluate:
     (left, right), compare = compiler.children(node), _ORDER[node.operation]
     return lambda run, frame: compare(left(run, frame), right(run, frame))
+
+
+@compiles("rank_value")
+def _rank_value(compiler: Compiler, node: Node) -> Evaluate:
+    (rank_of,), values = compiler.children(node), {face.rank: face.value for face in STANDARD}
+
+    def value(run: Run, frame: Frame) -> int:
+        rank = rank_of(run, frame)
+        if rank is None:
+            raise is_none(node.place)
+        return values.get(rank, JOKER.value)
+
+    return value
 
 
 @compiles("minus")
@@ -115,21 +129,10 @@ def _same(compiler: Compiler, node: Node) -> Evaluate:
         one, other = left(run, frame), right(run, frame)
         run.spend(size_of(one), node.place)
         if run.traced is not None:
-            run.traced += cards_in([one, other])
+            run.traced += run.cards_in([one, other], node.place)
         return bool(one == other)
 
     return same
-
-
-def size_of(value: Any) -> int:
-    """Stops counting at the limit, since lists can share their items and so be vast."""
-    size, waiting = 0, [value]
-    while waiting and size <= limits.STEPS:
-        value = waiting.pop()
-        size += 1
-        if isinstance(value, list | dict):
-            waiting += value.values() if isinstance(value, dict) else value
-    return size
 
 
 @compiles("text")
@@ -146,12 +149,15 @@ def _text(compiler: Compiler, node: Node) -> Evaluate:
                 spans += spans_of(run, part(run, frame), type)
             except Hidden:
                 spans.append(UNKNOWN)
+            except Fault as fault:
+                fault.settle_at(node.place)
+                raise
             if len(spans) > limits.TEXT_LENGTH:
                 break
         length = sum([len(span.text) for span in spans])
         if max(length, len(spans)) > limits.TEXT_LENGTH:
             raise past_limit(node.place, "characters in a text", limits.TEXT_LENGTH)
-        run.spend(len(spans) + length // 100, node.place)
+        run.spend(len(spans) + length // limits.LETTERS_A_STEP, node.place)
         return Styled.of(spans)
 
     return text

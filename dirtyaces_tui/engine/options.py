@@ -78,9 +78,8 @@ class Options:
         used: Counter[str] = Counter()
         words = []
         for value in self.values:
-            word = self._name(value)
+            word = name = self._name(value)
             while used[_folded(word)]:
-                name = self._name(value)
                 used[_folded(name)] += 1
                 word = f"{name}@{used[_folded(name)]}"
             used[_folded(word)] += 1
@@ -94,8 +93,17 @@ class Options:
         if isinstance(value, Card | Face):
             return value.face.code
         if isinstance(value, Seat):
-            return value.name
-        return value if isinstance(value, str) else plain(self.label(value))
+            name = value.name
+        else:
+            name = value if isinstance(value, str) else plain(self.label(value))
+        return name if _folded(name) else "-"
+
+    @cached_property
+    def _spellings(self) -> list[tuple[str, str, Any]]:
+        return [
+            (_folded(word), _folded(plain(self.label(value))), value)
+            for word, value in zip(self.words, self.values, strict=True)
+        ]
 
     def find(self, typed: str, taken: Iterable[Any] = ()) -> Any:
         text = unquoted(typed)
@@ -103,10 +111,6 @@ class Options:
             return self._find_card(text, list(taken))
         wanted = _folded(text)
         wanted = _FLAG_WORDS.get(wanted, wanted) if self.type.kind == "flag" else wanted
-        names = [
-            (_folded(word), _folded(plain(self.label(value))), value)
-            for word, value in zip(self.words, self.values, strict=True)
-        ]
         tests: list[Callable[[str, str], bool]] = [
             lambda word, label: word == wanted,
             lambda word, label: label == wanted,
@@ -115,7 +119,7 @@ class Options:
             tests.append(lambda word, label: word.startswith(wanted) or label.startswith(wanted))
             tests.append(lambda word, label: f" {wanted}" in f" {label}")
         for test in tests:
-            found = [value for word, label, value in names if test(word, label)]
+            found = [value for word, label, value in self._spellings if test(word, label)]
             if len(found) == 1:
                 return found[0]
             if found:

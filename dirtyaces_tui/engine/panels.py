@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
 from dirtyaces_tui.engine.errors import Fault, past_limit
 from dirtyaces_tui.engine.phrases import UNKNOWN, Phrase, Span, titled, words
-from dirtyaces_tui.engine.pieces import Back, Hidden, Pile, Seat, Thing
+from dirtyaces_tui.engine.pieces import Back, Hidden, Pile, Seat, Thing, size_of
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.engine.views import CardView, PanelView, Slot, Widget
 from dirtyaces_tui.engine.wording import spans_of
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel
+from dirtyaces_tui.language.source import BUILT_IN
 from dirtyaces_tui.language.types import Type
 
 _HIDDEN: Any = object()
@@ -39,7 +40,7 @@ class CompiledPanel:
         self._subjects = None if panel.subjects is ABSENT else compiler.read(panel.subjects)
         self._condition = None if panel.condition is ABSENT else compiler.read(panel.condition)
         self._lines = [compiler.read(line) for line in panel.body.children]
-        self._weight = weight_of(panel.body)
+        self._weight = weight_of(panel.body) + weight_of(panel.condition)
 
     def views(self, run: Run) -> list[PanelView]:
         found = []
@@ -48,21 +49,26 @@ class CompiledPanel:
             is_anothers = isinstance(subject, Seat) and subject is not me
             if self.panel.position == "hand" and (me is None or is_anothers):
                 continue
-            frame, run.peeked = {"it": subject, "me": me}, frozenset()
-            run.fuel -= self._weight
+            frame = {"it": subject, "me": me}
+            if _attempt(run, self._pay, frame) is _HIDDEN:
+                break
             if self._condition is None or _attempt(run, self._condition, frame) is True:
                 found.append(self._view(run, subject, frame))
-            if run.fuel < 0:
-                break
         return [view for view in found if view.widgets or view.subject != view.name]
+
+    def _pay(self, run: Run, frame: Frame) -> None:
+        run.spend(self._weight, self.panel.note.place)
 
     def _view(self, run: Run, subject: Any, frame: Frame) -> PanelView:
         panel = self.panel
         lines: list[_Line] = []
+        earlier_faults = len(run.faults)
         run.advice = lines
         for line in self._lines:
+            # A line that peeks at a pile does not turn it face up for the others.
+            run.peeked = frozenset()
             _attempt(run, line, frame)
-        run.advice = None
+        run.advice, run.peeked = None, frozenset()
         marks: Marks = {}
         for kind, label, value, *_ in lines:
             if kind == "mark" and value is not _HIDDEN:
@@ -70,6 +76,8 @@ class CompiledPanel:
         shown = [
             _attempt(run, _finisher(line, marks), frame) for line in lines if line.kind != "mark"
         ]
+        for fault in run.faults[earlier_faults:]:
+            fault.settle_at(panel.note.place)
         widgets = [widget for widget in shown if widget is not _HIDDEN]
         titles = [widget.text for widget in widgets if widget.kind == "title"]
         if titles:
@@ -104,16 +112,14 @@ def card_views(run: Run, value: Any, marks: Marks) -> tuple[CardView, ...]:
 
 def _attempt(run: Run, evaluate: Evaluate, frame: Frame) -> Any:
     """A line that is secret or faulty is left out. The rest of the screen is still drawn."""
-    depth, advice = run.depth, run.advice
+    advice = run.advice
     try:
         return evaluate(run, frame)
     except Hidden:
         pass
     except Fault as fault:
         run.faults.append(fault)
-    except RecursionError:
-        pass
-    run.depth, run.advice = depth, advice
+    run.advice = advice
     return _HIDDEN
 
 
@@ -128,15 +134,19 @@ def _widget(compiler: Compiler, node: Node) -> Evaluate:
         if len(lines) >= limits.PANEL_LINES:
             raise past_limit(node.place, "lines in a panel", limits.PANEL_LINES)
         shown = _attempt(run, value, frame), _attempt(run, limit, frame)
+        if isinstance(shown[0], list | dict):
+            run.spend(size_of(shown[0]), node.place)
         lines.append(_Line(kind, words(label(run, frame) or ""), *shown, type))
 
     return widget
 
 
 def _finisher(line: _Line, marks: Marks) -> Callable[[Run, Frame], Widget]:
-    return lambda run, frame: widget_of(
-        run, line.kind, line.label, line.value, line.type, marks, line.limit
-    )
+    def finish(run: Run, frame: Frame) -> Widget:
+        run.spend(1, BUILT_IN)
+        return widget_of(run, line.kind, line.label, line.value, line.type, marks, line.limit)
+
+    return finish
 
 
 def widget_of(
@@ -163,7 +173,7 @@ def widget_of(
         slots = (
             Slot(key, card_views(run, pile, marks), marks.get(id(pile)))
             for key, pile in zip(keys, items, strict=True)
-            if pile is not None
+            if pile is not None and run.fuel >= 0
         )
         return Widget(kind, label, slots=tuple(slots))
     phrases = (

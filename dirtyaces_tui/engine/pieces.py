@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from dirtyaces_tui.engine.faces import Face
+from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Field, Kind
 
 # A set of readers is a number with one bit for the spectators and one for each seat.
@@ -109,6 +110,19 @@ def cards_in(value: Any) -> list[Card]:
         items = value.values() if isinstance(value, dict) else value
         return [card for item in items for card in cards_in(item)]
     return []
+
+
+def size_of(value: Any) -> int:
+    """In steps. Stops counting at the limit, since lists can share their items and so be vast."""
+    size, waiting = 0, [value]
+    while waiting and size <= limits.STEPS:
+        value = waiting.pop()
+        size += 1
+        if isinstance(value, str):
+            size += len(value) // limits.LETTERS_A_STEP
+        elif isinstance(value, list | dict):
+            waiting += value.values() if isinstance(value, dict) else value
+    return size
 
 
 def piles_of(thing: Thing) -> list[Pile]:

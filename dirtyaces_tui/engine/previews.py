@@ -38,19 +38,21 @@ class _Preview:
     def view(self) -> FormView:
         run = self._run
         warnings: list[Objection] = []
+        cautions: tuple[Phrase, ...] = ()
         try:
             self._fill(warnings)
+            run.advice = None
+            cautions = tuple(each.why(run) for each in warnings)
         except Fault:
             # Lines after a failed check may well assume that it held.
             self._refuse("The rules have a fault here.")
-        run.advice = None
         named = [f"{field.name}={field.value}" for field in self._fields]
         return FormView(
             action=self._opening.name,
             fields=tuple(self._fields),
             command=" ".join([f"/{self._opening.name}", *named]),
             refusal=self._refusal,
-            warnings=() if self._refusal else tuple(each.why(run) for each in warnings),
+            warnings=() if self._refusal else cautions,
             hints=self._hints(),
         )
 

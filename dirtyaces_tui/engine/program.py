@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine import dealing, effects, lists, operators, reading, search
-from dirtyaces_tui.engine.compiler import Compiler, constant
+from dirtyaces_tui.engine.compiler import Compiler
 from dirtyaces_tui.engine.forms import Form
 from dirtyaces_tui.engine.knowledge import tracer
 from dirtyaces_tui.engine.panels import CompiledPanel
-from dirtyaces_tui.engine.pieces import EVERYONE, NOBODY, readers_among
-from dirtyaces_tui.engine.run import Evaluate
-from dirtyaces_tui.language.rulebook import ABSENT, Field, Rulebook
+from dirtyaces_tui.engine.pieces import readers_among
+from dirtyaces_tui.engine.run import Evaluate, Run
+from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebook
 
 # Importing each is what registers its operations with the compiler.
 _OPERATIONS = (dealing, effects, lists, operators, reading, search)
@@ -19,19 +20,23 @@ class Program:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         compiler = self.compiler = Compiler(book)
-        compile = compiler.compile
+        compile, metered = compiler.compile, compiler.metered
         self.bodies = compiler.bodies
+        self.leader = book.leading_role.name if book.leading_role else None
         fields = {field for kind in book.kinds.values() for field in kind.fields.values()}
         fields |= set(book.settings.values())
-        self.defaults = {field: compile(field.default) for field in fields}
-        self.watchers = {field: _watcher(compiler, field) for field in fields}
+        self.defaults = {field: metered(field.default) for field in fields}
+        self.watchers = {
+            field: _watcher(compiler, field) for field in fields if field.seen_by is not ABSENT
+        }
+        self.waiting_for_seats = _waiting_for_seats(book)
         self.ranges = {
-            field: (compile(field.low), compile(field.high))
+            field: (metered(field.low), metered(field.high))
             for field in fields
             if field.low is not ABSENT
         }
         self.labels = {
-            name: compile(kind.label)
+            name: metered(kind.label)
             for name, kind in book.kinds.items()
             if kind.label is not ABSENT
         }
@@ -53,8 +58,8 @@ class Program:
         self.watchful_rules = [
             (
                 rule,
-                None if rule.items is ABSENT else tracer(rule.items, compile(rule.items)),
-                compile(rule.condition),
+                None if rule.items is ABSENT else tracer(rule.items, metered(rule.items)),
+                metered(rule.condition),
             )
             for rule in book.rules.values()
             if rule.condition is not ABSENT
@@ -82,7 +87,29 @@ class Program:
 
 
 def _watcher(compiler: Compiler, field: Field) -> Evaluate:
-    if field.seen_by is ABSENT:
-        return constant(NOBODY if field.is_pile else EVERYONE)
-    seats = compiler.compile(field.seen_by)
-    return lambda run, frame: readers_among(seats(run, frame))
+    seats, place = compiler.metered(field.seen_by), field.seen_by.place
+
+    def readers(run: Run, frame: Frame) -> int:
+        found = seats(run, frame)
+        run.spend(len(found) // 8, place)
+        return readers_among(found)
+
+    return readers
+
+
+def _waiting_for_seats(book: Rulebook) -> list[Field]:
+    """The table's fields whose defaults read the seats, which are not known until the start."""
+    known: dict[Routine | Field, bool] = {}
+
+    def reads_seats(owner: Routine | Field, formula: Node) -> bool:
+        if owner not in known:
+            known[owner] = False
+            known[owner] = any(
+                node.operation in ("every_seat", "only_seat", "everyone")
+                or (node.operation == "apply" and reads_seats(node.value, node.value.body))
+                or (node.operation == "field" and known.get(node.value, False))
+                for node in formula.walk()
+            )
+        return known[owner]
+
+    return [each for each in book.kinds["table"].fields.values() if reads_seats(each, each.default)]

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles, constant
-from dirtyaces_tui.engine.errors import Fault, is_none
+from dirtyaces_tui.engine.errors import Fault, is_none, too_deep
 from dirtyaces_tui.engine.faces import FACES, Face
-from dirtyaces_tui.engine.pieces import Card, Everyone, Hidden, Thing, cards_in
+from dirtyaces_tui.engine.pieces import Card, Everyone, Hidden, Thing, size_of
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
-from dirtyaces_tui.language.rulebook import ABSENT, Field, Node
+from dirtyaces_tui.language.rulebook import Field, Node
 from dirtyaces_tui.language.source import Place
 
 
@@ -66,7 +66,11 @@ def _every(compiler: Compiler, node: Node) -> Evaluate:
 
 @compiles("every_card")
 def _every_card(compiler: Compiler, node: Node) -> Evaluate:
-    return lambda run, frame: [*{card.face: None for card in run.state.cards}]
+    def faces(run: Run, frame: Frame) -> list[Face]:
+        run.spend(len(run.state.cards) // 4, node.place)
+        return [*{card.face: None for card in run.state.cards}]
+
+    return faces
 
 
 @compiles("everyone")
@@ -106,8 +110,7 @@ def _fact(compiler: Compiler, node: Node) -> Evaluate:
 def _field(compiler: Compiler, node: Node) -> Evaluate:
     field: Field = node.value
     name, source = field.name, node.children[0]
-    twins = [kind.fields.get(name) for kind in compiler.book.kinds.values()]
-    secret = not field.is_pile and any(each and each.seen_by is not ABSENT for each in twins)
+    secret = not field.is_pile and name in compiler.secret_names
     holds_cards = not field.is_pile and field.type.innermost.kind == "card"
     owner_of = compiler.compile(source)
 
@@ -123,7 +126,10 @@ def _field(compiler: Compiler, node: Node) -> Evaluate:
         if secret:
             run.reads(run.field_readers(owner.kind.fields[name], owner))
         value = owner.fields[name]
-        return run.veiled(value) if holds_cards and run.reader else value
+        if holds_cards and run.reader:
+            value = run.veiled(value)
+            run.spend(0, node.place)
+        return value
 
     def of_table(run: Run, frame: Frame) -> Any:
         try:
@@ -156,7 +162,7 @@ def owner_with(run: Run, owner: Any, name: str, place: Place) -> Thing:
 
 
 def card_with(run: Run, face: Face, place: Place) -> Card:
-    run.fuel -= len(run.state.cards) // 8
+    run.spend(len(run.state.cards) // 8, place)
     found = [card for card in run.state.cards if card.face is face]
     if len(found) != 1:
         message = f"{'More than one card' if found else 'No card'} here is {place.quoted}."
@@ -175,7 +181,10 @@ def _cards(compiler: Compiler, node: Node) -> Evaluate:
 
     def read(run: Run, frame: Frame) -> Any:
         pile = pile_of(run, frame)
-        return run.visible(pile) if run.reader else pile.cards
+        if not run.reader or (pile.readers or 0) & run.reader:
+            return pile.cards
+        run.spend(1, node.place)
+        return run.visible(pile)
 
     return read
 
@@ -188,8 +197,8 @@ def _peek(compiler: Compiler, node: Node) -> Evaluate:
         look = partial(run.unseen, secret, frame)
         value = run.oracle(look) if run.oracle else look()
         if run.reader or run.traced is not None:
-            cards = cards_in(value)
-            run.fuel -= len(cards)
+            cards = run.cards_in(value, node.place)
+            run.spend(len(run.peeked) // 16, node.place)
             run.peeked = run.peeked.union(cards)
         return value
 
@@ -230,6 +239,8 @@ def _lookup(compiler: Compiler, node: Node) -> Evaluate:
         entries = {key: cell(run, frame) for key, cell in cells.items()}
         if is_fixed:
             made.append(entries)
+        else:
+            run.spend(size_of(entries), node.place)
         return entries
 
     return read
@@ -252,8 +263,10 @@ def _apply(compiler: Compiler, node: Node) -> Evaluate:
         try:
             return body.evaluate(run, own)
         except Fault as fault:
-            fault.chain.append((routine, own))
+            fault.passes(routine, own)
             raise
+        except RecursionError:
+            raise too_deep(place) from None
         finally:
             run.depth -= 1
 

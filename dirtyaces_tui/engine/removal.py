@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from dirtyaces_tui.engine.errors import Fault
-from dirtyaces_tui.engine.pieces import Pile, Thing, piles_of
+from dirtyaces_tui.engine.pieces import Pile, Thing, piles_of, size_of
 from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.language.rulebook import Routine
@@ -27,7 +27,9 @@ def remove(run: Run, things: list[Thing], place: Place) -> None:
         run.put(state.lists, name, [other for other in state.lists[name] if other is not thing])
         run.spend(len(state.lists[name]) // 8, place)
         waiting += _forget(run, name, place)
-    run.spend(len(state.queue) + len(run.queued) + len(state.questions), place)
+    for *_, frame in (*state.queue, *run.queued, *state.questions):
+        run.spend(size_of(frame), place)
+    state.winners = _scrubbed(state.winners)
     state.queue, run.queued = _survivors(state.queue), _survivors(run.queued)
     state.questions = _survivors(state.questions)
 
@@ -35,7 +37,7 @@ def remove(run: Run, things: list[Thing], place: Place) -> None:
 def without_removed(routine: Routine, frame: Frame) -> Frame | None:
     """What a queued step or a question is left with, or None if it cannot go on."""
     for variable in routine.parameters:
-        if variable.type.innermost.kind == "thing" or variable.type.kind == "pile":
+        if variable.type.innermost.kind in ("thing", "card"):
             value = frame[variable.key]
             if _is_gone(value) and not variable.type.optional:
                 return None
@@ -59,6 +61,7 @@ def _forget(run: Run, kind: str, place: Place) -> list[Thing]:
             value = owner.fields[field.name]
             if not value:
                 continue
+            run.spend(size_of(value) // 4, place)
             is_required = field.type.kind == "thing" and not field.type.optional
             if is_required and value.removed and type(owner) is Thing and owner is not state.table:
                 orphans.append(owner)

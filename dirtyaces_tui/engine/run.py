@@ -11,10 +11,20 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from dirtyaces_tui.engine.errors import Fault
-from dirtyaces_tui.engine.pieces import EVERYONE, NOBODY, Back, Card, Hidden, Pile, Thing
+from dirtyaces_tui.engine.pieces import (
+    EVERYONE,
+    NOBODY,
+    Back,
+    Card,
+    Hidden,
+    Pile,
+    Thing,
+    cards_in,
+    size_of,
+)
 from dirtyaces_tui.engine.state import Frame, Queued, State
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.language.rulebook import Field, Routine
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Routine
 from dirtyaces_tui.language.source import Place
 
 if TYPE_CHECKING:
@@ -67,13 +77,18 @@ class Run:
             )
 
     def descend(self, place: Place) -> None:
-        self.depth += 1
-        if self.depth > limits.DEPTH:
+        if self.depth >= limits.DEPTH:
             raise Fault(
                 place,
                 f"Steps and formulas are calling each other more than {limits.DEPTH} deep.",
                 "Give it an `if` that stops it. A step can also go on with `then`, not `do`.",
             )
+        self.depth += 1
+
+    def cards_in(self, value: Any, place: Place) -> list[Card]:
+        if isinstance(value, list | dict):
+            self.spend(size_of(value) // 4, place)
+        return cards_in(value)
 
     def put(self, fields: dict[str, Any], name: str, value: Any) -> None:
         self.old_fields.append((fields, name, fields[name]))
@@ -101,11 +116,11 @@ class Run:
             self.reader, self.traced = reader, traced
 
     def field_readers(self, field: Field, owner: Thing) -> int:
-        depth = self.depth
+        if field.seen_by is ABSENT:
+            return NOBODY if field.is_pile else EVERYONE
         try:
             return int(self.unseen(self.program.watchers[field], {"it": owner}))
         except Fault as fault:
-            self.depth = depth
             self.faults.append(fault)
             return NOBODY
 
@@ -133,6 +148,7 @@ class Run:
         if kind is Card:
             return value if self.sees(value) else Back(self.sees)
         if kind is list:
+            self.fuel -= len(value) // 4
             return [self.veiled(item) for item in value]
         if kind is dict:
             return {key: self.veiled(item) for key, item in value.items()}

@@ -7,14 +7,15 @@ from typing import Any
 from dirtyaces_tui.engine.faces import FACES, Face
 from dirtyaces_tui.engine.fields import blank, new_pile
 from dirtyaces_tui.engine.knowledge import Knowledge
-from dirtyaces_tui.engine.pieces import Card, Pile, Seat, Thing
+from dirtyaces_tui.engine.phrases import Span, Styled
+from dirtyaces_tui.engine.pieces import Card, Everyone, Pile, Seat, Thing
 from dirtyaces_tui.engine.poker import Hand
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.setup import add_card, bare_state
 from dirtyaces_tui.engine.state import Frame, Question, Queued, State
 
 Json = dict[str, Any]
-_AS_THEY_ARE = (int, bool, str, type(None))
+_AS_THEY_ARE = {int, bool, str, type(None)}
 
 
 def save(state: State) -> Json:
@@ -105,8 +106,12 @@ def _pack_all(frame: Frame) -> Json:
 
 
 def _pack(value: Any) -> Any:
-    if isinstance(value, _AS_THEY_ARE):
+    if type(value) in _AS_THEY_ARE:
         return value
+    if isinstance(value, str):
+        return {"text": [*map(list, value.spans)]} if type(value) is Styled else str(value)
+    if type(value) is Everyone:
+        return {"everyone": _pack(list(value))}
     if isinstance(value, list):
         return [_pack(item) for item in value]
     if isinstance(value, Card):
@@ -171,6 +176,10 @@ class _Unpacker:
             case "hand":
                 kind, strength, cards, suits = content
                 return Hand(kind=kind, strength=strength, cards=tuple(cards), suits=tuple(suits))
+            case "text":
+                return Styled.of(Span(*span) for span in content)
+            case "everyone":
+                return Everyone(content)
             case "knowledge":
                 return Knowledge(*content)
         return dict(content)

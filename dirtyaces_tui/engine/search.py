@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles
 from dirtyaces_tui.engine.domains import LISTABLE, Domain
-from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.errors import Fault, Refusal, too_deep
 from dirtyaces_tui.engine.forms import UNSET, Move, Objection, Opening, Pick, default_of, follow
 from dirtyaces_tui.engine.openings import openings
 from dirtyaces_tui.engine.options import Unfit
@@ -81,9 +81,10 @@ class Search:
         frame: Frame = {}
         try:
             frame = self._opening.frame(run)
-            return self._from(0, frame, quota, 0) == _FOUND
+            self._from(0, frame, quota, 0)
+            return bool(self.found)
         except Fault as fault:
-            fault.chain.append((self._form.routine, frame))
+            fault.passes(self._form.routine, frame)
             raise
         finally:
             run.reader, run.traced, run.peeked, run.advice, run.seen = outer
@@ -146,9 +147,15 @@ class Search:
             yield default
         others = domain.candidates(self._dice)
         if self._shuffles and domain.listable:
-            others = list(others)
-            self._dice().shuffle(others)
-        yield from others if default is UNSET else (each for each in others if each != default)
+            others = _in_any_order(list(others), self._dice())
+        for other in others:
+            if isinstance(other, list | dict):
+                self._run.fuel -= len(other)
+                if self._run.fuel < self._least_fuel:
+                    self.gave_up = True
+                    return
+            if default is UNSET or other != default:
+                yield other
 
     def _dice(self) -> Random:
         # A fixed seed, so that equal views give equal moves.
@@ -167,6 +174,12 @@ class Search:
         return sum(scores)
 
 
+def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
+    """Shuffled only as far as it is read, which is mostly one item."""
+    while items:
+        yield items.pop(int(random.random() * len(items)))
+
+
 @compiles("can")
 def _can(compiler: Compiler, node: Node) -> Evaluate:
     (seat_of, *given), name, place = compiler.children(node), node.value, node.place
@@ -182,6 +195,8 @@ def _can(compiler: Compiler, node: Node) -> Evaluate:
                 try:
                     fixed = {pick.key: value for pick, value in zip(picks, values, strict=False)}
                     return Search(run, opening).any(fixed)
+                except RecursionError:
+                    raise too_deep(place) from None
                 finally:
                     run.depth -= 1
         return False

@@ -6,7 +6,7 @@ from typing import Any
 
 from dirtyaces_tui.engine.errors import past_limit
 from dirtyaces_tui.engine.faces import JOKER, STANDARD, Face
-from dirtyaces_tui.engine.fields import conformed, fill_in, first_value
+from dirtyaces_tui.engine.fields import conformed, fill_in, first_value, new_pile
 from dirtyaces_tui.engine.pieces import Card, Thing
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.run import Run
@@ -29,15 +29,14 @@ def new_state(program: Program, seed: str, settings: dict[str, Any]) -> State:
     for name in program.decks:
         for face in faces_of(run, name):
             add_card(state, program, name, face)
-    fill_in(run, state.table)
     for name, field in state.table.kind.fields.items():
         if field.deck:
-            pile = state.table.fields[name]
+            pile = state.table.fields[name] = new_pile(state.table, field)
             pile.cards = list(state.decks.get(field.deck, ()))
             for card in pile.cards:
                 card.pile = pile
-    for card in state.cards:
-        fill_in(run, card)
+    for thing in (state.table, *state.cards):
+        fill_in(run, thing)
     return state
 
 

@@ -10,6 +10,7 @@ from dirtyaces_tui.engine.faces import FACES, RANK_LETTERS, STANDARD, SUIT_SYMBO
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _WORD = re.compile(rf"(?:{_QUOTED}|,\s+|\S)+")
 _LIST_ITEM = re.compile(rf"((?:{_QUOTED}|[^,])*)(?:,|$)")
+_MEANINGFUL = ("none", "all", "of", "[]")
 _BARE = re.compile(r'[^\s",:=\\!]+')
 
 
@@ -65,7 +66,7 @@ def unquoted(word: str) -> str:
 
 
 def quoted(text: str) -> str:
-    if _BARE.fullmatch(text) and text != "none":
+    if _BARE.fullmatch(text) and text.lower() not in _MEANINGFUL:
         return text
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
@@ -78,5 +79,5 @@ def items_of(word: str) -> list[str]:
 
 
 def split_key(item: str) -> tuple[str, str] | None:
-    found = re.fullmatch(rf"({_QUOTED}|[^:=]*)[:=](.*)", item)
+    found = re.fullmatch(rf"({_QUOTED}|[^:=]*)[:=](.*)", item, re.DOTALL)
     return (found[1], found[2]) if found else None

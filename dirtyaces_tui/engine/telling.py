@@ -9,7 +9,7 @@ from attrs import frozen
 from dirtyaces_tui.engine.errors import past_limit
 from dirtyaces_tui.engine.knowledge import Knowledge, Trace, tracer_of
 from dirtyaces_tui.engine.phrases import BACK, UNKNOWN, Phrase, Span, words
-from dirtyaces_tui.engine.pieces import EVERYONE, SPECTATORS, Card, readers_among
+from dirtyaces_tui.engine.pieces import EVERYONE, SPECTATORS, Card, cards_in, readers_among
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.engine.wording import pieces_of
@@ -43,13 +43,14 @@ class Telling:
         self._holes = holes
         self._told: Told | None = None
 
-    def mentions(self, cards: list[Card]) -> bool:
-        return self._told is None and any(
-            card in cards
-            for pieces, knowledge in self._holes
+    def cards_mentioned(self) -> list[Card]:
+        """Those that its wording still waits on."""
+        return [
+            card
+            for pieces, knowledge in (self._holes if self._told is None else ())
             for card in (*pieces, *(knowledge.needed if knowledge else ()))
             if type(card) is Card
-        )
+        ]
 
     def settle(self, run: Run) -> Told:
         if self._told is None:
@@ -92,7 +93,8 @@ def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
         else:
             said = [_Hole(*hole(run, frame)) for hole in holes]
         length = 0
-        for pieces, _ in said:
+        for pieces, knowledge in said:
+            run.spend(len(knowledge.needed) if knowledge else 0, place)
             for piece in pieces:
                 if type(piece) is Card:
                     run.seen[piece] = run.card_readers(piece)
@@ -110,21 +112,19 @@ def _hole(compiler: Compiler, part: Node) -> Trace:
         fixed = [Span("", part.value)]
         return lambda run, frame: (fixed, None)
     evaluate, type = compiler.compile(part), part.type
-    return tracer_of(
-        part.variables(), lambda run, frame: pieces_of(run, evaluate(run, frame), type)
-    )
+    return tracer_of(part, lambda run, frame: pieces_of(run, evaluate(run, frame), type))
 
 
 def _with_readers(run: Run, hole: _Hole) -> tuple[int, list[tuple[Span, int]]]:
     pieces, knowledge = hole
-    peeked = knowledge.peeked if knowledge else ()
+    peeked = set(knowledge.peeked if knowledge else ())
     spans = [
         (Span("card", piece.face.code), EVERYONE if piece in peeked else run.card_readers(piece))
         if type(piece) is Card
         else (piece, EVERYONE)
         for piece in pieces
     ]
-    return knowledge.readers(run, pieces) if knowledge else EVERYONE, spans
+    return knowledge.readers(run, cards_in(pieces)) if knowledge else EVERYONE, spans
 
 
 def _as_read(holes: list[tuple[int, list[tuple[Span, int]]]], bit: int) -> Phrase:

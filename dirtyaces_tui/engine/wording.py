@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dirtyaces_tui.engine.errors import past_limit
+from dirtyaces_tui.engine.errors import past_limit, too_deep
 from dirtyaces_tui.engine.faces import Face
 from dirtyaces_tui.engine.phrases import BACK, CARD_GAP, Span, humanised, titled, words
 from dirtyaces_tui.engine.pieces import Back, Card, Pile, Seat, Thing
@@ -37,6 +37,7 @@ def pieces_of(run: Run, value: Any, type: Type) -> list[Span | Card]:
     if kind is int:
         return [Span("", str(value))]
     if isinstance(value, str):
+        run.spend(len(value) // limits.LETTERS_A_STEP, BUILT_IN)
         if type.kind != "symbol":
             return [*words(value)]
         is_suit = value in SUITS and set(type.members) <= set(SUITS)
@@ -66,6 +67,8 @@ def label_of(run: Run, thing: Thing) -> list[Span]:
         run.descend(thing.kind.label.place)
         try:
             text = label(run, {"it": thing})
+        except RecursionError:
+            raise too_deep(thing.kind.label.place) from None
         finally:
             run.depth -= 1
         if text.strip():
@@ -87,6 +90,7 @@ def _several(run: Run, value: Any, type: Type) -> list[Span | Card]:
             last = index == len(value) - 1
             pieces.append(CARD_GAP if item_type.kind == "card" else _AND if last else _COMMA)
         pieces += pieces_of(run, item, item_type)
+        run.spend(0, BUILT_IN)
         if len(pieces) > limits.TEXT_LENGTH:
             raise past_limit(BUILT_IN, "characters in a text", limits.TEXT_LENGTH)
     return pieces or [_NONE]

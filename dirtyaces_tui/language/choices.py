@@ -21,6 +21,9 @@ def check_choice(written: syntax.Choose, scope: Scope) -> Node:
         choice = _from_list(written, formula)
     else:
         choice = choice_of_type(written.name, written.type, formula)
+    if choice.shape == "one" and choice.per is ABSENT and _is_none(written.default):
+        item = choice.item.or_none
+        choice = evolve(choice, item=item, variable=evolve(choice.variable, type=item))
     type, default = choice.variable.type, ABSENT
     if written.default is not None:
         purpose = f"The default of `{written.name}`"
@@ -34,6 +37,10 @@ def check_choice(written: syntax.Choose, scope: Scope) -> Node:
     return made("choose", written.place, *parts, value=choice)
 
 
+def _is_none(written: syntax.Expression | None) -> bool:
+    return isinstance(written, syntax.Variable) and written.name == "none"
+
+
 def choice_of_type(name: str, written: syntax.TypeName, formula: Formula) -> Choice:
     type = formula.world.written_type(written)
     one = type.item if type.kind == "map" else type
@@ -43,6 +50,9 @@ def choice_of_type(name: str, written: syntax.TypeName, formula: Formula) -> Cho
         choice = evolve(choice, per=every(type.key, place))
     if written.low is not None and written.high is not None:
         low, high = (formula.want(end, NUMBER, "A range") for end in (written.low, written.high))
+        if item.optional:
+            numbers = Node("range", list_of(NUMBER), place, (low, high))
+            return evolve(choice, shape="one", options=numbers)
         return evolve(choice, low=low, high=high)
     if item.kind in ("number", "text", "flag"):
         return choice

@@ -56,7 +56,7 @@ def coerce(node: Node, expected: Type, purpose: str) -> Node:
 
 
 def _coerce_items(node: Node, expected: Type, purpose: str) -> Node:
-    key = f"item#{node.type.depth}"
+    key = f"item at depth {node.type.depth}"
     item = Node("variable", node.type.item, node.place, value=key)
     try:
         converted = coerce(item, expected.item, purpose)
@@ -65,6 +65,13 @@ def _coerce_items(node: Node, expected: Type, purpose: str) -> Node:
     if converted is item:
         return node
     return Node("map", list_of(converted.type), node.place, (required(node), converted), key)
+
+
+def as_number(node: Node, purpose: str) -> Node:
+    """Where things are put in order, a rank stands for its value."""
+    if node.type.kind == "symbol" and fits(node.type, types.RANK):
+        return Node("rank_value", types.NUMBER, node.place, (node,))
+    return coerce(node, types.NUMBER, purpose)
 
 
 def shallow(node: Node) -> Node:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from dirtyaces_tui.language import limits, syntax, types, vocabulary
 from dirtyaces_tui.language.choices import every
 from dirtyaces_tui.language.coercion import one_or_many
-from dirtyaces_tui.language.diagnostics import Mistake, suggest
+from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError, suggest
 from dirtyaces_tui.language.expressions import Formula
 from dirtyaces_tui.language.merge import Entry
 from dirtyaces_tui.language.rulebook import DeckPart, Field, Kind, Node, Note, Role, Routine
@@ -36,13 +36,16 @@ def declare_types(world: World) -> None:
     if not entries["role"]:
         place = world.outline.game.name.place
         fix = "Add a line like `role player: 2 to 4 seats`."
-        world.diagnostics.append(Mistake(place, "Nobody can sit at this game.", fix).diagnostic)
+        world.report(Mistake(place, "Nobody can sit at this game.", fix))
     layers = [layer for entry in entries["phases"].values() for layer in entry.layers()]
     phases = dict.fromkeys(str(name) for layer in layers for name in layer.content.names)
     book.phases = tuple(phases) or (_ONLY_PHASE,)
+    _check_few([name for layer in layers for name in layer.content.names], "phases")
     world.types["phase"] = Type("symbol", "phase", book.phases)
     for name, entry in entries["lookup"].items():
         rows = [row for layer in entry.layers() for row, _ in layer.content.rows]
+        _check_few(rows, "rows in a lookup")
+        _check_few(entry.layers()[0].content.columns, "columns in a lookup")
         keys = Type("symbol", str(name), tuple(dict.fromkeys(map(str, rows))))
         world.types.setdefault(name, keys)
         world.symbols |= dict.fromkeys((*keys.members, *entry.layers()[0].content.columns), keys)
@@ -127,6 +130,12 @@ def claim_name(world: World, name: Word) -> None:
             raise Mistake(name.place, message, "Rename one.", (other.place, "it is here"))
 
 
+def _check_few(names: Sequence[Word], what: str) -> None:
+    if len(names) > limits.ROWS:
+        message = f"There can be at most {limits.ROWS:,} {what}."
+        raise RulesError([Diagnostic(names[limits.ROWS].place, message, "Use fewer.")])
+
+
 def _fixed(operation: str, type: Type, value: object = None) -> Callable[[Place], Node]:
     return lambda place: Node(operation, type, place, value=value)
 
@@ -180,9 +189,6 @@ def _declare_field(world: World, entry: Entry) -> None:
     if stores_piles or type.innermost.kind == "poker_hand":
         fix = "For several piles, write `pile per suit`. To point at cards, `list of card`."
         raise Mistake(written.type.place, f"A field cannot hold {type}.", fix)
-    if len(world.outline.entries["field"]) > limits.FIELDS:
-        first = next(iter(world.outline.entries["field"].values()))
-        raise Mistake(first.place, f"A game has at most {limits.FIELDS} fields.", "Use fewer.")
     if owner == "seat" or owner in world.book.roles:
         for other in ("seat", *world.book.roles):
             twin = kinds[other].fields.get(name)

@@ -28,7 +28,8 @@ _LINE_END = re.compile("\r\r\n|\r\n|[\r\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\f\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\x1a]")
 # Curly quotes inside straight ones are the author's own, so the straight form is tried first.
-_QUOTED = re.compile(r'#[^\n]*|"[^"\n]*"|["“”„]((?:[^"“”\n]|“[^"“”\n]*”)*)["“”]')
+_QUOTED = re.compile(r'#[^\n]*|"[^"\n]*"|["“”„]((?:[^"“”„\n]|“[^"“”„\n]*”)*)["“”]')
+_LONG_LINE = re.compile(f"^.{{{limits.LINE_LENGTH + 1}}}", re.MULTILINE)
 _SAVE_AS_TEXT = "Save it as plain text, in UTF-8."
 
 
@@ -48,6 +49,11 @@ def read_source(name: str, data: bytes) -> Source:
         raise _refusal(name, "This file is damaged, or is not text.", _SAVE_AS_TEXT) from None
     if "\0" in text:
         raise _refusal(name, "This file holds bytes that are not text.", _SAVE_AS_TEXT)
+    text = _LINE_END.sub("\n", text)
+    if long_line := _LONG_LINE.search(text):
+        message = f"This line is longer than {limits.LINE_LENGTH:,} characters, which is the limit."
+        place = Source(name, text).place(long_line.start())
+        raise RulesError([Diagnostic(place, message, "Break it into several.")])
     return Source(name, tidy(text))
 
 

@@ -6,12 +6,12 @@ import difflib
 from collections.abc import Iterable
 
 from attrs import frozen
-from rich.cells import cell_len
 
 from dirtyaces_tui.language.source import Place
 
 MOST_SHOWN = 50
 _WIDEST_EXCERPT = 120
+_MOST_COMPARED = 400
 
 
 @frozen
@@ -52,12 +52,15 @@ class RulesError(Exception):
     def __str__(self) -> str:
         shown = [item.render() for item in self.diagnostics[:MOST_SHOWN]]
         if len(self.diagnostics) > MOST_SHOWN:
-            shown.append(f"...and {len(self.diagnostics) - MOST_SHOWN} more.")
+            shown.append("...and more. Mend these first.")
         return "\n\n".join(shown)
 
 
 def excerpt(place: Place) -> list[str]:
     """The source line, with carets under the place."""
+    # Imported here, since rules with no mistakes should not wait for it.
+    from rich.cells import cell_len
+
     line = "".join(letter if letter.isprintable() else " " for letter in place.line_text)
     if not line.strip():
         return []
@@ -70,7 +73,10 @@ def excerpt(place: Place) -> list[str]:
 
 
 def nearest(word: str, candidates: Iterable[str]) -> str | None:
-    matches = difflib.get_close_matches(word[:60], sorted(set(candidates)), n=1, cutoff=0.7)
+    # Comparing is slow, and a stranger's file can hold any number of names.
+    similar = {each for each in candidates if len(each) < 2 * len(word[:60]) + 2}
+    likeliest = sorted(similar, key=lambda each: (each[:1] != word[:1], each))[:_MOST_COMPARED]
+    matches = difflib.get_close_matches(word[:60], likeliest, n=1, cutoff=0.7)
     return matches[0] if matches else None
 
 

@@ -29,6 +29,7 @@ def _add_lines(entry: Entry, scope: Scope, lines: list[Node], fixtures: list[Ent
         if isinstance(written, syntax.Trial) and written.word == "given":
             _add_lines(_fixture(scope.world, written.names[0], fixtures), scope, lines, fixtures)
             continue
+        scope.world.spend(5, written.place)
         with scope.world.reporting():
             if isinstance(written, syntax.Trial):
                 lines.append(_trial(written, scope, lines))
@@ -62,10 +63,11 @@ def _trial(written: syntax.Trial, scope: Scope, earlier: list[Node]) -> Node:
         if not world.diagnostics and (not earlier or earlier[-1].operation != "command"):
             message = "Only a move can be refused, and the line above is not one."
             raise Mistake(place, message, "Put this right after a line like `ann: play 9c`.")
-        if names and names[0] not in (reasons := _reasons(world)) and not world.diagnostics:
-            message = f"No check or choice is called `{names[0]}`."
-            raise Mistake(names[0].place, message, suggest(names[0], reasons))
-        return made("refused", place, value=str(names[0]) if names else "")
+        reason = names[0] if names else None
+        if reason and not (reason in world.check_names or reason in REFUSALS or world.diagnostics):
+            fix = suggest(reason, [*sorted(world.check_names), *REFUSALS])
+            raise Mistake(reason.place, f"No check or choice is called `{reason}`.", fix)
+        return made("refused", place, value=str(reason or ""))
     name, command = names
     seats = [each for each in scope.variables.values() if each and each.type.kind == "seat"]
     seat = scope.variables.get(name)
@@ -74,21 +76,13 @@ def _trial(written: syntax.Trial, scope: Scope, earlier: list[Node]) -> Node:
     if seat is None or seat not in seats:
         fix = suggest(name, (each.name for each in seats), f"Add `seat {name}: player` above.")
         raise Mistake(name.place, f"Nobody called `{name}` sits at this example.", fix)
-    action = command.split()[0]
-    known = [*world.outline.entries["action"], *sorted(world.question_names), "skip", "start"]
-    if action not in known and action not in world.outline.removed["action"]:
-        where = place.source.place(command.place.start, command.place.start + len(action))
+    world.spend(len(scope.variables) // 20, place)
+    typed = command.split()[0]
+    action = typed.removeprefix("/").replace("-", "_")
+    groups = (world.outline.entries["action"], world.question_names, ("skip", "start"))
+    if not any(action in group for group in (*groups, world.outline.removed["action"])):
+        known = [name for group in groups for name in sorted(group)]
+        where = place.source.place(command.place.start, command.place.start + len(typed))
         raise Mistake(where, f"There is no action called `{action}`.", suggest(action, known))
     who = Node("variable", types.SEAT, name.place, value=seat.key)
     return made("command", place, who, value=command.strip())
-
-
-def _reasons(world: World) -> list[str]:
-    routines = [*world.book.actions.values(), *world.book.questions.values()]
-    lines = [line for each in routines if each.form for line in each.form.lines]
-    checks = [node for line in lines for node in line.walk()]
-    return [
-        *(node.value for node in checks if node.operation in ("require", "warn")),
-        *(line.value.variable.name for line in lines if line.operation == "choose"),
-        *REFUSALS,
-    ]

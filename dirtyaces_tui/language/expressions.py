@@ -11,6 +11,7 @@ from dirtyaces_tui.language.rulebook import Node, Routine, Variable
 from dirtyaces_tui.language.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.source import Place, Word
 from dirtyaces_tui.language.types import Type, fits, list_of
+from dirtyaces_tui.language.vocabulary import plural
 
 _CARD_FACTS = {"rank": types.RANK, "suit": types.SUIT.or_none, "value": types.NUMBER}
 _HAND_FACTS = {
@@ -44,6 +45,7 @@ class Formula:
     def check(self, written: syntax.Expression, hint: Type | None = None) -> Node:
         """`hint` is the type that would fit, which settles a name with two meanings."""
         place = written.place
+        self.world.spend(1 + (len(hint.innermost.members) // 50 if hint else 0), place)
         match written:
             case syntax.Number():
                 return Node("constant", types.NUMBER, place, value=written.value)
@@ -145,6 +147,7 @@ class Formula:
         world, book = self.world, self.world.book
         if name in world.broken_fields:
             return AlreadyReported()
+        world.spend(100 + len(self.scope.variables), name.place)
         message = f"I do not know `{name}` here."
         owners = [kind.name for kind in book.kinds.values() if name in kind.fields]
         holders = [
@@ -165,6 +168,10 @@ class Formula:
         elif name in world.types:
             message = f"`{name}` is a type, and does not say which one."
             fix = f"Name one first, as in `for {name} in ...` or `choose {name} from ...`."
+            if "me" in self.scope.variables and world.types[name].kind == "seat":
+                fix = f"The one who acts is `me`, and all of them are `{plural(name)}`."
+            elif "it" in self.scope.variables and plural(name) in world.values:
+                fix = f"This one is `it`, and all of them are `{plural(name)}`."
         elif name in FUNCTIONS:
             message, fix = f"`{name}` needs something to work on.", f"Write `{FUNCTIONS[name]}`."
         elif wanted.members:
@@ -178,7 +185,7 @@ class Formula:
         name, previous = written.name, self.scope.previous
         if name == "previous" and previous and previous.kind == "define":
             routine = previous
-        elif name in self.world.formulas:
+        elif name in self.world.formulas and not self._means_built_in(written):
             routine = self.world.formulas[name]()
         elif name in FUNCTIONS:
             return call_built_in(self, written)
@@ -193,6 +200,11 @@ class Formula:
             raise Mistake(name.place, f"There is no formula called `{name}`.", fix)
         arguments = self.arguments(routine, written.arguments, written.place)
         return _apply(routine, arguments, written.place)
+
+    def _means_built_in(self, call: syntax.Call) -> bool:
+        """`define best = ...` leaves `best(cards, score)` its meaning."""
+        own = self.world.outline.entries["define"][call.name]
+        return call.name in FUNCTIONS and bool(call.arguments) and not own.content.parameters
 
     def attribute(self, owner: Node, name: Word, place: Place) -> Node:
         if owner.type.is_collection:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from dirtyaces_tui.language import syntax, types
+from dirtyaces_tui.language import limits, syntax, types
 from dirtyaces_tui.language.choices import check_choice
 from dirtyaces_tui.language.coercion import one_or_many
 from dirtyaces_tui.language.diagnostics import Mistake
@@ -24,6 +24,7 @@ from dirtyaces_tui.language.vocabulary import RESERVED_COMMANDS
 Layer = tuple[syntax.Block, bool]
 _FORM = {"choose", "require", "warn"}
 _ADVICE = {"hint", "prefer"}
+_UNNAMED = "answer"
 _STRUCTURE = {"block", "let", "if", "for"}
 
 
@@ -33,6 +34,10 @@ def check_command_name(name: str, place: Place) -> None:
             f"`/{name}` is one of the table's own commands, so nothing else can take its name."
         )
         raise Mistake(place, message, f"Pick another name, such as `{name}_game`.")
+
+
+def question_name(written: syntax.Ask, routine: str) -> str:
+    return written.name or (_UNNAMED if routine in RESERVED_COMMANDS else routine)
 
 
 def check_form(routine: Routine, layers: Sequence[Layer], scope: Scope, me: types.Type) -> None:
@@ -68,7 +73,7 @@ def check_form(routine: Routine, layers: Sequence[Layer], scope: Scope, me: type
 
 def check_question(written: syntax.Ask, scope: Scope) -> Node:
     world, owner = scope.world, scope.owner
-    name = written.name or (owner.name if owner else "answer")
+    name = question_name(written, owner.name if owner else _UNNAMED)
     seats, prompt = ABSENT, ABSENT
     with world.reporting():
         check_command_name(name, written.name.place if written.name else written.prompt.place)
@@ -84,10 +89,18 @@ def check_question(written: syntax.Ask, scope: Scope) -> Node:
         prompt = Formula(inner).check(written.prompt)
     assert question.form is not None
     question.prompt = prompt
-    used = block([prompt, question.body, *question.form.parts]).variables()
+    whole = block([prompt, question.body, *question.form.parts])
+    used = whole.variables()
+    world.spend(len(scope.variables) // 4, written.place)
     remembered = [each for each in scope.variables.values() if each]
     remembered += [Variable(each.name, each.pile_key, types.PILE) for each in remembered]
-    question.parameters = tuple(each for each in remembered if each.key in used)
+    # It lapses with a thing that it is about, unless it asks whether that thing exists.
+    tested = block([node for node in whole.walk() if node.operation == "exists"]).variables()
+    question.parameters = tuple(
+        each if each.key in tested else evolve(each, type=each.type.present)
+        for each in remembered
+        if each.key in used
+    )
     world.book.questions[key] = question
     given = (
         Node("variable", each.type, written.place, (), each.key) for each in question.parameters
@@ -116,6 +129,8 @@ def _form_lines(written: syntax.Block, scope: Scope) -> Node:
 
 def _form_line(written: syntax.Statement, scope: Scope) -> Node:
     formula = Formula(scope)
+    if isinstance(written, syntax.Choose | syntax.Require):
+        scope.world.check_names.add(written.name)
     match written:
         case syntax.Choose():
             with scope.binding(written.name):
@@ -169,6 +184,9 @@ def _check_choices_differ(lines: list[Node]) -> None:
             if name in seen:
                 message = f"This action already has a choice called `{name}`."
                 raise Mistake(line.place, message, "Rename one.", (seen[name], "it is here"))
+            if len(seen) == limits.CHOICES:
+                message = f"A form has at most {limits.CHOICES} choices."
+                raise Mistake(line.place, message, "Put the rest in a question, with `ask`.")
             seen[name] = line.place
 
 

@@ -67,6 +67,7 @@ class Formulas:
         routine = Routine(kind, str(entry.name), f"{kind} {entry.name} {len(notes)}", notes)
         self._routines[entry] = routine
         self._open.append(entry)
+        self._world.spend(10, entry.place)
         try:
             if len(self._open) > limits.NESTING:
                 message = f"This is the end of a chain of more than {limits.NESTING} formulas."
@@ -78,7 +79,7 @@ class Formulas:
         except (Mistake, AlreadyReported) as error:
             self._broken.add(entry)
             if isinstance(error, Mistake):
-                self._world.diagnostics.append(error.diagnostic)
+                self._world.report(error)
             raise AlreadyReported from None
         finally:
             self._open.pop()
@@ -153,6 +154,9 @@ class Formulas:
 
 
 def bind_parameters(written: Parameters, scope: Scope) -> tuple[Variable, ...]:
+    if len(written) > limits.CHOICES:
+        message = f"A formula or a step takes at most {limits.CHOICES} values."
+        raise Mistake(written[limits.CHOICES][0].place, message, "Pass a list.")
     for index, (name, _) in enumerate(written):
         if any(name == other for other, _ in written[:index]):
             raise Mistake(name.place, f"`{name}` is named twice.", "Rename one.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dirtyaces_tui.language import syntax, types
-from dirtyaces_tui.language.coercion import as_list, coerce, one_or_many
+from dirtyaces_tui.language.coercion import as_list, as_number, coerce, one_or_many
 from dirtyaces_tui.language.diagnostics import Mistake, counted, suggest
 from dirtyaces_tui.language.operators import filtered
 from dirtyaces_tui.language.rulebook import Node
@@ -59,7 +59,9 @@ def call_built_in(formula: Formula, call: syntax.Call) -> Node:
             items = formula.items(source, purpose)
             key, inner = formula.for_each(items)
             wanted = NUMBER if name == "best" else FLAG
-            if tests:
+            if tests and name == "best":
+                test = as_number(inner.check(tests[0]), purpose)
+            elif tests:
                 test = inner.want(tests[0], wanted, purpose)
             elif types.fits(items.type.item, wanted):
                 test = coerce(Node("variable", items.type.item, place, (), key), wanted, purpose)
@@ -119,8 +121,8 @@ def _numbers(formula: Formula, call: syntax.Call) -> Node:
     first, *others = call.arguments
     found = formula.check(first)
     if others and not found.type.is_collection:
-        numbers = tuple(formula.want(each, NUMBER, purpose) for each in call.arguments)
-        return Node("list", list_of(NUMBER), call.place, numbers)
+        rest = (formula.want(each, NUMBER, purpose) for each in others)
+        return Node("list", list_of(NUMBER), call.place, (coerce(found, NUMBER, purpose), *rest))
     if len(others) > 1:
         raise _wrong_count(call)
     items = as_list(found, purpose)
@@ -128,7 +130,8 @@ def _numbers(formula: Formula, call: syntax.Call) -> Node:
         message = f"{purpose} needs numbers, but {found.place.quoted} holds cards."
         raise Mistake(found.place, message, f"Write `{call.name}({found.place.text}.value)`.")
     items = _mapped(formula, items, others[0], call) if others else items
-    return coerce(items, list_of(NUMBER), purpose)
+    # As a spreadsheet passes over empty cells.
+    return one_or_many(items, NUMBER, purpose)
 
 
 def _spread(formula: Formula, total: Node, source: syntax.Expression, call: syntax.Call) -> Node:
@@ -142,8 +145,13 @@ def _spread(formula: Formula, total: Node, source: syntax.Expression, call: synt
 
 def _action_name(formula: Formula, written: syntax.Expression) -> str:
     world = formula.world
-    known = [*world.outline.entries["action"], *sorted(world.question_names)]
+    groups = (world.outline.entries["action"], world.question_names)
     name = written.place.text
-    if name not in known and name not in world.outline.removed["action"]:
-        raise Mistake(written.place, f"There is no action called `{name}`.", suggest(name, known))
+    if not any(name in group for group in (*groups, world.outline.removed["action"])):
+        known = [each for group in groups for each in sorted(group)]
+        raise Mistake(
+            written.place,
+            f"There is no action called {written.place.quoted}.",
+            suggest(name, known),
+        )
     return name

@@ -1,13 +1,21 @@
 """What keeps a stranger's rule file from hurting the host. docs/language.md lists them."""
 
 FILE_BYTES = 256 * 1024
+LINE_LENGTH = 5_000
 NESTING = 60
+# Of each kind, such as actions or defines.
+DECLARATIONS = 2_000
 FIELDS = 500
+ROWS = 1_000
+CHOICES = 50
+# About one for each word of a formula; the largest file that fits needs fewer.
+CHECKING_STEPS = 400_000
 CARDS = 1_000
 SEATS = 50
 NUMBER = 10**12
 LIST_LENGTH = 10_000
 TEXT_LENGTH = 10_000
+OPTIONS = 1_000
 THINGS = 1_000
 QUEUE = 1_000
 QUESTIONS = 200
@@ -15,4 +23,8 @@ TOLD_LINES = 1_000
 PANEL_LINES = 200
 DEPTH = 100
 STEPS = 200_000
+# For all the views of one state, or all the bots' thinking about it.
+STEPS_TO_LOOK = 5 * STEPS
+# Handling this many characters counts as a step.
+LETTERS_A_STEP = 20
 STATE_BYTES = 2_000_000

@@ -13,8 +13,15 @@ from typing import Any
 
 from attrs import define, field
 
-from dirtyaces_tui.language import syntax
-from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError, series, suggest
+from dirtyaces_tui.language import limits, syntax
+from dirtyaces_tui.language.diagnostics import (
+    MOST_SHOWN,
+    Diagnostic,
+    Mistake,
+    RulesError,
+    series,
+    suggest,
+)
 from dirtyaces_tui.language.source import Place, Word
 
 _LAYERED = ("define", "setting", "step", "action", "rule")
@@ -30,6 +37,7 @@ class Entry:
     declaration: syntax.Declaration
     origin: str
     previous: Entry | None = None
+    depth: int = 0
 
     @property
     def name(self) -> Word:
@@ -75,9 +83,23 @@ def merge(game: Sequence[syntax.File], variants: Sequence[syntax.File]) -> Outli
             _apply(outline, entry)
         except Mistake as mistake:
             diagnostics.append(mistake.diagnostic)
-    if diagnostics:
+            if len(diagnostics) > MOST_SHOWN:
+                break
+    if diagnostics := diagnostics or [*_too_many(outline)]:
         raise RulesError(diagnostics)
     return outline
+
+
+def _too_many(outline: Outline) -> Iterator[Diagnostic]:
+    for kind, entries in outline.entries.items():
+        most = {"field": limits.FIELDS, "role": limits.SEATS}.get(kind, limits.DECLARATIONS)
+        if len(entries) > most:
+            place = [*entries.values()][most].place
+            yield Diagnostic(place, f"A game has at most {most:,} {kind}s.", "Use fewer.")
+        for entry in entries.values():
+            if entry.depth > limits.NESTING:
+                message = f"`{entry.name}` is changed more than {limits.NESTING} times."
+                yield Diagnostic(entry.place, message, "Gather the changes into one.")
 
 
 def within(piece: object) -> Iterator[object]:
@@ -157,7 +179,7 @@ def _apply(outline: Outline, entry: Entry) -> None:
         raise Mistake(entry.place, f"A {kind} cannot be extended.", fix)
     elif _stage(entry) == 1 and old.declaration.change == "replace" and old.origin:
         raise _clash(entry, old, "both replace")
-    entry.previous = old
+    entry.previous, entry.depth = old, old.depth + 1 if old else 0
     known[entry.name] = entry
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dirtyaces_tui.language import syntax, types
-from dirtyaces_tui.language.coercion import as_list, coerce, mismatch, required
+from dirtyaces_tui.language.coercion import as_list, as_number, coerce, mismatch, required
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
@@ -22,10 +22,15 @@ def operate(formula: Formula, written: syntax.Operation, hint: Type | None) -> N
             purpose = "`not`" if operator == "negate" else f"`{operator}`"
             flags = tuple(formula.want(each, FLAG, purpose) for each in operands)
             return Node(operator, FLAG, place, flags)
-        case "*" | "/" | "mod" | "minus" | "<" | ">" | "<=" | ">=":
+        case "<" | ">" | "<=" | ">=":
+            left = formula.check(operands[0])
+            sides = (left, formula.check(operands[1], left.type))
+            numbers = tuple(as_number(each, f"`{operator}`") for each in sides)
+            return Node(operator, FLAG, place, numbers)
+        case "*" | "/" | "mod" | "minus":
             purpose = "`-`" if operator == "minus" else f"`{operator}`"
             numbers = tuple(formula.want(each, NUMBER, purpose) for each in operands)
-            return Node(operator, FLAG if operator[0] in "<>" else NUMBER, place, numbers)
+            return Node(operator, NUMBER, place, numbers)
         case "+" | "-":
             left = formula.check(operands[0], hint)
             return add_or_take(operator, left, formula.check(operands[1], left.type), place)
@@ -141,7 +146,6 @@ def _among(formula: Formula, one: syntax.Expression, many: syntax.Expression, pl
 
 
 def _never_alike(left: Node, right: Node, place: Place) -> Mistake:
-
     message = f"{left.place.quoted} is {left.type}, so it is never {right.type}."
     fix = mismatch(right, left.type, "").diagnostic.fix
     if left.type.kind == "card" and right.type.kind in ("symbol", "number"):

@@ -5,7 +5,12 @@ from __future__ import annotations
 from dirtyaces_tui.language import syntax, types
 from dirtyaces_tui.language.diagnostics import Mistake, suggest
 from dirtyaces_tui.language.expressions import Formula
-from dirtyaces_tui.language.forms import check_command_name, check_form, check_question
+from dirtyaces_tui.language.forms import (
+    check_command_name,
+    check_form,
+    check_question,
+    question_name,
+)
 from dirtyaces_tui.language.formulas import bind_parameters, check_same_parameters
 from dirtyaces_tui.language.merge import Entry, within
 from dirtyaces_tui.language.rulebook import Node, Note, Routine, Variable, block
@@ -32,7 +37,7 @@ def declare_routines(world: World) -> StepLayers:
         for name, entry in entries[kind].items():
             for piece in within(tuple(layer.content for layer in entry.layers())):
                 if isinstance(piece, syntax.Ask):
-                    world.question_names.add(piece.name or name)
+                    world.question_names.add(question_name(piece, name))
     return layers
 
 
@@ -51,7 +56,7 @@ def check_routines(world: World, steps: StepLayers) -> None:
     for name, entry in entries["rule"].items():
         if entry in checked:
             rule = world.book.rules[str(name)] = checked[entry]
-            for followed in named_routines(world, rule.follows):
+            for followed in named_routines(world, rule.follows) if rule.follows else ():
                 followed.after.append(rule)
 
 
@@ -59,6 +64,7 @@ def named_routines(world: World, name: str) -> list[Routine]:
     book = world.book
     if found := book.steps.get(name) or book.actions.get(name):
         return [found]
+    world.spend(len(book.questions) // 50)
     return [question for question in book.questions.values() if question.name == name]
 
 
@@ -145,8 +151,7 @@ def _known(
     for name in names:
         if name not in known and name not in world.outline.removed[what]:
             fix = suggest(name, known)
-            mistake = Mistake(name.place, f"There is no {what} called `{name}`.", fix)
-            world.diagnostics.append(mistake.diagnostic)
+            world.report(Mistake(name.place, f"There is no {what} called `{name}`.", fix))
     return tuple(str(name) for name in names if name in known)
 
 
@@ -157,6 +162,7 @@ def _rule(world: World, entry: Entry) -> Routine:
     written: syntax.Rule = entry.content
     if written.after:
         first, *others = followed_routines(world, written.after)
+        world.spend(len(others) * len(first.exported()), entry.place)
         shared = [
             each
             for each in first.exported()

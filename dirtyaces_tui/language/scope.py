@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 from attrs import define, evolve, field
 
-from dirtyaces_tui.language import syntax, types
-from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, suggest
+from dirtyaces_tui.language import limits, syntax, types
+from dirtyaces_tui.language.diagnostics import MOST_SHOWN, Diagnostic, Mistake, RulesError, suggest
 from dirtyaces_tui.language.merge import Entry, Outline
 from dirtyaces_tui.language.rulebook import Field, Node, Note, Routine, Rulebook, Variable
 from dirtyaces_tui.language.source import Place, Word
@@ -40,22 +40,41 @@ class World:
     # Checked on first use, since that is how their types are found.
     formulas: dict[str, Callable[[], Routine]] = field(factory=dict)
     question_names: set[str] = field(factory=set)
+    # Of every `require`, `warn` and `choose`.
+    check_names: set[str] = field(factory=set)
     broken_fields: set[str] = field(factory=set)
     broken_steps: set[str] = field(factory=set)
     diagnostics: list[Diagnostic] = field(factory=list)
+    steps_left: int = limits.CHECKING_STEPS
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
         try:
             yield
         except Mistake as mistake:
-            self.diagnostics.append(mistake.diagnostic)
+            self.report(mistake)
         except AlreadyReported:
             pass
+
+    def report(self, mistake: Mistake) -> None:
+        if mistake.diagnostic not in self.diagnostics:
+            self.diagnostics.append(mistake.diagnostic)
+        if len(self.diagnostics) > MOST_SHOWN:
+            raise RulesError(self.diagnostics)
+
+    def spend(self, steps: int, place: Place | None = None) -> None:
+        """A short file can ask for endless checking, as with fixtures given over and over."""
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            message = "These rules take too much work to check, and I stopped here."
+            fix = "Use fewer or simpler formulas, or shorter examples."
+            place = place or self.outline.game.name.place
+            raise RulesError([*self.diagnostics, Diagnostic(place, message, fix)])
 
     def named_type(self, name: Word) -> Type:
         if name in self.types:
             return self.types[name]
+        self.spend(len(self.types), name.place)
         fix = suggest(name, self.types)
         if name in _TYPES_ELSEWHERE:
             fix = f"Write `{_TYPES_ELSEWHERE[name]}`."
@@ -87,6 +106,7 @@ class World:
         else:
             names = [owner.name or owner.kind]
         kinds = [self.book.kinds[name] for name in names if name in self.book.kinds]
+        self.spend(sum(len(kind.fields) for kind in kinds) // 100)
         return {name: each for kind in kinds for name, each in kind.fields.items()}
 
 
@@ -102,6 +122,7 @@ class Scope:
     in_example: bool = False
 
     def inner(self) -> Scope:
+        self.world.spend(len(self.variables) // 50)
         return evolve(self, variables=dict(self.variables))
 
     def new_key(self, name: str) -> str:

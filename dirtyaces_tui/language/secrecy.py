@@ -20,7 +20,9 @@ def chance_in_views(book: Rulebook) -> Iterator[Diagnostic]:
             read += [*routine.form.parts, routine.prompt]
     for kind in book.kinds.values():
         read.append(kind.label)
-        read += [node for each in kind.fields.values() for node in (each.seen_by, each.high)]
+        read += [
+            node for each in kind.fields.values() for node in (each.seen_by, each.low, each.high)
+        ]
     read += [lookup.body for lookup in book.lookups.values()]
     seen: set[Routine] = set()
     while read:

@@ -38,6 +38,7 @@ class Effects:
         return block(checked)
 
     def statement(self, written: syntax.Statement, scope: Scope) -> Node:
+        scope.world.spend(1, written.place)
         formula = Formula(scope)
         match written:
             case syntax.Let():
@@ -165,12 +166,25 @@ def _set(written: syntax.Set, formula: Formula) -> Node:
         raise Mistake(target.place, "A pile cannot be set.", _MOVE_CARDS)
     purpose = target.place.quoted
     type = target.type.present if target.operation == "item" else target.type
+    if target is root and _starts_as_none(root.value):
+        type = type.or_none
     if written.operator == "=":
         value = stored(formula, written.value, type, purpose)
     else:
         change = formula.check(written.value, type)
         value = coerce(add_or_take(written.operator[0], target, change, place), type, purpose)
+    if root.value.owner == "table" and root.value.name == "phase":
+        value = Node("required", type, value.place, (value,))
     return made("set", place, target, value)
+
+
+def _starts_as_none(field: Field) -> bool:
+    """A seat, a suit or a card, such as whose turn it is, can be cleared again."""
+    return (
+        field.owner != "setting"
+        and field.name != "phase"
+        and field.type.kind in ("seat", "symbol", "card")
+    )
 
 
 def _not_settable(target: Node) -> Mistake:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from random import Random
 from typing import Any
 
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.pieces import Card, Pile, Seat
+from dirtyaces_tui.engine.pieces import Card, Pile, Seat, cards_in
 from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.viewing import Viewer
 
@@ -20,6 +20,9 @@ class _Oracle:
         self._answers: list[Any] = []
         self._replay: Iterator[Any] | None = None
         self._busy = False
+
+    def cards_shown(self) -> list[Card]:
+        return cards_in(self._answers)
 
     def replay(self) -> None:
         self._replay = iter(self._answers)
@@ -65,13 +68,15 @@ def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
 
     before = given()
     oracle.replay()
-    with exchanged(game, seat, random):
+    with exchanged(game, seat, random, set(oracle.cards_shown())):
         after = given()
     return next((part for part in before if before[part] != after[part]), None)
 
 
 @contextmanager
-def exchanged(game: Game, seat: Seat | None, random: Random) -> Iterator[None]:
+def exchanged(
+    game: Game, seat: Seat | None, random: Random, peeked: Container[Card] = ()
+) -> Iterator[None]:
     """For a while, the cards of each deck that the seat cannot see trade places."""
     run = game.reading_as(seat)
     hidden = [pile for pile in game.state.piles() if not run.pile_readers(pile) & run.reader]
@@ -79,10 +84,16 @@ def exchanged(game: Game, seat: Seat | None, random: Random) -> Iterator[None]:
     stocks: dict[str, list[Card]] = {}
     for pile in hidden:
         for card in pile.cards:
-            stocks.setdefault(card.deck, []).append(card)
+            if card not in peeked:
+                stocks.setdefault(card.deck, []).append(card)
     for stock in stocks.values():
         random.shuffle(stock)
-    _lay({pile: [stocks[card.deck].pop() for card in pile.cards] for pile in hidden})
+    _lay(
+        {
+            pile: [card if card in peeked else stocks[card.deck].pop() for card in pile.cards]
+            for pile in hidden
+        }
+    )
     try:
         yield
     finally:

@@ -59,7 +59,8 @@ class _Trial:
             except Fault as fault:
                 here = Diagnostic(line.place, "The rules have a fault, reached from here.")
                 explained = explain_fault(fault, self._omniscient())
-                inside = line.place.start <= fault.place.start < line.place.end and not fault.chain
+                inside = fault.place.source == line.place.source and not fault.chain
+                inside &= line.place.start <= fault.place.start < line.place.end
                 raise _Failure(explained if inside else f"{here.render()}\n{explained}") from None
             except Refusal as refusal:
                 message = f"This is refused, by `{refusal.reason}`: {refusal}"
@@ -98,6 +99,8 @@ class _Trial:
                 self._expect(line)
             case "refused":
                 pass
+            case "do" if _is_start(line):
+                self._note(self._game.start())
             case _:
                 self._arrange(line)
 
@@ -178,4 +181,6 @@ class _Trial:
 
 
 def _is_start(line: Node) -> bool:
+    if line.operation == "do":
+        return bool(line.value.key == "start")
     return line.operation == "command" and split_command(line.value)[0] == "start"

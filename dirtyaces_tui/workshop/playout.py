@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import deque
 from random import Random
 from typing import Any
@@ -10,14 +11,16 @@ from attrs import define, field, frozen
 
 from dirtyaces_tui.engine.bots import next_decision
 from dirtyaces_tui.engine.commands import write_command
-from dirtyaces_tui.engine.errors import Fault
+from dirtyaces_tui.engine.errors import Fault, past_limit
 from dirtyaces_tui.engine.explaining import explain_fault
 from dirtyaces_tui.engine.game import Game, Outcome
 from dirtyaces_tui.engine.phrases import humanised, plain, titled
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.run import Run
+from dirtyaces_tui.engine.saving import save
 from dirtyaces_tui.engine.seating import usual_roles
 from dirtyaces_tui.engine.viewing import Viewer
+from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import series
 from dirtyaces_tui.language.rulebook import Routine
 from dirtyaces_tui.workshop.audit import find_leak
@@ -51,7 +54,8 @@ class Playout:
 def play_out(program: Program, seed: int, conditions: Conditions) -> Playout:
     result = Playout(seed)
     game = Game.new(program, f"simulation {seed}", conditions.settings)
-    game.keeps_log, game.stops_after = not conditions.fast, program.book.until
+    game.keeps_log = conditions.keeps_story or not conditions.fast
+    game.stops_after = program.book.until
     try:
         _play(game, result, conditions)
         if result.ending == "finished":
@@ -68,6 +72,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
     bots, auditor = Random(result.seed), Random(-result.seed - 1)
     state = game.state
     ran: set[Routine] = set()
+    steps_when_weighed = 0
     roles = usual_roles(game.program.book, conditions.players)
     for index, role in enumerate(roles):
         number = roles[: index + 1].count(role) if roles.count(role) > 1 else ""
@@ -99,8 +104,17 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
                 result.story.append(f"{move.opening.seat.name}: {command}")
             note(game.apply(move))
             result.moves += 1
+            # Saving costs too much to do at every move, and a state grows only by taking steps.
+            if game.steps_taken - steps_when_weighed > limits.STEPS:
+                steps_when_weighed = game.steps_taken
+                _check_size(game, move.opening.form.routine)
     finally:
         result.ran = {routine.key for routine in ran}
+
+
+def _check_size(game: Game, action: Routine) -> None:
+    if len(json.dumps(save(game.state))) > limits.STATE_BYTES:
+        raise past_limit(action.place, "bytes in a saved game", limits.STATE_BYTES)
 
 
 def _why_stuck(game: Game, is_endless: bool) -> str:
