@@ -1,43 +1,38 @@
 """How much of the server one client, or one address, may use."""
 
-from typing import Any
-
 import attrs
 
+from dirtyaces_tui.table.limits import limit
 from dirtyaces_tui.ui.remote.terminal import TerminalLimits
 
 _TERMINAL = TerminalLimits()
-
-
-def _limit(default: int, help: str) -> Any:
-    return attrs.field(default=default, validator=attrs.validators.gt(0), metadata={"help": help})
 
 
 @attrs.frozen(kw_only=True)
 class Limits:
     """Every field is a whole number above zero, with a sentence in `metadata["help"]`."""
 
-    connections: int = _limit(500, "Connections in all.")
-    connections_per_address: int = _limit(
+    connections: int = limit(500, "Connections in all.")
+    connections_per_address: int = limit(
         64, "Connections from one IPv4 address, or one IPv6 network of 64 bits."
     )
-    login_seconds: int = _limit(60, "Seconds in which to log in and start a session.")
-    channels_per_connection: int = _limit(4, "Sessions that share one connection.")
-    line_length: int = _limit(8192, "Characters in a line, in line mode and JSON mode.")
-    paste_length: int = _limit(_TERMINAL.paste_length, "Characters in one paste into a screen.")
-    bytes_per_second: int = _limit(65_536, "Bytes a second from a connection; more are slowed.")
-    keys_per_second: int = _limit(
+    login_seconds: int = limit(60, "Seconds in which to log in and start a session.")
+    channels_per_connection: int = limit(4, "Sessions that share one connection.")
+    line_length: int = limit(8192, "Characters in a line, in line mode and JSON mode.")
+    paste_length: int = limit(_TERMINAL.paste_length, "Characters in one paste into a screen.")
+    bytes_per_second: int = limit(65_536, "Bytes a second from a connection; more are slowed.")
+    keys_per_second: int = limit(
         _TERMINAL.keys_per_second, "Keys and clicks a second on a screen; more are slowed."
     )
-    lines_per_second: int = _limit(
+    lines_per_second: int = limit(
         500, "Lines a second in line mode and JSON mode; more are slowed."
     )
-    terminal_columns: int = _limit(_TERMINAL.columns, "Columns drawn, however wide the window.")
-    terminal_rows: int = _limit(_TERMINAL.rows, "Rows drawn, however tall the window.")
-    output_backlog: int = _limit(
+    terminal_columns: int = limit(_TERMINAL.columns, "Columns drawn, however wide the window.")
+    terminal_rows: int = limit(_TERMINAL.rows, "Rows drawn, however tall the window.")
+    output_backlog: int = limit(
         1_048_576, "Bytes kept for a client that has stopped reading, before it is dropped."
     )
-    upload_size: int = _limit(262_144, "Bytes in an uploaded file.")
+    upload_size: int = limit(262_144, "Bytes in an uploaded file.")
 
     @property
     def terminal(self) -> TerminalLimits:

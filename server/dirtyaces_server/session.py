@@ -14,7 +14,7 @@ import asyncssh
 from dirtyaces_server.client import Client, PseudoTerminal
 from dirtyaces_server.input import Input
 from dirtyaces_server.output import Output
-from dirtyaces_tui.ui.remote.crashes import log_crash
+from dirtyaces_tui.table.crashes import log_crash
 
 if TYPE_CHECKING:
     from dirtyaces_server.connection import Connection

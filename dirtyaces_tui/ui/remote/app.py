@@ -18,9 +18,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.worker import WorkerFailed
 
+from dirtyaces_tui.table.crashes import describe_crash, log_crash
 from dirtyaces_tui.ui.remote import workarounds
 from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of
-from dirtyaces_tui.ui.remote.crashes import describe_crash, log_crash
 from dirtyaces_tui.ui.remote.driver import CaughtUp, RemoteDriver
 from dirtyaces_tui.ui.remote.painter import Painter
 from dirtyaces_tui.ui.remote.terminal import Terminal

@@ -1,0 +1,217 @@
+"""The hand of whoever runs the table. A ruling beats the software, and each is announced."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+
+from dirtyaces_tui.engine.bots import decide
+from dirtyaces_tui.engine.commands import write_command
+from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.phrases import humanised
+from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.repairs import Repaired, Repairs
+from dirtyaces_tui.table import playing, seating
+from dirtyaces_tui.table.commands.registry import Turn, command, first_and_rest, misused, switched
+from dirtyaces_tui.table.records import BOT, VACANT
+from dirtyaces_tui.table.text import checked_title
+from dirtyaces_tui.table.views import Reply
+
+GROUP = "Running the table"
+
+
+@command("/undo", "Undo the last move or repair. Nothing is dealt differently.", GROUP, "keeper")
+async def undo(turn: Turn, rest: str) -> None:
+    table = turn.table
+    step, hindsight = await playing.last_step(table)
+    seen = await table.work(lambda: hindsight.showed_cards(table.game))
+    await playing.go_back(turn.change, step)
+    turn.change.announce(f"{turn.name} undoes {step.summary}.{' Cards were seen.' * seen}")
+
+
+@command("/set [NAME.]FIELD VALUE", "Set a value, as in /set ann.chips 3", GROUP, "keeper")
+async def set_value(turn: Turn, rest: str) -> None:
+    await _repair(turn, "/set", lambda repairs: repairs.set(rest))
+
+
+@command(
+    "/move CARD|top [from PILE] to PILE", "Move a card, as in /move 9c to ann.hand", GROUP, "keeper"
+)
+async def move_card(turn: Turn, rest: str) -> None:
+    await _repair(turn, "/move", lambda repairs: repairs.move(rest))
+
+
+@command(
+    "/peek [NAME.]FIELD", "Look at a hidden pile or value. The table is told.", GROUP, "keeper"
+)
+async def peek(turn: Turn, rest: str) -> None:
+    repairs = Repairs(turn.table.game, turn.seat, turn.name)
+    turn.change.tell((await turn.table.work(lambda: repairs.look(rest))).told, "table")
+
+
+@command("/answer NAME", "Make a bot's move for someone who is awaited.", GROUP, "keeper")
+async def answer(turn: Turn, rest: str) -> None:
+    table, seat = turn.table, await _awaited(turn, rest)
+
+    def pick() -> str:
+        decision = decide(table.game, seat, Random())
+        if decision is None:
+            raise Refusal("table", f"No move can be found for {seat.name}. Try /drop")
+        return write_command(table.game.reading_as(seat), decision.move)
+
+    line = await table.work(pick)
+    turn.change.announce(f"{turn.name} answers for {seat.name}, with a bot's pick.")
+    await playing.play(turn.change, seat, line, turn.member.person)
+
+
+@command("/drop NAME", "Skip someone's open question.", GROUP, "keeper")
+async def drop(turn: Turn, rest: str) -> None:
+    table, seat = turn.table, await _awaited(turn, rest)
+    game = table.game
+    question = next((each for each in game.state.questions if each.seat is seat), None)
+    if question is None:
+        raise Refusal("table", f"{seat.name} has no question to skip. Try /answer")
+    outcome = await table.work(lambda: game.transact(lambda run: game.drop(question)))
+    turn.change.announce(f"{turn.name} skips {seat.name}'s question.")
+    turn.change.played(outcome.told)
+    turn.change.undoable(f"{turn.name}'s /drop")
+
+
+@command("/bot [NAME|ROLE]", "Add a bot, or give someone's seat to one.", GROUP, "keeper")
+async def bot(turn: Turn, rest: str) -> None:
+    table, record = turn.table, turn.record
+    if not rest or rest.lower() in table.game.program.book.roles:
+        # Before what its joining tells, which is only known once it has.
+        place = len(turn.change.entries)
+        name = await seating.add_bot(turn.change, rest.lower())
+        role = humanised(table.game.state.seats[-1].role)
+        turn.change.announce(f"{name}, a bot, sits down as {role}.", before=place)
+        return
+    seat = seating.seat_named(table, rest)
+    if record.occupants[seat.id] == BOT:
+        raise Refusal("table", f"{seat.name} is a bot.")
+    _keep_powers(turn, seat)
+    turn.change.announce(f"{turn.name} gives {seat.name}'s seat to a bot.")
+    seating.stand_up(turn.change, seat, BOT)
+
+
+@command(
+    "/give SEAT [PERSON]", "Give a seat to someone here, or to whoever joins next.", GROUP, "keeper"
+)
+async def give(turn: Turn, rest: str) -> None:
+    table = turn.table
+    name, whom = first_and_rest(rest, [seat.name for seat in table.game.state.seats])
+    seat = seating.seat_named(table, name)
+    member = seating.member_named(table, whom.removeprefix("to ").strip('"')) if whom else None
+    if turn.record.occupants[seat.id] == (member.person if member else VACANT):
+        raise Refusal("table", "That seat is theirs already." if member else "That seat is vacant.")
+    _keep_powers(turn, seat)
+    if member is turn.member:
+        turn.record.maker = member.person
+    turn.change.announce(f"{turn.name} {'gives away' if member else 'frees'} {seat.name}'s seat.")
+    seating.stand_up(turn.change, seat, VACANT)
+    if member:
+        seating.give_seat(turn.change, seat, member)
+
+
+@command(
+    "/dealer NAME", "Hand the running of the table to someone. You swap seats.", GROUP, "keeper"
+)
+async def hand_over(turn: Turn, rest: str) -> None:
+    member = seating.member_named(turn.table, rest.strip('"'))
+    seating.hand_over(turn.change, member, turn.name)
+
+
+@command("/spectators on|off", "Admit spectators, or not.", GROUP, "keeper")
+async def spectators(turn: Turn, rest: str) -> None:
+    record = turn.record
+    record.admits_spectators = switched("spectators", rest, record.admits_spectators)
+    if record.admits_spectators:
+        turn.change.announce(f"{turn.name} admits spectators.")
+        return
+    staying = (*record.occupants, *turn.table.keepers())
+    record.members = [each for each in record.members if each.person in staying]
+    turn.change.announce(f"{turn.name} closes the table to spectators.")
+
+
+@command("/remove NAME", "Remove someone for good. Their seat stays, vacant.", GROUP, "keeper")
+async def remove(turn: Turn, rest: str) -> Reply:
+    table, record, typed = turn.table, turn.record, rest.strip('"')
+    name = seating.anyone_named(table, typed)
+    if name == turn.name:
+        raise Refusal("table", "To go yourself, /leave")
+    member = next((each for each in record.members if each.name == name), None)
+    seat = next((each for each in table.game.state.seats if each.name == name), None)
+    turn.change.announce(f"{turn.name} removes {name} from the table.")
+    if member:
+        record.removed.append(member.person)
+        record.members.remove(member)
+    if seat:
+        seating.unseat(turn.change, seat)
+    return Reply.saying(
+        "With another key they could still use the code. /code changes it." * bool(member)
+    )
+
+
+@command("/code", "Change the invitation code. Nobody here is locked out.", GROUP, "keeper")
+async def change_code(turn: Turn, rest: str) -> Reply:
+    record = turn.record
+    record.old_codes = [*record.old_codes, record.code]
+    record.code = await turn.visit.lobby.unused_code()
+    turn.change.announce(f"{turn.name} changes the table's code. /invite shows the new one.")
+    invitation = turn.visit.lobby.ssh_line(record.code) or record.code
+    return Reply.saying(f"The invitation is now: {invitation}", code=record.code)
+
+
+@command("/title TITLE", "Rename the table.", GROUP, "keeper")
+async def retitle(turn: Turn, rest: str) -> None:
+    if not rest:
+        raise misused("title")
+    turn.record.title, turn.record.is_practice = checked_title(rest, turn.table.limits), False
+    turn.change.announce(f"{turn.name} renames the table: {turn.record.title}")
+
+
+@command("/archive [on|off]", "Put the table away, still readable, or reopen it.", GROUP, "keeper")
+async def archive(turn: Turn, rest: str) -> None:
+    record = turn.record
+    record.archived, record.is_practice = switched("archive", rest, record.archived), False
+    turn.change.announce(f"{turn.name} {'archives' if record.archived else 'reopens'} the table.")
+
+
+@command("/delete", "Delete the table and its story, for everyone.", GROUP, "keeper")
+async def delete(turn: Turn, rest: str) -> None:
+    if rest != "!":
+        why = "This deletes the table and its whole story, for everyone and for good."
+        raise Refusal("table", why, confirmable=True)
+    await turn.visit.lobby.delete(turn.table)
+
+
+async def _repair(turn: Turn, name: str, repair: Callable[[Repairs], Repaired]) -> None:
+    table = turn.table
+    if not table.game.state.started or turn.record.archived:
+        raise Refusal("table", "The game is not being played.")
+    told, fault = await table.work(lambda: repair(Repairs(table.game, turn.seat, turn.name)))
+    turn.change.played(told[:1], "table")
+    turn.change.played(told[1:])
+    turn.change.undoable(f"{turn.name}'s {name}")
+    if fault:
+        playing.report_fault(turn.change, fault)
+
+
+async def _awaited(turn: Turn, typed: str) -> Seat:
+    table = turn.table
+    playing.check_in_play(table)
+    awaited = await table.work(table.viewer.awaited)
+    others = [seat for seat in awaited if seat is not turn.seat]
+    seat = (
+        others[0] if len(others) == 1 and not typed else seating.seat_named(table, typed.strip('"'))
+    )
+    if seat not in awaited:
+        raise Refusal("table", f"The table is not waiting for {seat.name}.")
+    return seat
+
+
+def _keep_powers(turn: Turn, seat: Seat) -> None:
+    """Whoever gives their own seat away must not leave the table with nobody to run it."""
+    if seat is turn.seat:
+        turn.record.maker = turn.member.person

@@ -1,0 +1,105 @@
+"""What a command is, and what its handler is given."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import frozen
+
+from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.spelling import tokens_of, unquoted
+from dirtyaces_tui.table.records import Member, TableRecord
+from dirtyaces_tui.table.table import Change, Table
+from dirtyaces_tui.table.views import Reply
+
+if TYPE_CHECKING:
+    from dirtyaces_tui.table.visit import Visit
+
+Handler = TypeVar("Handler", bound=Callable[[Any, str], Awaitable[Reply | None]])
+GROUPS = ("Tables", "Play", "Story", "Rules", "You", "Running the table")
+
+
+@frozen
+class Command:
+    """`needs` is "" for anywhere, "table" to read one, "member" to change it, or "keeper".
+
+    The last two are handed a Turn, inside the table's lock. The others are handed the Visit.
+    """
+
+    name: str
+    arguments: str
+    help: str
+    group: str
+    needs: str
+    handler: Callable[[Any, str], Awaitable[Reply | None]]
+
+    @property
+    def usage(self) -> str:
+        return f"/{self.name} {self.arguments}".strip()
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(usage: str, help: str, group: str, needs: str = "") -> Callable[[Handler], Handler]:
+    name, _, arguments = usage.removeprefix("/").partition(" ")
+
+    def register(handler: Handler) -> Handler:
+        COMMANDS[name] = Command(name, arguments, help, group, needs, handler)
+        return handler
+
+    return register
+
+
+@frozen
+class Turn:
+    """One member's go at changing a table."""
+
+    visit: Visit
+    change: Change
+    member: Member
+
+    @property
+    def table(self) -> Table:
+        return self.change.table
+
+    @property
+    def record(self) -> TableRecord:
+        return self.table.record
+
+    @property
+    def name(self) -> str:
+        return self.member.name
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.table.seat_of(self.member.person)
+
+
+def misused(name: str) -> Refusal:
+    return Refusal("command", f"Write it like {COMMANDS[name].usage}")
+
+
+def words_of(rest: str) -> list[str]:
+    return [unquoted(token.text) for token in tokens_of(rest)]
+
+
+def first_and_rest(line: str, names: list[str] | None = None) -> tuple[str, str]:
+    """A name with spaces needs quotes, unless it is one of `names`."""
+    for name in sorted(names or (), key=len, reverse=True):
+        if line[: len(name) + 1].casefold() == f"{name} ".casefold():
+            return name, line[len(name) :].strip()
+    tokens = tokens_of(line.replace(", ", " ", 1) if line.split(" ")[0].endswith(",") else line)
+    if not tokens:
+        return "", ""
+    return unquoted(tokens[0].text).rstrip(":"), line[tokens[0].end :].lstrip(", ")
+
+
+def switched(name: str, rest: str, now: bool) -> bool:
+    """With no word it is a toggle."""
+    word = rest.lower()
+    if word not in ("", "on", "off", "yes", "no"):
+        raise misused(name)
+    return word in ("on", "yes") if word else not now

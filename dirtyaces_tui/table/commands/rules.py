@@ -1,0 +1,197 @@
+"""Reading the rules in force, and changing them."""
+
+from __future__ import annotations
+
+from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.explaining import describe
+from dirtyaces_tui.engine.handbook import glossary, handbook, paragraph
+from dirtyaces_tui.engine.phrases import humanised
+from dirtyaces_tui.language.diagnostics import RulesError, suggest
+from dirtyaces_tui.language.library import Listing, sources_of
+from dirtyaces_tui.table import house_rules, playing
+from dirtyaces_tui.table.commands.arriving import split_options
+from dirtyaces_tui.table.commands.registry import Turn, command, misused, switched
+from dirtyaces_tui.table.shelf import RuleSet
+from dirtyaces_tui.table.table import Table
+from dirtyaces_tui.table.views import Reply
+
+_KEEPER = "Running the table"
+
+
+@command("/rules [names]", "Read the rules in force, or the names to build on.", "Rules", "member")
+async def rules(turn: Turn, rest: str) -> Reply:
+    table = turn.table
+    page = (
+        glossary(table.game.program.book)
+        if rest
+        else await table.work(lambda: handbook(table.game))
+    )
+    version = table.rules.version
+    return Reply(page=[*page, paragraph("text", f"Version {version}.")], data={"version": version})
+
+
+@command("/why", "See which rules made the last move come out as it did.", "Rules", "member")
+async def why(turn: Turn, rest: str) -> Reply:
+    table, seat = turn.table, turn.seat
+    step, hindsight = await playing.last_step(table)
+    ran = await table.work(lambda: hindsight.rules_behind(seat.id if seat else None))
+    page = [paragraph("title", f"Behind {step.summary}")]
+    if not ran:
+        page.append(paragraph("text", "That was a ruling by hand, and no rule made it."))
+    for routine in ran:
+        changed = [f"{note.place.source.name}:{note.place.line}" for note in routine.notes[:-1]]
+        about = [routine.help or routine.notes[-1].comment]
+        about += [f"It builds on {', '.join(changed)}."] if changed else []
+        page.append(paragraph("entry", " ".join(about).strip(), describe(routine)))
+    return Reply(page=page, data={"rules": [describe(routine) for routine in ran]})
+
+
+@command("/variants", "List this game's variants, and which are on.", "Rules", "member")
+async def variants(turn: Turn, rest: str) -> Reply:
+    await turn.visit.lobby.reread_rules()
+    live = {each.name for each in turn.table.rules.variants}
+    offered = house_rules.available(turn.table)
+    page = [
+        paragraph(
+            "entry", f"{each.title}. {each.help}", f"{name}: {'on' if name in live else 'off'}"
+        )
+        for name, each in offered.items()
+    ]
+    listed = {name: name in live for name in offered}
+    return Reply(page=[paragraph("title", "Variants"), *page], data={"variants": listed})
+
+
+@command("/source [NAME]", "Read a variant's file, or one of the game's.", "Rules", "member")
+async def source(turn: Turn, rest: str) -> Reply:
+    files = files_of(turn.table)
+    if not rest:
+        page = [paragraph("entry", "", name) for name in files]
+        return Reply(page=[paragraph("title", "Rule files"), *page], data={"files": [*files]})
+    text = file_named(turn.table, rest)
+    page = [paragraph("title", rest), *(paragraph("code", line) for line in text.splitlines())]
+    return Reply(page=page, data={"source": text})
+
+
+@command("/variant NAME [on|off]", "Switch a variant on or off.", _KEEPER, "keeper")
+async def variant(turn: Turn, rest: str) -> None:
+    name, _, word = rest.partition(" ")
+    if not name:
+        raise misused("variant")
+    live = [each.name for each in turn.table.rules.variants]
+    wanted = switched("variant", word.strip(), name in live)
+    await _variants_named(turn, [name])
+    chosen = [*live, name] if wanted else [each for each in live if each != name]
+    await _switch(turn, RuleSet(turn.table.rules.game, await _variants_named(turn, chosen)), {})
+
+
+@command(
+    "/settings [SETTING=VALUE]...", "See or change the settings and variants.", _KEEPER, "keeper"
+)
+async def settings(turn: Turn, rest: str) -> Reply | None:
+    table, (bare, typed) = turn.table, split_options(rest)
+    if not rest:
+        page = handbook(table.game)
+        entries = [each for each in page if each.style == "entry" and " = " in each.term]
+        return Reply(
+            page=[paragraph("title", "Settings"), *entries], request="form /table settings"
+        )
+    if len(bare) == 2 and not typed:
+        bare, typed = [], {bare[0]: bare[1]}
+    if bare:
+        raise misused("settings")
+    chosen = table.rules.variants
+    if (names := typed.pop("Variants", None)) is not None:
+        chosen = await _variants_named(turn, [n for n in split_options(names)[0] if n != "none"])
+    await _switch(turn, RuleSet(table.rules.game, chosen), typed)
+    return None
+
+
+@command("/accept", "Take the newer rule files that are waiting.", _KEEPER, "keeper")
+async def accept(turn: Turn, rest: str) -> None:
+    await turn.visit.lobby.reread_rules()
+    if problems := house_rules.unreadable(turn.table):
+        raise RulesError(problems)
+    await _switch(turn, house_rules.newest(turn.table), {})
+
+
+@command("/edit [NAME]", "Write a house rule here, or change one.", _KEEPER, "keeper")
+async def edit(turn: Turn, rest: str) -> Reply:
+    table, name = turn.table, rest.lower().replace(" ", "_") or "house_rule"
+    listing = house_rules.available(table).get(name)
+    text = listing.sources[0].text if listing else house_rules.starter(name, table.rules.game.name)
+    advice = "The editor needs a screen. From here: ssh ... upload CODE < mine.rules"
+    return Reply(text=Reply.saying(advice).text, data={"source": text}, request="edit")
+
+
+@command(
+    "/forget NAME", "Delete one of this table's own rule files that is off.", _KEEPER, "keeper"
+)
+async def forget(turn: Turn, rest: str) -> None:
+    table, name = turn.table, rest.removesuffix("!").strip()
+    if name not in table.own_rules:
+        raise Refusal("rules", f"This table has no such file. {suggest(name, table.own_rules)}")
+    if any(each.name == name for each in table.rules.variants):
+        raise Refusal("rules", f"Switch it off first: /variant {name} off")
+    if not rest.endswith("!"):
+        raise Refusal("rules", "This deletes the file for good.", confirmable=True)
+    del table.own_rules[name]
+    turn.change.announce(f"{turn.name} deletes the house rule {humanised(name)}.")
+
+
+async def upload(turn: Turn, data: bytes) -> Reply:
+    table = turn.table
+    listing = await table.shelf.off_loop(lambda: house_rules.checked_file(table, data))
+    wanted = house_rules.with_file(table.rules, listing)
+    await table.shelf.program(wanted)
+    table.own_rules[listing.name] = listing
+    if len(table.own_rules) > table.limits.rule_files:
+        why = f"A table keeps at most {table.limits.rule_files} files of its own. /forget one."
+        raise Refusal("limit", why)
+    if wanted == table.rules:
+        return Reply.saying(f"{listing.title} is already live, in version {wanted.version}.")
+    if house_rules.is_asking(table):
+        is_live = any(each.name == listing.name for each in table.rules.listings)
+        later = "/table accept" if is_live else f"/variant {listing.name} on"
+        turn.change.announce(f"{turn.name} has written {listing.title}. It is not in force yet.")
+        return Reply.saying(f"It is saved, but not live. {house_rules.QUESTION_OPEN} Then: {later}")
+    await house_rules.switch(turn.change, wanted, {}, turn.name)
+    return Reply.saying(f"{listing.title} is live, in version {wanted.version}.")
+
+
+def files_of(table: Table) -> dict[str, str]:
+    """What is in force comes first, so that everyone can read just what they play by."""
+    live = {each.name: each for each in table.rules.variants}
+    variants = house_rules.available(table) | live
+    files = {name: each.sources[0].text for name, each in variants.items()}
+    return files | {each.name: each.text for each in sources_of([table.rules.game])}
+
+
+def file_named(table: Table, name: str) -> str:
+    files, game = files_of(table), table.rules.game
+    if name == game.name:
+        return "\n".join(each.text for each in game.sources)
+    short = name.removesuffix(".rules")
+    ending = [each for each in files if each.endswith(f"/{short}.rules")]
+    for key in (name, short, *ending):
+        if key in files:
+            return files[key]
+    raise Refusal("rules", f"There is no such rule file here. {suggest(short, files)}")
+
+
+async def _variants_named(turn: Turn, names: list[str]) -> tuple[Listing, ...]:
+    """One that is already on stays at its version: only /accept takes a newer."""
+    await turn.visit.lobby.reread_rules()
+    live = {each.name: each for each in turn.table.rules.variants}
+    offered = house_rules.available(turn.table) | live
+    for name in names:
+        if name not in offered:
+            raise Refusal("rules", f"There is no variant `{name[:40]}`. {suggest(name, offered)}")
+    kept = [name for name in live if name in names]
+    return tuple(offered[name] for name in dict.fromkeys([*kept, *names]))
+
+
+async def _switch(turn: Turn, wanted: RuleSet, typed: dict[str, str]) -> None:
+    if turn.record.archived:
+        raise Refusal("table", playing.ARCHIVED)
+    if not await house_rules.switch(turn.change, wanted, typed, turn.name):
+        raise Refusal("rules", "Those are the rules in force.")

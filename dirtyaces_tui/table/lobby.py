@@ -1,0 +1,248 @@
+"""All the tables and people of one server. A table is in memory only while someone is at it."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import logging
+import secrets
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from attrs import define, field
+
+from dirtyaces_tui.engine.chance import fresh_seed
+from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.saving import restore
+from dirtyaces_tui.table import codes, house_rules
+from dirtyaces_tui.table.crashes import log_crash
+from dirtyaces_tui.table.limits import TableLimits
+from dirtyaces_tui.table.pacing import Pacer
+from dirtyaces_tui.table.records import Person, TableRecord
+from dirtyaces_tui.table.schema import StoreError
+from dirtyaces_tui.table.shelf import RuleSet, Shelf, listing_from
+from dirtyaces_tui.table.store import Store
+from dirtyaces_tui.table.table import RECENT_LINES, Table
+from dirtyaces_tui.table.throttle import Throttle
+
+logger = logging.getLogger(__name__)
+Result = TypeVar("Result")
+NO_SUCH_TABLE = "No table has that code. Check it with whoever invited you."
+
+
+@define(kw_only=True)
+class Customs:
+    """How this server does things."""
+
+    limits: TableLimits = field(factory=TableLimits)
+    # With `{user}` for the ssh user name. Empty where nobody can be invited.
+    ssh_line: str = ""
+    # Multiplies how long bots wait.
+    bot_pace: float = 1.0
+    idle_seconds: float = 60.0
+
+
+class Lobby:
+    def __init__(self, store: Store, shelf: Shelf, customs: Customs | None = None) -> None:
+        self.store, self.shelf = store, shelf
+        self.customs = customs or Customs()
+        self.limits = self.customs.limits
+        self.throttle = Throttle(self.limits.wrong_codes)
+        self.tables: dict[str, Table] = {}
+        # Tests set this, to have the same cards every time.
+        self.new_seed = fresh_seed
+        self._loading: dict[str, asyncio.Task[Table]] = {}
+        self._pacers: dict[str, asyncio.Task[None]] = {}
+        self._idle: dict[str, asyncio.TimerHandle] = {}
+        self._people: WeakValueDictionary[str, Person] = WeakValueDictionary()
+        self._links: dict[str, tuple[Person, float]] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def close(self) -> None:
+        for table in list(self.tables.values()):
+            self.put_away(table)
+        while self._tasks:
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+        for table in list(self.tables.values()):
+            self.put_away(table)
+        self.shelf.close()
+        await self.store.close()
+
+    def start(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
+        """Work that is seen through even if whoever asked for it goes away."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return task
+
+    def ssh_line(self, user: str) -> str:
+        return self.customs.ssh_line.replace("{user}", user)
+
+    # People
+
+    async def person(self, credential: str) -> Person:
+        """One object for all their logins. They are stored once they have something to keep."""
+        found = await self.store.person(credential) or Person(credential)
+        return self._people.setdefault(found.id, found)
+
+    async def returning_guest(self, token: str, address: str) -> Person:
+        await self.throttle.take_turn(address)
+        if await self.store.person(codes.credential_of(token)) is None:
+            raise Refusal("code", "That rejoin line is not known here. Copy it whole.")
+        self.throttle.was_right(address)
+        return await self.person(codes.credential_of(token))
+
+    def offer_link(self, person: Person, seconds: float) -> str:
+        now, token = time.monotonic(), codes.new_token(codes.LINK)
+        links = self._links.items()
+        self._links = {key: link for key, link in links if link[1] > now and link[0] is not person}
+        self._links[token] = person, now + seconds
+        return token
+
+    async def link(self, token: str, fingerprint: str | None, address: str) -> Person:
+        await self.throttle.take_turn(address)
+        person, deadline = self._links.get(codes.normalised(token), (None, 0.0))
+        if person is None or deadline < time.monotonic():
+            raise Refusal("code", "That link is used, mistyped or too old. Ask for another: /link")
+        if fingerprint is None:
+            raise Refusal("code", "You came with no key to link. Make one with ssh-keygen.")
+        owner = await self.person(fingerprint)
+        if owner is not person and await self.store.summaries(owner.id):
+            raise Refusal(
+                "code", "This key has seats of its own, which it would lose. Leave them first."
+            )
+        self._links.pop(codes.normalised(token), None)
+        self.throttle.was_right(address)
+        await self.store.save_person(person, fingerprint)
+        return person
+
+    # Tables
+
+    async def find(self, code: str, person: Person, address: str) -> Table:
+        """Someone already at a table may use any code that it has had."""
+        code = codes.normalised(code)
+        for summary in await self.store.summaries(person.id):
+            if code == summary.code or (summary.record and code in summary.record.old_codes):
+                return await self.table(summary.id)
+        await self.throttle.take_turn(address)
+        found = await self.store.table_with_code(code)
+        if found is None:
+            raise Refusal("code", NO_SUCH_TABLE)
+        self.throttle.was_right(address)
+        return await self.table(found)
+
+    async def table(self, id: str) -> Table:
+        if id not in self.tables:
+            if id not in self._loading:
+                self._loading[id] = self.start(self._load(id))
+                self._loading[id].add_done_callback(lambda _: self._loading.pop(id))
+            return await asyncio.shield(self._loading[id])
+        self.note_idle(self.tables[id])
+        return self.tables[id]
+
+    async def new_table(
+        self, maker: Person, rules: RuleSet, title: str, typed: dict[str, str]
+    ) -> Table:
+        """It is stored with its first change, and then handed to `keep`."""
+        in_all, own = await self.store.count_tables(maker.id)
+        if in_all >= self.limits.tables:
+            raise Refusal("limit", f"This server has its limit of {in_all} tables.")
+        if own >= self.limits.tables_per_person:
+            raise Refusal("limit", f"You have made {own} tables, which is the limit. /delete one.")
+        program, seed = await self.shelf.program(rules), self.new_seed()
+        kept, settings = await self.shelf.off_loop(
+            lambda: house_rules.settings_for(program, {}, typed)
+        )
+        game = await self.shelf.off_loop(lambda: Game.new(program, seed, settings))
+        record = TableRecord(secrets.token_hex(6), await self.unused_code(), title, maker.id, [])
+        record.settings = kept
+        return Table(record, game, rules, self.store, self.shelf, self.limits)
+
+    async def unused_code(self) -> str:
+        while await self.store.table_with_code(code := codes.new_code()):
+            pass
+        return code
+
+    def keep(self, table: Table) -> None:
+        id = table.record.id
+        self.tables[id] = table
+        self._pacers[id] = self.start(self._pace(table))
+        self.note_idle(table)
+
+    def note_idle(self, table: Table) -> None:
+        id = table.record.id
+        if timer := self._idle.pop(id, None):
+            timer.cancel()
+        if self.tables.get(id) is table and not table.guests:
+            loop = asyncio.get_running_loop()
+            self._idle[id] = loop.call_later(
+                self.customs.idle_seconds, self._put_away_if_idle, table
+            )
+
+    def put_away(self, table: Table) -> None:
+        id = table.record.id
+        self.tables.pop(id, None)
+        for pending in (self._idle.pop(id, None), self._pacers.pop(id, None)):
+            if pending:
+                pending.cancel()
+
+    async def delete(self, table: Table) -> None:
+        """With the table's lock held."""
+        await self.store.delete(table.record.id)
+        table.deleted = True
+        self.put_away(table)
+        table.wake_all()
+
+    async def reread_rules(self) -> None:
+        if await self.shelf.refresh():
+            logger.info("The rule files have changed.")
+            for table in list(self.tables.values()):
+                self.start(house_rules.review(table))
+
+    def _put_away_if_idle(self, table: Table) -> None:
+        if table.lock.locked():
+            self.note_idle(table)
+        elif not table.guests:
+            self.put_away(table)
+
+    async def _load(self, id: str) -> Table:
+        try:
+            stored = await self.store.load(id)
+            if stored is None:
+                raise Refusal("code", NO_SUCH_TABLE)
+            record = stored.record
+            game, *variants = (listing_from(part, stored.rule_texts) for part in record.rules)
+            rules = RuleSet(game, tuple(variants))
+            program = await self.shelf.program(rules, stored=True)
+            state = restore(program, json.loads(stored.state))
+            table = Table(record, Game(program, state), rules, self.store, self.shelf, self.limits)
+            table.own_rules = {p.name: listing_from(p, stored.rule_texts) for p in record.own_rules}
+            table.saved_state = stored.state
+            table.note_stored()
+            if sorted(card.id for pile in state.piles() for card in pile.cards) != [
+                *range(len(state.cards))
+            ] or len(record.occupants) != len(state.seats):
+                raise ValueError("cards or seats are missing")
+            numbers = range(record.lines - RECENT_LINES + 1, record.lines + 1)
+            table.recent.extend(await self.store.entries(id, numbers))
+        except (Refusal, StoreError):
+            raise
+        except Exception as error:
+            log_crash(logger, f"Opening table {id}", error)
+            why = "That table is damaged, and was left as it is. Ask the host for a backup."
+            raise Refusal("table", why) from None
+        self.keep(table)
+        self.start(house_rules.review(table))
+        return table
+
+    async def _pace(self, table: Table) -> None:
+        with suppress(asyncio.CancelledError):
+            try:
+                await Pacer(table, self.customs.bot_pace).run()
+            except Exception as error:
+                log_crash(logger, f"A bot at table {table.record.id}", error)

@@ -1,0 +1,112 @@
+"""Bots at a live table. They play as in a simulation, but leave people time to read and react."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.bots import next_decision
+from dirtyaces_tui.engine.commands import write_command
+from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.table.playing import play, report_fault
+from dirtyaces_tui.table.records import BOT
+from dirtyaces_tui.table.schema import StoreError
+from dirtyaces_tui.table.table import Table
+
+logger = logging.getLogger(__name__)
+_LEAST_SECONDS = 0.8
+_LETTERS_READ_A_SECOND = 60
+_LONGEST_READING = 4.0
+# When a person has a move worth making, or the rules warn against the bot's.
+_SECONDS_TO_CUT_IN = 6.0
+_SECONDS_PAST_A_WARNING = 15.0
+
+
+class Plan(NamedTuple):
+    version: int
+    seat: int
+    command: str
+    seconds: float
+
+
+class Pacer:
+    def __init__(self, table: Table, pace: float) -> None:
+        self._table = table
+        self._pace = pace
+        self._random = Random()
+        self._lines_read = table.record.lines
+
+    async def run(self) -> None:
+        table = self._table
+        while True:
+            table.changed.clear()
+            try:
+                if plan := await self.plan():
+                    await self._carry_out(plan)
+                    continue
+            except Fault as fault:
+                with suppress(Refusal, StoreError):
+                    async with table.changing() as change:
+                        report_fault(change, fault)
+            except (Refusal, StoreError) as error:
+                logger.warning("Table %s: a bot's move failed: %s", table.record.id, type(error))
+            else:
+                await table.changed.wait()
+                continue
+            # The same state would only fail the same way.
+            await self._until_changed(table.version)
+
+    async def plan(self) -> Plan | None:
+        table = self._table
+        if BOT not in table.record.occupants:
+            return None
+        async with table.lock:
+            record, game = table.record, table.game
+            if record.paused or record.archived or table.deleted or not table.guests:
+                return None
+            bots = [seat for seat in game.state.seats if record.occupants[seat.id] == BOT]
+            decision = await table.work(lambda: next_decision(game, bots, self._random))
+            if decision is None:
+                return None
+            seat = decision.move.opening.seat
+            command = await table.work(lambda: write_command(game.reading_as(seat), decision.move))
+            seconds = await self._seconds(is_warned=command.endswith(" !"))
+            return Plan(table.version, seat.id, command, seconds)
+
+    async def _seconds(self, is_warned: bool) -> float:
+        table = self._table
+        unread = [entry.public or () for entry in table.recent if entry.number > self._lines_read]
+        reading = sum(len(plain(text)) for text in unread) / _LETTERS_READ_A_SECOND
+        seconds = _LEAST_SECONDS + min(_LONGEST_READING, reading)
+        seats = {table.seat_of(guest.person.id) for guest in table.guests} - {None}
+        if is_warned and seats:
+            return seconds + _SECONDS_PAST_A_WARNING
+        for seat in seats:
+            actions = (await table.game_view(seat)).actions
+            if any(a.score > 0 and not (a.refusal or a.awaited or a.anytime) for a in actions):
+                return seconds + _SECONDS_TO_CUT_IN
+        return seconds
+
+    async def _carry_out(self, plan: Plan) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(plan.seconds * self._pace):
+                await self._until_changed(plan.version)
+        self._lines_read = self._table.record.lines
+        await asyncio.shield(self._move(plan))
+
+    async def _move(self, plan: Plan) -> None:
+        table = self._table
+        async with table.changing() as change:
+            record = table.record
+            is_stale = table.version != plan.version or record.paused or not table.guests
+            if not is_stale and record.occupants[plan.seat] == BOT:
+                await play(change, table.game.state.seats[plan.seat], plan.command, BOT)
+
+    async def _until_changed(self, version: int) -> None:
+        while self._table.version == version:
+            self._table.changed.clear()
+            await self._table.changed.wait()

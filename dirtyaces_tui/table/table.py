@@ -1,0 +1,248 @@
+"""One table in memory: a game, its people and its story, with one writer at a time.
+
+Every change goes through `changing`: it is made, stored, and only then shown. The game is changed
+in place, so it is also read only under the lock. Nothing here ever waits for a client.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from typing import Any, Protocol, TypeVar
+
+from attrs import define, evolve, field
+
+from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.phrases import Phrase, words
+from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.saving import restore, save
+from dirtyaces_tui.engine.telling import Told
+from dirtyaces_tui.engine.viewing import Viewer
+from dirtyaces_tui.engine.views import GameView
+from dirtyaces_tui.language import limits as rule_limits
+from dirtyaces_tui.language.library import Listing
+from dirtyaces_tui.table.limits import TableLimits
+from dirtyaces_tui.table.log import Entry, Reader, seat_key
+from dirtyaces_tui.table.records import BOT, VACANT, Person, Step, TableRecord
+from dirtyaces_tui.table.shelf import RuleSet, Shelf, part_of, texts_of
+from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
+
+Result = TypeVar("Result")
+RECENT_LINES = 200
+# A dead link goes unnoticed for about this long, so what was sent within it may not have arrived.
+_SECONDS_IN_DOUBT = 120
+
+
+class Guest(Protocol):
+    person: Person
+    changed: asyncio.Event
+
+    def wake(self) -> None: ...
+
+
+@define
+class Change:
+    """What one command has done so far."""
+
+    table: Table
+    entries: list[Entry] = field(factory=list)
+    step: Step | None = None
+    people: list[Person] = field(factory=list)
+    touched_game: bool = False
+
+    def add(self, kind: str, public: Phrase | None, **details: Any) -> None:
+        record = self.table.record
+        record.lines += 1
+        self.entries.append(Entry(record.lines, time.time(), kind, public, **details))
+
+    def announce(self, text: str, before: int | None = None) -> None:
+        """`before` puts it ahead of that one of this change's entries."""
+        self.add("table", words(text))
+        if before is not None:
+            numbers = [entry.number for entry in self.entries[before:]]
+            moved = zip([self.entries[-1], *self.entries[before:-1]], numbers, strict=True)
+            self.entries[before:] = [evolve(entry, number=number) for entry, number in moved]
+
+    def played(self, told: Iterable[Told], kind: str = "game") -> None:
+        self.touched_game = True
+        self.tell(told, kind)
+
+    def tell(self, told: Iterable[Told], kind: str = "game") -> None:
+        for each in told:
+            private = {seat_key(seat): text for seat, text in each.private.items()}
+            if each.public is not None or private:
+                self.add(kind, each.public, private=private)
+
+    def undoable(
+        self, summary: str, seat: int | None = None, command: str = "", by: str = ""
+    ) -> None:
+        record = self.table.record
+        record.steps += 1
+        self.step = Step(record.steps, self.table.saved_state, summary, seat, command, by)
+
+
+class Table:
+    def __init__(
+        self,
+        record: TableRecord,
+        game: Game,
+        rules: RuleSet,
+        store: Store,
+        shelf: Shelf,
+        limits: TableLimits,
+    ) -> None:
+        self.record, self.game, self.rules = record, game, rules
+        self.store, self.shelf, self.limits = store, shelf, limits
+        self.own_rules: dict[str, Listing] = {}
+        self.saved_state = ""
+        self.recent: deque[Entry] = deque(maxlen=RECENT_LINES)
+        self.guests: list[Guest] = []
+        self.lock = asyncio.Lock()
+        self.deleted = False
+        # Counts changes to the game, and is set off by any change at all.
+        self.version = 0
+        self.changed = asyncio.Event()
+        # For whoever runs the table: newer rules are waiting, or cannot be loaded.
+        self.rules_notice = ""
+        self.stored_keepers: list[str] = []
+        self._stored_occupants: list[str] = []
+        self._viewer: Viewer | None = None
+        self._views: dict[int | None, GameView] = {}
+
+    # Who is who
+
+    def seat_of(self, person: str) -> Seat | None:
+        index = self.record.seat_of(person)
+        return None if index is None else self.game.state.seats[index]
+
+    def reader(self, person: str) -> Reader:
+        occupants = self._stored_occupants
+        return Reader(person, occupants.index(person) if person in occupants else None)
+
+    def note_stored(self) -> None:
+        """Copies what is read without the lock, so that no half-made change is ever seen."""
+        self._stored_occupants, self.stored_keepers = list(self.record.occupants), self.keepers()
+
+    def is_here(self, person: str) -> bool:
+        return any(guest.person.id == person for guest in self.guests)
+
+    def keepers(self) -> list[str]:
+        """Who has the Dealer's powers: the role that runs the table, else whoever made it."""
+        record, leader = self.record, self.game.program.book.leading_role
+        seats = zip(record.occupants, self.game.state.seats, strict=True)
+        people = [(person, seat.role) for person, seat in seats if person not in (BOT, VACANT)]
+        if leading := [person for person, role in people if leader and role == leader.name]:
+            return leading
+        if record.member(record.maker):
+            return [record.maker]
+        return [person for person, _ in people[:1]]
+
+    # Reading, under the lock
+
+    async def work(self, task: Callable[[], Result]) -> Result:
+        """Rules that we have not tested may spin up to their limits, so they do it aside."""
+        return task() if self.shelf.is_shipped(self.rules) else await self.shelf.off_loop(task)
+
+    @property
+    def viewer(self) -> Viewer:
+        self._viewer = self._viewer or Viewer(self.game)
+        return self._viewer
+
+    def fresh_viewer(self) -> Viewer:
+        """With a budget of its own, though who is awaited is worked out only once."""
+        return Viewer(self.game, self.viewer.awaited())
+
+    async def game_view(self, seat: Seat | None) -> GameView:
+        key = seat.id if seat else None
+        if key not in self._views:
+            viewer = await self.work(self.fresh_viewer)
+            self._views[key] = await self.work(lambda: viewer.view(seat))
+            self.viewer.faults += viewer.faults[:1]
+        return self._views[key]
+
+    # Changing
+
+    @asynccontextmanager
+    async def changing(self) -> AsyncIterator[Change]:
+        """Takes the lock. Shield the caller, or a commit could land and never be shown."""
+        async with self.lock:
+            if self.deleted:
+                raise Refusal("table", "That table has been deleted.")
+            change, before = Change(self), copy_of(self.record)
+            game, rules, own_rules = self.game, self.rules, dict(self.own_rules)
+            try:
+                yield change
+                if self.deleted or not (
+                    change.entries or change.touched_game or self.record != before
+                ):
+                    return
+                commit = self._commit_for(change, before, rules, own_rules)
+                await self.store.commit(commit)
+            except BaseException:
+                self.record, self.game, self.rules, self.own_rules = before, game, rules, own_rules
+                if change.touched_game and self.saved_state:
+                    game.state = restore(game.program, json.loads(self.saved_state))
+                    self._forget_views()
+                raise
+            self._publish(commit)
+
+    def wake_all(self, *, is_presence: bool = False) -> None:
+        """Comings and goings happen outside the lock, when the record may be half changed."""
+        self.changed.set()
+        for guest in list(self.guests):
+            if is_presence:
+                guest.changed.set()
+            else:
+                guest.wake()
+
+    def _commit_for(
+        self, change: Change, before: TableRecord, rules: RuleSet, own_rules: dict[str, Listing]
+    ) -> Commit:
+        record, is_new = self.record, not self.saved_state
+        commit = Commit(record, self.rules.game.title, entries=change.entries, step=change.step)
+        if change.touched_game or is_new:
+            commit.state = dumped(save(self.game.state))
+            if len(commit.state) > rule_limits.STATE_BYTES:
+                most = rule_limits.STATE_BYTES
+                raise Refusal("limit", f"The game would grow past its limit of {most:,} bytes.")
+        if record.steps != before.steps:
+            commit.steps_kept = range(record.steps - self.limits.undo_depth + 1, record.steps + 1)
+        if is_new or (self.rules, self.own_rules) != (rules, own_rules):
+            record.rules = [part_of(each) for each in self.rules.listings]
+            record.own_rules = [part_of(each) for each in self.own_rules.values()]
+            commit.rule_texts = texts_of([*self.rules.listings, *self.own_rules.values()])
+        # An earlier state may not fit other rules or settings, so undo stops here.
+        if (self.rules, record.settings) != (rules, before.settings):
+            commit.steps_kept = range(0)
+        if change.people or len(record.members) != len(before.members):
+            commit.people = change.people
+        self._note_what_was_read()
+        return commit
+
+    def _note_what_was_read(self) -> None:
+        cutoff = time.time() - _SECONDS_IN_DOUBT
+        settled = next((entry.number for entry in reversed(self.recent) if entry.at < cutoff), 0)
+        for member in self.record.members:
+            if member.read < settled and self.is_here(member.person):
+                member.read = settled
+
+    def _publish(self, commit: Commit) -> None:
+        for entry in commit.entries:
+            if not self.recent or entry.number > self.recent[-1].number:
+                self.recent.append(entry)
+            elif (index := entry.number - self.recent[0].number) >= 0:
+                self.recent[index] = entry
+        if commit.state is not None:
+            self.saved_state = commit.state
+            self._forget_views()
+        self.note_stored()
+        self.wake_all()
+
+    def _forget_views(self) -> None:
+        self.version += 1
+        self._viewer, self._views = None, {}

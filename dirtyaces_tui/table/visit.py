@@ -1,0 +1,302 @@
+"""One connection's stay. It is all that a screen holds: a way to send lines, and views to draw."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import TypeVar
+
+from dirtyaces_tui.engine.commands import split_command, usage
+from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.openings import SKIP
+from dirtyaces_tui.engine.phrases import humanised, words
+from dirtyaces_tui.engine.views import FormView
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, nearest
+from dirtyaces_tui.language.library import NotFound
+from dirtyaces_tui.table import forms, house_rules, overview, playing, seating, story
+from dirtyaces_tui.table.commands import COMMANDS, rules
+from dirtyaces_tui.table.commands.registry import Turn
+from dirtyaces_tui.table.crashes import log_crash
+from dirtyaces_tui.table.lobby import Lobby
+from dirtyaces_tui.table.log import Line, Reader
+from dirtyaces_tui.table.records import Person
+from dirtyaces_tui.table.schema import StoreError
+from dirtyaces_tui.table.table import Table
+from dirtyaces_tui.table.text import UNNAMED, checked_name, clean
+from dirtyaces_tui.table.views import CommandHelp, Glance, LobbyView, Reply, TableView
+
+logger = logging.getLogger(__name__)
+Seen = TypeVar("Seen")
+NOT_AT_A_TABLE = "You are not at a table. Try /new, /join, /practice or /help"
+_NEWS_AT_ONCE = 500
+
+
+class Visit:
+    def __init__(self, lobby: Lobby, person: Person, address: str = "") -> None:
+        self.lobby, self.person, self.address = lobby, person, address
+        self.table: Table | None = None
+        # Only a guest has one.
+        self.rejoin_token = ""
+        # The table that an invitation leads to, while its newcomer is asked their name.
+        self.invited_to: Table | None = None
+        # Why they are back in the lobby, if it was not their doing.
+        self.parting = ""
+        # Lines after this one, and up to where the news begins, were missed.
+        self.missed_after = 0
+        # Set whenever there may be something new to show.
+        self.changed = asyncio.Event()
+        self._told_up_to = 0
+        self._is_closed = False
+
+    # Coming and going
+
+    def wake(self) -> None:
+        table = self.table
+        if table and (table.deleted or not table.record.member(self.person.id)):
+            title = table.record.title
+            ending = (
+                f"{title} has been deleted." if table.deleted else f"You are no longer at {title}."
+            )
+            self.leave()
+            self.parting = self.parting or ending
+        self.changed.set()
+
+    def enter(self, table: Table) -> None:
+        if table is self.table or self._is_closed:
+            return
+        self.leave()
+        member = table.record.member(self.person.id)
+        self.table, self.parting, self.invited_to = table, "", None
+        self._told_up_to = story.last_number(table)
+        self.missed_after = member.read if member else self._told_up_to
+        table.guests.append(self)
+        self.lobby.note_idle(table)
+        table.wake_all(is_presence=True)
+
+    def leave(self) -> None:
+        if table := self.table:
+            self.table = None
+            table.guests.remove(self)
+            self.lobby.note_idle(table)
+            table.wake_all(is_presence=True)
+
+    def close(self) -> None:
+        """A command that is still being seen through must not bring them back to a table."""
+        self._is_closed = True
+        self.leave()
+
+    async def join(self, table: Table, role: str, *, or_watch: bool = False) -> None:
+        async with table.changing() as change:
+            is_new = table.record.member(self.person.id) is None
+            await seating.admit(change, self.person, role, or_watch=or_watch)
+            if is_new and (member := table.record.member(self.person.id)):
+                member.read = table.record.lines
+        self.enter(table)
+
+    async def come_to(self, table: Table) -> None:
+        """By invitation, or from the list of one's own: a spectator stays one."""
+        if table.record.member(self.person.id):
+            self.enter(table)
+        else:
+            await self.join(table, "", or_watch=True)
+
+    async def answer_invitation(self, name: str) -> Reply:
+        """With no name they are seated as a guest."""
+
+        async def work() -> None:
+            invited, person = self.invited_to, self.person
+            if invited:
+                chosen = checked_name(name, self.lobby.limits.name_length) if name else UNNAMED
+                person.name, person.chose_name = chosen, bool(name)
+                await self.come_to(await self.lobby.table(invited.record.id))
+
+        return await self._answering(work)
+
+    async def step_out(self) -> None:
+        await self.note_all_read()
+        self.leave()
+
+    async def note_all_read(self) -> None:
+        with suppress(Refusal, StoreError):
+            async with self.turn() as turn:
+                turn.member.read = max(turn.member.read, self._told_up_to)
+
+    def rejoin_advice(self) -> str:
+        line = self.lobby.ssh_line(self.rejoin_token)
+        return f"You have no ssh key, so keep this private line to come back: {line}"
+
+    # Sending
+
+    async def send(self, line: str) -> Reply:
+        """Never raises. Once begun it is seen through, even if the connection drops."""
+        return await self._answering(lambda: self._obey(line))
+
+    async def upload(self, data: bytes) -> Reply:
+        async def work() -> Reply:
+            async with self.turn(needs="keeper") as turn:
+                return await rules.upload(turn, data)
+
+        return await self._answering(work)
+
+    @asynccontextmanager
+    async def turn(self, needs: str = "member") -> AsyncIterator[Turn]:
+        table = self.own_table()
+        async with table.changing() as change:
+            member = table.record.member(self.person.id)
+            if member is None:
+                raise Refusal("table", NOT_AT_A_TABLE)
+            if needs == "keeper" and member.person not in table.keepers():
+                leader = table.game.program.book.leading_role
+                who = f"the {humanised(leader.name)}" if leader else "whoever made the table"
+                raise Refusal("role", f"Only {who} can do that.")
+            yield Turn(self, change, member)
+            if change.entries and not table.record.paused:
+                member.read = table.record.lines
+
+    def unknown_command(self, name: str) -> Refusal:
+        match = nearest(name, (each.name for each in self.commands()))
+        advice = f"Did you mean /{match}?" if match else "/help lists the commands."
+        return Refusal("command", f"There is no /{name[:40]}. {advice}")
+
+    async def _answering(self, work: Callable[[], Awaitable[Reply | None]]) -> Reply:
+        return await asyncio.shield(self.lobby.start(self._explaining_failure(work)))
+
+    async def _explaining_failure(self, work: Callable[[], Awaitable[Reply | None]]) -> Reply:
+        rules_before = self.table and (self.table.rules, dict(self.table.own_rules))
+        try:
+            reply = await work() or Reply()
+        except Refusal as refusal:
+            return Reply(False, refusal.why, confirmable=refusal.confirmable)
+        except (NotFound, StoreError) as error:
+            return Reply(False, words(str(error)))
+        except RulesError as error:
+            live = (
+                f"Nothing changed: version {self.table.rules.version} is live."
+                if self.table
+                else ""
+            )
+            return Reply.with_mistakes(error, live)
+        except Fault as fault:
+            with suppress(Refusal, StoreError):
+                async with self.turn() as turn:
+                    playing.report_fault(turn.change, fault)
+            return Reply(
+                False,
+                words(
+                    f"The rules have a fault at {fault.place}, so nothing changed. {fault.message}"
+                ),
+            )
+        except Exception as error:
+            log_crash(logger, "A command", error)
+            return Reply(False, words("That hit a fault in this program, so nothing changed."))
+        if self.table and rules_before and rules_before != (self.table.rules, self.table.own_rules):
+            await house_rules.review(self.table)
+        return reply
+
+    async def _obey(self, typed: str) -> Reply | None:
+        longest = self.lobby.limits.message_length
+        if len(typed) > longest:
+            raise Refusal("limit", f"That is longer than the limit of {longest:,} characters.")
+        line = clean(typed)
+        if not line:
+            raise Refusal("command", "That line is empty.")
+        name, rest = split_command(line if line.startswith("/") else f"/table say {line}")
+        if name == "table" and rest:
+            name, rest = split_command(rest)
+        elif self.table and (name in self.table.game.program.commands or name == SKIP):
+            return await self._play(line)
+        command = COMMANDS.get(name)
+        if command is None:
+            raise self.unknown_command(name)
+        if command.needs in ("member", "keeper"):
+            async with self.turn(command.needs) as turn:
+                return await command.handler(turn, rest)
+        if command.needs:
+            self.own_table()
+        return await command.handler(self, rest)
+
+    async def _play(self, line: str) -> Reply:
+        async with self.turn() as turn:
+            if turn.seat is None:
+                raise Refusal("role", "You are watching. To take a free seat: /table sit")
+            await playing.play(turn.change, turn.seat, line, self.person.id)
+        return Reply()
+
+    # Looking
+
+    def own_table(self) -> Table:
+        if self.table is None:
+            raise Refusal("table", NOT_AT_A_TABLE)
+        return self.table
+
+    def reader(self) -> Reader:
+        """As stored: a change still being made must not show anyone another seat's lines."""
+        return self.own_table().reader(self.person.id)
+
+    def commands(self) -> list[CommandHelp]:
+        """The game's, and those of ours that are any use to this person here."""
+        table, found = self.table, []
+        taken = table.game.program.commands if table else set()
+        for form in table.game.program.forms.values() if table else ():
+            found.append(CommandHelp(form.routine.name, usage(form), form.routine.help, True))
+        needs = [""] + (["table", "member"] if table else [])
+        needs += ["keeper"] if table and self.person.id in table.stored_keepers else []
+        for name, command in COMMANDS.items():
+            if command.needs in needs:
+                prefix = "table " if name in taken else ""
+                found.append(
+                    CommandHelp(prefix + name, f"/{prefix}{command.usage[1:]}", command.help)
+                )
+        return list({each.name: each for each in found}.values())
+
+    async def view(self) -> TableView | None:
+        """None in the lobby."""
+        return await self._looking(partial(overview.table_view, self.lobby))
+
+    async def glance(self) -> Glance | None:
+        return await self._looking(overview.glance)
+
+    async def _looking(self, look: Callable[[Table, Person], Awaitable[Seen]]) -> Seen | None:
+        while table := self.table:
+            async with table.lock:
+                if table is self.table:
+                    return await look(table, self.person)
+        return None
+
+    async def lobby_view(self) -> LobbyView:
+        return await overview.lobby_view(self.lobby, self.person, self.parting)
+
+    async def news(self) -> list[Line]:
+        """The lines since it was last asked. A reader far behind gets them a part at a time."""
+        table, first = self.table, self._told_up_to + 1
+        if table is None or first > story.last_number(table):
+            return []
+        reader, last = self.reader(), min(story.last_number(table), first + _NEWS_AT_ONCE)
+        self._told_up_to = last
+        if last < story.last_number(table):
+            self.changed.set()
+        entries = await story.entries_within(table, range(first, last + 1))
+        return [line for entry in entries if (line := entry.line_for(reader))]
+
+    async def lines_before(self, number: int | None, count: int) -> list[Line]:
+        """With no number, those that lead up to the news."""
+        if self.table is None:
+            return []
+        before = self._told_up_to + 1 if number is None else number
+        return await story.lines_before(self.table, self.reader(), before, count)
+
+    async def form(
+        self, command: str, given: Mapping[str, str], focus: str = ""
+    ) -> FormView | None:
+        """For an action or one of ours, as far as it is filled in. None if it is not open."""
+        return await forms.form_for(self, command, given, focus)
+
+    async def mistakes_in(self, text: str) -> list[Diagnostic]:
+        table = self.own_table()
+        return await self.lobby.shelf.off_loop(lambda: house_rules.mistakes_in(table, text))
+
+    def export(self) -> AsyncIterator[str]:
+        return story.markdown(self.own_table(), self.reader())

@@ -1,0 +1,115 @@
+"""What the host can ask of a server, running or not. Each answer is text to print."""
+
+import ipaddress
+import time
+from collections.abc import Sequence
+
+from dirtyaces_server.listener import Listener
+from dirtyaces_server.reception import Reception
+from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.table import codes, seating
+from dirtyaces_tui.table.lobby import NO_SUCH_TABLE
+from dirtyaces_tui.table.table import Table
+
+_Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+class Bans:
+    """Keys by fingerprint, and addresses or whole networks."""
+
+    def __init__(self, subjects: set[str]) -> None:
+        self.subjects = subjects
+
+    def __call__(self, fingerprint: str | None, address: str) -> bool:
+        parsed = ipaddress.ip_address(address.partition("%")[0])
+        parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+        networks = (_network(each) for each in self.subjects if not each.startswith("SHA256:"))
+        return fingerprint in self.subjects or any(parsed in network for network in networks)
+
+
+class Host:
+    def __init__(self, reception: Reception, bans: Bans, listener: Listener | None = None) -> None:
+        self._reception, self._bans, self._listener = reception, bans, listener
+        self._lobby = reception.lobby
+
+    async def answer(self, request: list[str]) -> str:
+        """Raises Refusal, or StoreError."""
+        match request:
+            case ["tables"]:
+                return await self._tables()
+            case ["connections"]:
+                return self._connections()
+            case ["bans"]:
+                return "\n".join(sorted(self._bans.subjects)) or "Nobody is banned."
+            case ["ban" | "unban" as word, subject]:
+                return await self._ban(subject, word == "ban")
+            case ["hand-over", code, name]:
+                table = await self._table(code)
+                async with table.changing() as change:
+                    member = seating.member_named(table, name)
+                    seating.hand_over(change, member, "The host")
+                return f"{member.name} now runs {table.record.title}."
+            case ["rejoin", code, name]:
+                return await self._rejoin(await self._table(code), name)
+        raise Refusal("command", "The running server does not know that request.")
+
+    async def _tables(self) -> str:
+        rows = [("CODE", "TITLE", "GAME", "LAST CHANGE", "PEOPLE")]
+        for each in await self._lobby.store.summaries():
+            people = ", ".join(m.name for m in each.record.members) if each.record else "(damaged)"
+            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.updated))
+            rows.append(
+                (each.code, each.title + " (archived)" * each.archived, each.game, when, people)
+            )
+        return _columns(rows) if rows[1:] else "There are no tables."
+
+    def _connections(self) -> str:
+        rows = [("ADDRESS", "KEY", "NAME", "TABLE")]
+        for client, visit in self._reception.visits.items():
+            where = visit.table.record.code if visit.table else "(lobby)"
+            rows.append((client.address, client.fingerprint or "(guest)", visit.person.name, where))
+        return _columns(rows) if rows[1:] else "Nobody is connected."
+
+    async def _ban(self, subject: str, banned: bool) -> str:
+        if not subject.startswith("SHA256:"):
+            try:
+                subject = str(_network(subject))
+            except ValueError:
+                why = (
+                    "Give an address, a network like 192.0.2.0/24, or a key's SHA256: fingerprint."
+                )
+                raise Refusal("command", why) from None
+        if not banned and subject not in self._bans.subjects:
+            raise Refusal("command", f"{subject} is not banned.")
+        await self._lobby.store.set_ban(subject, banned)
+        self._bans.subjects = await self._lobby.store.bans()
+        if not banned:
+            return f"{subject} may come again."
+        dropped = self._listener.drop_banned() if self._listener else 0
+        return f"{subject} is banned. Connections dropped: {dropped}."
+
+    async def _rejoin(self, table: Table, name: str) -> str:
+        token = codes.new_token(codes.REJOIN)
+        async with table.changing() as change:
+            member = seating.member_named(table, name)
+            person = await self._lobby.person(member.person)
+            change.announce(f"The host gives {member.name} a new way back in.")
+            await self._lobby.store.save_person(person, codes.credential_of(token))
+        line = self._lobby.ssh_line(token) or f"ssh {token}@HOST"
+        return f"Send {member.name} this private line. With /link they can then add a key.\n{line}"
+
+    async def _table(self, code: str) -> Table:
+        found = await self._lobby.store.table_with_code(codes.normalised(code))
+        if found is None:
+            raise Refusal("code", NO_SUCH_TABLE.partition(" Check")[0])
+        return await self._lobby.table(found)
+
+
+def _network(text: str) -> _Network:
+    return ipaddress.ip_network(text, strict=False)
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    padded = ("  ".join(map(str.ljust, row, widths)) for row in rows)
+    return "\n".join(line.rstrip() for line in padded)
