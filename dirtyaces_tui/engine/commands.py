@@ -129,6 +129,7 @@ class _Arguments:
         self._last = required[-1] if required else None
         del self._spare[: len(required)]
         self._complaint: Refusal | None = None
+        self._forced: set[str] = set()
         self._tail: list[Token] = []
         if self._last in self._placed and self._last is not None:
             all_required = all(
@@ -142,6 +143,8 @@ class _Arguments:
         only = domain.only_answers()
         if only == []:
             raise pick.nothing_to_choose()
+        if only:
+            self._forced.add(pick.name)
         try:
             if pick.name in self._named:
                 return domain.read(self._named[pick.name])
@@ -191,7 +194,9 @@ class _Arguments:
             value = self._read(domain, tokens)
         except Unfit as unfit:
             why = f"{humanised(pick.name).capitalize()}: {unfit}"
-            self._complaint = self._complaint or Refusal(pick.name, why)
+            # A choice with one answer is the least likely to have been meant.
+            if self._complaint is None or self._complaint.reason in self._forced:
+                self._complaint = Refusal(pick.name, why)
             return UNSET
         self._spare, self._complaint = self._spare[len(tokens) :], None
         return value

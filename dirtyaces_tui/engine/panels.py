@@ -118,7 +118,7 @@ def _attempt(run: Run, evaluate: Evaluate, frame: Frame) -> Any:
     except Hidden:
         pass
     except Fault as fault:
-        run.faults.append(fault)
+        run.survive(fault)
     run.advice = advice
     return _HIDDEN
 

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from dirtyaces_tui.engine.telling import Telling
 
 Evaluate = Callable[["Run", Frame], Any]
+_STEPS_A_FAULT = 200
+_FAULTS_KEPT = 20
 _NO_CARDS: frozenset[Card] = frozenset()
 
 
@@ -90,6 +92,11 @@ class Run:
             self.spend(size_of(value) // 4, place)
         return cards_in(value)
 
+    def survive(self, fault: Fault) -> None:
+        self.fuel -= _STEPS_A_FAULT
+        if len(self.faults) < _FAULTS_KEPT:
+            self.faults.append(fault)
+
     def put(self, fields: dict[str, Any], name: str, value: Any) -> None:
         self.old_fields.append((fields, name, fields[name]))
         fields[name] = value
@@ -121,7 +128,7 @@ class Run:
         try:
             return int(self.unseen(self.program.watchers[field], {"it": owner}))
         except Fault as fault:
-            self.faults.append(fault)
+            self.survive(fault)
             return NOBODY
 
     def pile_readers(self, pile: Pile) -> int:

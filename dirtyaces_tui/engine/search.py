@@ -19,6 +19,7 @@ from dirtyaces_tui.language.rulebook import Node
 
 _MOST_TRIES = 3_000
 _MOST_MOVES = 200
+_STEPS_TO_BEGIN = 30
 _FOUND = -1
 
 
@@ -187,7 +188,7 @@ def _can(compiler: Compiler, node: Node) -> Evaluate:
     def can(run: Run, frame: Frame) -> bool:
         seat, values = seat_of(run, frame), [value(run, frame) for value in given]
         open_now = openings(run.program, run.state, seat) if seat else []
-        run.spend(5 + len(open_now) + len(run.state.questions), place)
+        run.spend(_STEPS_TO_BEGIN + len(open_now) + len(run.state.questions), place)
         for opening in open_now:
             if opening.name == name:
                 picks = sorted(opening.form.picks, key=lambda pick: pick.has_default)

@@ -93,6 +93,8 @@ def mismatch(node: Node, expected: Type, purpose: str) -> Mistake:
         fix = f"Compare it with something, as in `{text} > 0`."
     elif expected.kind == "flag" and (actual.is_collection or actual.kind == "text"):
         fix = f"To ask whether it holds anything, write `{text} is not empty`."
+    elif expected.kind == "flag" and node.operation == "constant" and actual.kind == "symbol":
+        fix = f"Write each comparison in full, or use a list: `... in [..., {text}]`."
     elif expected.kind == "flag":
         fix = f"To ask whether there is one, write `{text} exists`."
     elif expected.kind == "number" and actual.kind == "card":
@@ -117,6 +119,8 @@ def mismatch(node: Node, expected: Type, purpose: str) -> Mistake:
         fix = f"A list of one is written `[{text}]`."
     elif actual.is_collection and fits(actual.item, expected):
         fix = f"Pick one, as in `first({text})`, or go through them with `for`."
+    elif expected.kind == "pile" and actual.kind in ("seat", "thing"):
+        fix = f"Name one of its piles, as in `{text}.hand`."
     elif expected.kind == "pile":
         fix = "Name a field that is declared as a `pile`. A list only points at cards."
     return Mistake(node.place, message, fix)

@@ -12,7 +12,7 @@ from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError, 
 from dirtyaces_tui.language.expressions import Formula
 from dirtyaces_tui.language.merge import Entry
 from dirtyaces_tui.language.rulebook import DeckPart, Field, Kind, Node, Note, Role, Routine
-from dirtyaces_tui.language.scope import Scope, World, note_on
+from dirtyaces_tui.language.scope import AlreadyReported, Scope, World, note_on
 from dirtyaces_tui.language.source import BUILT_IN, Place, Word
 from dirtyaces_tui.language.statements import stored
 from dirtyaces_tui.language.types import NUMBER, Type, list_of
@@ -179,7 +179,7 @@ def _declare_field(world: World, entry: Entry) -> None:
     type = world.written_type(written.type)
     field = Field(owner, str(name), type, note_on(entry))
     if owner not in kinds:
-        return
+        raise AlreadyReported
     if owner == "table":
         claim_name(world, name)
     if owner == "card" and (name in ("rank", "suit", "value") or field.is_pile):

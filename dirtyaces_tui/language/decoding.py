@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import textwrap
 import unicodedata
 
 from dirtyaces_tui.language import limits
@@ -61,7 +62,7 @@ def tidy(text: str) -> str:
     text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text)))
     text = _QUOTED.sub(lambda found: found[0] if found[1] is None else f'"{found[1]}"', text)
     lines = [line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")]
-    return "\n".join(lines).rstrip("\n") + "\n"
+    return textwrap.dedent("\n".join(lines)).rstrip("\n") + "\n"
 
 
 def _decode(data: bytes) -> str:

@@ -75,6 +75,7 @@ def _trial(written: syntax.Trial, scope: Scope, earlier: list[Node]) -> Node:
         return made("command", place)
     if seat is None or seat not in seats:
         fix = suggest(name, (each.name for each in seats), f"Add `seat {name}: player` above.")
+        scope.variables.setdefault(name, None)
         raise Mistake(name.place, f"Nobody called `{name}` sits at this example.", fix)
     world.spend(len(scope.variables) // 20, place)
     typed = command.split()[0]

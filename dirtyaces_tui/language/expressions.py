@@ -155,8 +155,21 @@ class Formula:
             for each in self.scope.variables.values()
             if each and name in world.fields_of(each.type)
         ]
-        if name in _OUT_OF_PLACE:
+        subject = self.scope.variables.get("it")
+        if name == "me" and subject and subject.type.kind == "seat" and not self.scope.owner:
+            fix = "Here the seat that this belongs to is `it`."
+        elif name == "it" and "me" in self.scope.variables:
+            fix = f"{_OUT_OF_PLACE[name]} The one who acts is `me`."
+        elif name in _OUT_OF_PLACE:
             fix = _OUT_OF_PLACE[name]
+        elif kinds := [kind for kind, gone in world.outline.removed.items() if name in gone]:
+            message = f"A variant removes the {kinds[0]} `{name}`, and this line still needs it."
+            fix = "Have the variant `replace` it instead, or remove what uses it too."
+        elif name in _CARD_FACTS and subject and subject.type.kind == "card":
+            message, fix = f"`{name}` belongs to each card.", f"Write `it.{name}`."
+        elif self.scope.used_names[name]:
+            message = f"`{name}` is known only inside the block that names it."
+            fix = "Name it above that block, as in `let x = if ... then ... else ...`."
         elif name in _WORDS_ELSEWHERE:
             fix = f"Write `{_WORDS_ELSEWHERE[name]}`."
         elif owners or (name in _CARD_FACTS and name not in world.types):
@@ -178,7 +191,7 @@ class Formula:
             message, fix = f"`{name}` is not {wanted}.", suggest(name, wanted.members)
         else:
             known = [*self.scope.variables, *world.values, *world.symbols, *world.formulas]
-            fix = suggest(name, known, "Declare it first, with `let`, a field or a `setting`.")
+            fix = suggest(name, known, "Declare it under `the table has`, or name it with `let`.")
         return Mistake(name.place, message, fix)
 
     def _call(self, written: syntax.Call) -> Node:

@@ -209,7 +209,7 @@ def _nothing_there(outline: Outline, entry: Entry) -> Mistake:
     others = [other for other, known in outline.entries.items() if name in known]
     otherwise = f"To add a new one, leave out `{change}`." if change != "remove" else ""
     if others := [other for other in others if other not in ("kind", "label")]:
-        fix = f"There is {series(f'`{other} {name}`' for other in others)}."
+        fix = f"Did you mean {series((f'`{change} {other} {name}`' for other in others), 'or')}?"
     else:
         fix = suggest(name, outline.entries[kind], otherwise)
     return Mistake(entry.place, f"There is no {kind} `{name}` to {change}.", fix)

@@ -7,113 +7,25 @@ import re
 from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from dirtyaces_tui.language.diagnostics import Mistake, nearest
+from dirtyaces_tui.language.habits import (
+    DECLARATIONS,
+    FIELD_HABITS,
+    HABITS,
+    OTHER_LANGUAGES,
+    STATEMENTS,
+)
+from dirtyaces_tui.language.panels import WIDGETS
 from dirtyaces_tui.language.source import Place, Source
 
-_DECLARATIONS = {
-    "game": 'game my_game "My Game"',
-    "variant": 'variant my_rule of some_game "My Rule"',
-    "role": "role player: 2 to 4 seats",
-    "phases": "phases setup, play",
-    "setting": "setting hand_size: number 1 to 9 = 5",
-    "deck": "deck cards: standard, 2 jokers",
-    "the": "the table has",
-    "each": "each player has",
-    "lookup": "lookup difficulty",
-    "define": "define total(cards: list of card) = sum(cards.value)",
-    "step": "step reward(winner: player)",
-    "action": "action rest by player in play",
-    "rule": "rule tidy_up after rest`, or `rule refill when deck is empty",
-    "panel": "panel sheet for each player",
-    "example": 'example "resting earns a chip"',
-    "simulate": "simulate until end_round",
-    "measure": 'measure "Chips left" = sum(players.chips)',
-    "replace": "replace define NAME = ...",
-    "extend": "extend action NAME",
-    "remove": "remove action NAME",
-}
-_STATEMENTS = {
-    "let": "let top = first(deck)",
-    "choose": "choose card from me.hand`, or `choose suit: suit",
-    "require": 'require has_chip: me.chips > 0 else "It costs a chip."',
-    "warn": 'warn last_chip: me.chips > 1 else "That is your last chip."',
-    "hint": 'hint "A high card." if card.value > 10',
-    "prefer": "prefer 10 if card.value > 10",
-    "set": "set me.chips += 1",
-    "move": "move card to discards",
-    "draw": "draw 1 from deck to me.hand",
-    "shuffle": "shuffle deck",
-    "create": "create debt: loan with owner = me",
-    "remove": "remove debt",
-    "do": "do reward(me)",
-    "then": "then reward(me)",
-    "tell": 'tell "{me} rests."',
-    "reveal": 'reveal "{me} holds {me.hand}."',
-    "finish": "finish [me]",
-    "for": "for player in players",
-    "ask": 'ask me "Which card?"',
-    "if": "if me.chips > 0",
-    "else": "else",
-    "given": "given some_example",
-    "seat": "seat ann: player",
-    "expect": "expect ann.chips = 4",
-}
-_OTHER_LANGUAGES = {
-    "elif": "else if",
-    "elsif": "else if",
-    "elseif": "else if",
-    "otherwise": "else",
-    "def": "define",
-    "function": "define",
-    "var": "let",
-    "const": "let",
-    "print": "tell",
-    "say": "tell",
-    "foreach": "for",
-    "assert": "expect",
-    "call": "do",
-    "delete": "remove",
-    "override": "replace",
-    "test": "example",
-    "phase": "phases",
-}
-# Each is looked for in the line with its texts and comment blanked out; group 1 gets the caret.
-_HABITS = [
-    (r"^\s*(//|/\*|--|;)", "A comment starts with `#`.", "Write `# like this`."),
-    (r"(//)", "A comment starts with `#`.", "For a division, write one `/`."),
-    (r"(===?)", "`==` is not how values are compared here.", "Write `is`, or a single `=`."),
-    (r"(!=|<>|≠|\bisn'?t\b)", "{0} is not how a difference is written.", "Write `is not`."),
-    (r"(=>|≥)", "{0} is not a comparison here.", "Write `>=`."),
-    (r"(=<|≤)", "{0} is not a comparison here.", "Write `<=`."),
-    (r"(&&?)", "{0} does not join conditions here.", "Write `and`."),
-    (r"(\|\|?)", "{0} does not join conditions here.", "Write `or`."),
-    (r"(\+\+|--)\s*$", "{0} does not count up or down here.", "Write `+= 1` or `-= 1`."),
-    (r"(\*=|/=)", "`set` knows only `=`, `+=` and `-=`.", "Write it out: `set pot = pot * 2`."),
-    (r"(:=)", "`:=` does not give a value here.", "Write a single `=`."),
-    (r"(!)", "`!` does not mean `not` here.", "Write `not`."),
-    (r"(%)", "`%` is not an operator here.", "For a remainder, write `mod`."),
-    (r"([×÷])", "{0} is not an operator here.", "Write `*` to multiply and `/` to divide."),
-    (r"([–—−])", "{0} is a dash, which word processors put for a minus.", "Write `-`."),
-    (r"(;)", "A line needs no `;`.", "Remove it, and give each instruction its own line."),
-    (r"([{}])", "Curly brackets belong only inside text.", "Indent a block's lines instead."),
-    (r"\w(['’]s)\b", "A field is reached with a dot.", "Write it like `me.chips`."),
-    (r"(['‘’`])", "Text goes between double quotes.", 'Write it "like this".'),
-    (r"\b(\d+\.\d+)", "Numbers are whole here.", "Count in smaller units, or divide with `/`."),
-    (r"\w(\(\s*\))", "Empty brackets are not needed.", "Write the name alone."),
-    (r"\b((?:10|[2-9])[cdhs])\b", "A card is written in capitals.", "Write `{1}`."),
-    (r"(\w*[♥♦♣♠])", "Suits are written in letters.", "Write a card like `QH`, a suit `hearts`."),
-    (r"^\s*(while|repeat|until)\b", "There is no {0} loop.", "Use `for`, or a `rule ... when`."),
-    (r"^\s*(return)\b", "Nothing is returned here.", "A `define` is one formula, after its `=`."),
-    (r"^\s*(end|endif)\s*$", "A block needs no {0}.", "Remove it: the indentation ends a block."),
-    (r"^\s*(?:else )?if\b.*\b(then)\s*$", "This `if` needs no `then`.", "Remove it."),
-    (r"^\s*for (each)\b", "A loop needs no `each`.", "Write it like `for player in players`."),
-    (r"\bis (greater|more|higher|above)\b", "Sizes are compared with signs.", "Write `>`."),
-    (r"\bis (less|fewer|lower|below)\b", "Sizes are compared with signs.", "Write `<`."),
-    (r"\b(is (?:not )?in)\b", "`in` needs no `is`.", "Write `in`, or `not in`."),
-    (r"^\s*set \S+ (to)\b", "`set` gives its value after `=`.", "Write `=` in place of `to`."),
-    (r"^\s*(?:require|warn) ([\w.]+)(?![\w.]|\s*:)", "A check needs a name before its condition.",
-     f"Write it like `{_STATEMENTS['require']}`."),
-]  # fmt: skip
 _BLANKED = re.compile(r'"[^"]*"|#.*')
+_DECLARATION_WORD = re.compile(r"^(?:replace +|extend +)?([a-z]+)", re.MULTILINE)
+_LINES_OF = {
+    **dict.fromkeys(("the", "each"), "chips: number = 5"),
+    **dict.fromkeys(("game", "variant", "setting"), '"A sentence of help."'),
+    "lookup": "easy: 3",
+    "define": "if pot > 0 then 1 else 2",
+    "example": "ann: play 9c",
+}
 _TAKES_COLON_VALUE = re.compile(r"\s*(choose|require|warn|setting|role|deck|create|seat)\b")
 
 
@@ -129,7 +41,7 @@ def explain(error: UnexpectedInput, source: Source, start: int, end: int, in_tex
     word = re.compile(r"\w+|\S|").match(source.text, offset)
     place = source.place(offset, word.end() if word else offset)
     if in_text:
-        return _habit(place, source.text[start:end], start) or Mistake(
+        return _habit(place, source.text[start:end], start, HABITS) or Mistake(
             source.place(start, end),
             "I cannot read this value between the curly brackets.",
             "Write a name or formula, as in {me.chips}. To show a curly bracket, write it twice.",
@@ -137,19 +49,29 @@ def explain(error: UnexpectedInput, source: Source, start: int, end: int, in_tex
     expected = error.allowed if isinstance(error, UnexpectedCharacters) else set()
     if isinstance(error, UnexpectedToken):
         expected = error.expected
+    block = _block_around(place)
+    habits = [*FIELD_HABITS, *HABITS] if block in ("the", "each") else HABITS
     return (
         _indentation(place, kind, expected, start)
         or _unclosed_quote(place)
         or _unclosed_bracket(place, start)
-        or _habit(place, _blank(place.line_text), place.line_start)
+        or _habit(place, _blank(place.line_text), place.line_start, habits)
         or _odd_name(place)
         or _first_word(place, expected)
-        or _shape(place, kind, expected)
+        or _shape(place, kind, expected, block)
     )
 
 
 def _blank(text: str) -> str:
-    return _BLANKED.sub(lambda found: " " * len(found[0]), text)
+    return _BLANKED.sub(lambda found: ("…" if found[0][0] == '"' else " ") * len(found[0]), text)
+
+
+def _block_around(place: Place) -> str:
+    """The first word of the declaration that an indented line is part of."""
+    if not place.line_text[:1].isspace():
+        return ""
+    above = _DECLARATION_WORD.findall(place.source.text, 0, place.line_start)
+    return str(above[-1]) if above else ""
 
 
 def _indentation(place: Place, kind: str, expected: set[str], start: int) -> Mistake | None:
@@ -196,7 +118,7 @@ def _unclosed_bracket(place: Place, start: int) -> Mistake | None:
         else:
             where = source.place(start + found.start())
             return Mistake(where, f"This `{found[0]}` closes nothing.", "Remove it, or open it.")
-    rest = _blank(source.text[line_end : line_end + 2000])
+    rest = "".join(map(_blank, source.text[line_end : line_end + 2000].split("\n")))
     if opened and rest.count(")") + rest.count("]") <= rest.count("(") + rest.count("["):
         bracket = source.text[opened[-1]]
         return Mistake(
@@ -207,12 +129,14 @@ def _unclosed_bracket(place: Place, start: int) -> Mistake | None:
     return None
 
 
-def _habit(place: Place, text: str, start: int) -> Mistake | None:
-    text = text[:1000]
-    for pattern, message, fix in _HABITS:
+def _habit(
+    place: Place, text: str, start: int, habits: list[tuple[str, str, str]]
+) -> Mistake | None:
+    text = text[:300]
+    for pattern, message, fix in habits:
         if found := re.search(pattern, text):
             where = place.source.place(start + found.start(1), start + found.end(1))
-            values = (where.quoted, where.text.upper())
+            values = (where.quoted, where.text.upper(), where.text.strip())
             return Mistake(where, message.format(*values), fix.format(*values))
     line = place.line_text.partition("#")[0].rstrip()
     if place.text == ":" and place.column == len(line) and not _TAKES_COLON_VALUE.match(line):
@@ -245,7 +169,7 @@ def _first_word(place: Place, expected: set[str]) -> Mistake | None:
         return None
     indented, word = bool(found[1]), found[2]
     where = place.source.place(place.line_start + found.start(2), place.line_start + found.end(2))
-    known, other = (_STATEMENTS, _DECLARATIONS) if indented else (_DECLARATIONS, _STATEMENTS)
+    known, other = (STATEMENTS, DECLARATIONS) if indented else (DECLARATIONS, STATEMENTS)
     if place.start != where.start and not (indented and expected == {"COLON"}):
         return None
     if word == "else" and indented:
@@ -263,22 +187,26 @@ def _first_word(place: Place, expected: set[str]) -> Mistake | None:
         return None
     if indented and re.match(r"\s*[\w.\[\]]+ *[-+]?=", line):
         return Mistake(where, "A change starts with `set`.", f"Write `set {line.strip()}`.")
-    if match := _OTHER_LANGUAGES.get(word) or nearest(word, known):
+    if match := OTHER_LANGUAGES.get(word) or nearest(word, known):
         fix = f"Did you mean `{match}`?"
     elif indented:
-        fix = f"Lines start with words like `set`, `move` or `tell`. To run a step: `do {word}`."
+        fix = (
+            f"Lines start with words like `set` or `tell`. To run a step: `do {line.strip()[:60]}`."
+        )
     else:
         fix = "Declarations start with words like `setting`, `define`, `action` or `rule`."
     return Mistake(where, f"No line starts with `{word}`.", fix)
 
 
-def _shape(place: Place, kind: str, expected: set[str]) -> Mistake:
+def _shape(place: Place, kind: str, expected: set[str], block: str) -> Mistake:
     words = re.findall(r"\w+", place.line_text) or [""]
     word = words[1] if words[0] in ("replace", "extend") and len(words) > 1 else words[0]
     indented = place.line_text[:1].isspace()
-    shape = (_STATEMENTS if indented else _DECLARATIONS).get(word)
-    if shape is None and indented:
-        shape = 'chips: number = 5` for a field, `ann: play 9c` for a move, or `text "Hello"'
+    shape = (STATEMENTS if indented else DECLARATIONS).get(word)
+    if block == "panel" and word != "for":
+        shape = WIDGETS.get(word, WIDGETS["text"])
+    elif block in _LINES_OF and (shape is None or block != "example"):
+        shape = _LINES_OF[block]
     ended = kind in ("_NL", "$END") or not place.text.strip()
     if ended and word in ("require", "warn") and "ELSE" in expected:
         message = "This check does not say what to tell a player who fails it."
@@ -291,6 +219,9 @@ def _shape(place: Place, kind: str, expected: set[str]) -> Mistake:
     keywords = [name.lower() for name in expected if name.isalpha() and name != "NAME"]
     if not ended and (match := nearest(place.text, keywords)) and match != place.text:
         return Mistake(place, message, f"Did you mean `{match}`?")
+    if block == "panel" and place.text in ("+", "-", "*", "/", "(", "[", "where"):
+        return Mistake(place, message, "Give the formula a name with `define`, and show that.")
     if not shape:
-        return Mistake(place, message, "A declaration starts with a word like `action` or `rule`.")
+        words = ["`set`", "`tell`"] if indented else ["`action`", "`rule`"]
+        return Mistake(place, message, f"A line here starts with a word like {' or '.join(words)}.")
     return Mistake(place, message, f"Write it like `{shape}`.")

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any
 
+from attrs import evolve
 from lark import Lark, Token, Tree, UnexpectedInput
 from platformdirs import user_cache_path
 
@@ -14,11 +16,18 @@ from dirtyaces_tui.data import GRAMMAR
 from dirtyaces_tui.language import limits, syntax
 from dirtyaces_tui.language.building import Builder
 from dirtyaces_tui.language.diagnostics import MOST_SHOWN, Diagnostic, Mistake, RulesError
+from dirtyaces_tui.language.habits import DECLARATIONS
 from dirtyaces_tui.language.layout import Layout, LayoutError, too_deep
 from dirtyaces_tui.language.misspellings import explain
 from dirtyaces_tui.language.source import Source
 
-_DECLARATION_START = re.compile(r"^(?=[^\s#)\]])", re.MULTILINE)
+# A stray line at the margin stays with the declaration above, which it was probably meant for.
+_DECLARATION_START = re.compile(
+    rf"^(?=(?:{'|'.join(DECLARATIONS)})\b)|(?<=\n\n)(?=[^\s#)\]])", re.MULTILINE | re.IGNORECASE
+)
+# A line, with all that hangs on it: deeper lines, and the `else` of an `if`.
+_WITH_ITS_BLOCK = re.compile(r"([ \t]+)[^\n]*(?:\n+\1(?:[ \t]|else\b)[^\n]*)*")
+_LONGEST_RETRIED = 5_000
 
 
 @cache
@@ -45,7 +54,9 @@ def parse(source: Source) -> syntax.File:
     try:
         items = _parse_part(source, 0, len(source.text), "file")
     except Mistake as whole:
-        raise RulesError([*_each_mistake(source)] or [whole.diagnostic]) from None
+        raise RulesError(
+            [*islice(_each_mistake(source), MOST_SHOWN + 1)] or [whole.diagnostic]
+        ) from None
     headers = [item for item in items if isinstance(item, syntax.Header)]
     if misplaced := [header for header in headers if header is not items[0]]:
         message = "A file names its game or variant once, before anything else."
@@ -57,15 +68,37 @@ def parse(source: Source) -> syntax.File:
 
 def _each_mistake(source: Source) -> Iterator[Diagnostic]:
     starts = sorted({0, *(found.start() for found in _DECLARATION_START.finditer(source.text))})
-    found = 0
     for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
+        yield from _mistakes_within(source, start, end)
+
+
+def _mistakes_within(source: Source, start: int, end: int) -> Iterator[Diagnostic]:
+    """Each wrong line of one declaration is rubbed out in turn, to reach those below it."""
+    mended, reached = source, start
+    while True:
         try:
-            _parse_part(source, start, end, "file")
+            _parse_part(mended, start, end, "file")
+            return
         except Mistake as mistake:
-            yield mistake.diagnostic
-            found += 1
-            if found > MOST_SHOWN:
-                return
+            found, text = mistake.diagnostic, mended.text
+        if found.place.start < reached:
+            return
+        yield evolve(found, place=source.place(found.place.start, found.place.end))
+        line = _WITH_ITS_BLOCK.match(text, found.place.line_start, end)
+        if line is None or end - start > _LONGEST_RETRIED or not _stands_alone(line, start, found):
+            return
+        reached = line.end()
+        mended = Source(source.name, text[: line.start()] + "\n" * len(line[0]) + text[reached:])
+
+
+def _stands_alone(line: re.Match[str], start: int, found: Diagnostic) -> bool:
+    """Without a line that others lean on, they would seem wrong too."""
+    above = line.string[start : line.start()]
+    is_closed = all(
+        text.count("(") == text.count(")") and text.count("[") == text.count("]")
+        for text in (above, line[0])
+    )
+    return is_closed and not re.search("[Ii]ndent", found.fix) and "define " not in above
 
 
 def _parse_part(source: Source, start: int, end: int, rule: str) -> Any:

@@ -190,7 +190,7 @@ def _starts_as_none(field: Field) -> bool:
 def _not_settable(target: Node) -> Mistake:
     written = target.place.quoted
     reason, fix = {
-        "setting": ("is a setting, which only the table's host changes", "Copy it into a field."),
+        "setting": ("is a setting, which is chosen outside the game", "Copy it into a field."),
         "variable": ("keeps the value it was given", "What changes goes in a field, under `has`."),
         "apply": ("is worked out, not stored", "Set the fields that it is worked out from."),
         "card_fact": ("is printed on the card", "Add a field of your own under `each card has`."),

@@ -43,6 +43,10 @@ class Desk:
     def __init__(self) -> None:
         self.library = Library.shipped()
         self.problems: list[Diagnostic] = []
+        # A game that the author names wins over one that merely lies beside a variant.
+        self._named: set[str] = set()
+        # The folder of each game that was reached through a file.
+        self._homes: dict[str, Path] = {}
 
     def targets(self, names: Sequence[str]) -> list[Target]:
         """Each game by itself, and each variant on its game."""
@@ -69,6 +73,11 @@ class Desk:
     def _variant(self, target: Target, name: str) -> list[Listing]:
         if (target.game.name, name) not in self.library.variants and _is_path(name):
             return self._listings(name)
+        home = self._homes.get(target.game.name)
+        for folder in (home / "variants", home) if home else ():
+            for listing in _listings_in(folder):
+                if (listing.base, listing.name) == (target.game.name, name):
+                    return [listing]
         return [self.library.variant(target.game.name, name)]
 
     def _listings(self, name: str) -> list[Listing]:
@@ -81,42 +90,37 @@ class Desk:
                 )
             variants = [each for each in library.variants.values() if each.name == name]
             return variants if variants and name not in library.games else [library.game(name)]
-        if path.is_file() and (game := self._game_around(path)):
+        if path.is_file() and (game := self._game_of(path)):
             return [game]
         before = len(library.problems)
         found = library.add(path)
         self.problems += library.problems[before:]
         if not found and len(library.problems) == before:
             raise NotFound(f"There are no .rules files in {name}.")
-        for base in {each.base for each in found} - {None, *(each.name for each in found)}:
+        self._named |= {each.name for each in found if each.base is None}
+        for base in {each.base for each in found} - {None, *self._named}:
             self._look_beside(path, base or "")
         return found
 
-    def _game_around(self, file: Path) -> Listing | None:
+    def _game_of(self, file: Path) -> Listing | None:
         """In a folder that holds one game, any of its files stands for the whole game."""
-        own = Library().add(file)
-        if own and own[0].base is not None:
+        own = next(iter(Library().add(file)), None)
+        if own and own.base is not None:
             return None
-        for folder in _folders_above(file)[: 1 if own else 2]:
-            files = filter(is_rule_file, sorted(folder.glob("*")))
-            games = {each.name for one in files for each in Library().add(one) if each.base is None}
-            if len(games) != 1 or (own and not _is_named_for(folder, file, own[0].name)):
-                continue
-            for game in Library().add(folder):
-                if game.base is None and file.resolve() in [
-                    Path(s.name).resolve() for s in game.sources
-                ]:
-                    self.library.games[game.name] = game
-                    return game
-        return None
+        folders = _folders_above(file)[: 1 if own else 2]
+        wholes = ((folder, _whole_game(folder, file, own)) for folder in folders)
+        home, game = next((pair for pair in wholes if pair[1]), (file.parent, own))
+        if game:
+            self.library.games[game.name], self._homes[game.name] = game, home
+            self._named.add(game.name)
+        return game
 
     def _look_beside(self, path: Path, game: str) -> None:
-        """A variant's game may be in its folder, or the one above."""
-        for folder in _folders_above(path):
-            for file in filter(is_rule_file, sorted(folder.glob("*"))):
-                found = Library().add(file)
-                if found and found[0].base is None and found[0].name == game:
-                    self.library.games[game] = self._game_around(file) or found[0]
+        """A variant's game may be in its folder, the one above, or one of its name in either."""
+        for folder in [each for above in _folders_above(path) for each in (above, above / game)]:
+            for listing in _listings_in(folder):
+                if listing.base is None and listing.name == game:
+                    self._game_of(Path(listing.sources[0].name))
                     return
 
     def _target(self, listing: Listing) -> Target:
@@ -143,6 +147,32 @@ def _folders_above(path: Path) -> list[Path]:
     ]
 
 
-def _is_named_for(folder: Path, file: Path, game: str) -> bool:
-    """Otherwise a game in one file would swallow whatever lies beside it, as in Downloads."""
-    return folder.resolve().name == game or file.name.startswith("game.")
+def _files_in(folder: Path) -> list[Path]:
+    return [file for file in sorted(folder.glob("*")) if is_rule_file(file) and file.is_file()]
+
+
+def _listings_in(folder: Path) -> list[Listing]:
+    return [listing for file in _files_in(folder) for listing in Library().add(file)]
+
+
+def _whole_game(folder: Path, file: Path, own: Listing | None) -> Listing | None:
+    listings = _listings_in(folder)
+    if len({listing.name for listing in listings if listing.base is None}) != 1:
+        return None
+    is_meant = not own or folder.resolve().name == own.name or file.name.startswith("game.")
+    if not is_meant and len(listings) == len(_files_in(folder)):
+        return None
+    for game in Library().add(folder):
+        paths = [Path(source.name).resolve() for source in game.sources]
+        if game.base is None and file.resolve() in paths:
+            # Otherwise a game in one file would swallow whatever lies beside it, as in Downloads.
+            return game if is_meant or _loads(game) else None
+    return None
+
+
+def _loads(game: Listing) -> bool:
+    try:
+        Target(game).load()
+    except RulesError:
+        return False
+    return True

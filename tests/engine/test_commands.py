@@ -205,3 +205,12 @@ def test_any_typing_is_a_move_or_a_refusal():
         except Refusal:
             outcomes.add(Refusal)
     assert outcomes == {Move, Refusal}
+
+
+def test_a_left_over_word_is_not_blamed_on_a_choice_with_one_answer():
+    table = Table("""
+        action swap
+          choose who from [me] default me
+          choose out: 0 to 1 from cards default []
+        """)
+    assert table.refusal("ann: swap 9d,5c").reason == "out"

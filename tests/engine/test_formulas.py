@@ -131,3 +131,14 @@ def test_keywords_are_not_reserved():
           draw draw from deck to table
         """)
     assert table.play("ann: set 1").read("count(table)") == "3"
+
+
+def test_an_else_if_that_holds_a_formula_is_still_a_branch():
+    table = Table("""
+        action go
+          if pot > 0
+            set pot = 1
+          else if pot < (if yes then 1 else 0)
+            set pot = 2
+        """)
+    assert table.play("ann: go").read("pot") == "2"

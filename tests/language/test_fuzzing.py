@@ -1,0 +1,103 @@
+"""Mangled rule files give diagnostics, refusals and faults: never a traceback.
+
+For a longer run, set FUZZ_SEEDS to a range such as 1000-5000.
+"""
+
+import os
+import re
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from dirtyaces_tui.engine.commands import write_command
+from dirtyaces_tui.engine.errors import Fault
+from dirtyaces_tui.engine.explaining import explain_fault
+from dirtyaces_tui.engine.game import compile_rules
+from dirtyaces_tui.engine.previews import preview
+from dirtyaces_tui.engine.run import Run
+from dirtyaces_tui.engine.viewing import Viewer
+from dirtyaces_tui.language.checker import load
+from dirtyaces_tui.language.decoding import read_source
+from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.language.functions import FUNCTIONS
+from dirtyaces_tui.language.library import sources_of
+from dirtyaces_tui.workshop.examples import run_example
+from tests.support.games import every_target, random_move, reloaded, saved, started
+
+TARGETS = every_target()
+SMALL = [target for target in TARGETS if len(target.game.sources) == 1]
+SEEDS = range(*map(int, os.environ.get("FUZZ_SEEDS", "0-400").split("-")))
+WORD = re.compile(r'"[^"\n{]*"|\w+|[^\w\s]')
+VALUE = re.compile(r"(?<![\w.])(?:[a-z]\w*(?:\.\w+|\([^()\n]*\))+|\d+\b)")
+ODDITIES = ["none", "[]", "0", "-1", "999999999999", "9C", '""', "me", "it", "previous", "everyone"]
+WRAPPERS = [
+    *(f"{name}({{}})" for name in FUNCTIONS),
+    *("first([{}] where no)", "(if yes then none else {})", "first(peek([{}]))", "[{}][2]"),
+    *("best([{}], 1)", "(if no then {0} else {0})", "last(shuffled([{}]))", "first(flat([[{}]]))"),
+    *("({0} + {0})", "({0} - {0})", "({} * 99999)", '"{{{}}}"', "first(distinct([{0}, {0}]))"),
+]
+
+
+def mangled(text, random):
+    lines = text.split("\n")
+    here, there = random.randrange(len(lines)), random.randrange(len(lines))
+    spot = random.choice([*(random.choice([WORD, VALUE, VALUE]).finditer(text))] or [None])
+    kind = random.randrange(10)
+    if kind == 0 or spot is None:
+        del lines[here]
+    elif kind == 1:
+        lines.insert(here, re.match(" *", lines[here])[0] + lines[there].strip())
+    elif kind == 2:
+        cut = random.randrange(len(lines[here]) + 1)
+        lines[here] = lines[here][:cut] + random.choice('\t\n "(){}[]#:,.=é\\') + lines[here][cut:]
+    else:
+        others = [*spot.re.findall(text), *ODDITIES]
+        new = random.choice(others) if kind < 6 else random.choice(WRAPPERS).format(spot[0])
+        return text[: spot.start()] + new + text[spot.end() :]
+    return "\n".join(lines)
+
+
+def exercise(program, random):
+    for example in program.book.examples[:5]:
+        run_example(program, example)
+    game = started(program, 0)
+    for number in range(40):
+        move = random_move(game, random)
+        if move is None:
+            return
+        seat, before = move.opening.seat, saved(game)
+        if number % 5 == 0:
+            Viewer(game).look(seat)
+            preview(game.reading_as(seat), move.opening, {})
+        try:
+            game.perform(seat, write_command(game.reading_as(seat), move))
+        except Fault as fault:
+            for run in (Run(program, game.state), game.reading_as(seat)):
+                assert explain_fault(fault, run)
+            assert saved(game) == before
+        game = reloaded(game)
+
+
+def fuzz(seed):
+    """Whether the mangled rules loaded."""
+    random = Random(seed)
+    target = random.choice(SMALL if seed % 3 else TARGETS)
+    game, variants = [*target.game.sources], [*sources_of(target.variants)]
+    files = variants if variants and random.random() < 0.6 else game
+    index = random.randrange(len(files))
+    try:
+        text = mangled(files[index].text, random)
+        files[index] = read_source("mangled.rules", text.encode())
+        program = compile_rules(load(game, variants, examples_of=[files[index]]))
+    except RulesError as error:
+        assert re.match(r"\S+:\d+:\d+: \S", str(error))
+        return False
+    with suppress(Fault):
+        exercise(program, random)
+    return True
+
+
+@pytest.mark.parametrize("first", SEEDS[::50])
+def test_mangled_rules_are_refused_or_played(first):
+    assert {fuzz(seed) for seed in range(first, first + 50)} == {True, False}

@@ -1,0 +1,20 @@
+from textwrap import dedent
+
+import pytest
+from click.testing import CliRunner
+
+from dirtyaces_tui.cli import main
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    """Writes files in an empty folder, and then runs `dirtyaces` there."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, files=()):
+        for name, text in dict(files).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+        return CliRunner().invoke(main, command.split(), catch_exceptions=False)
+
+    return run

@@ -1,0 +1,119 @@
+"""`dirtyaces simulate`."""
+
+import json
+
+import pytest
+
+from dirtyaces_tui.workshop import playout
+from tests.support.games import BASE, SMALL_GAMES
+
+GAME = f"""{BASE}
+setting turns: number 1 to 99 = 12
+step start
+  shuffle deck
+step wrap_up
+  set phase = rest
+action flip by player in play awaited
+  draw 1 from deck to discards
+  tell "{{me}} flips {{last(discards)}}."
+  if count(discards) = turns
+    then wrap_up
+action idle in rest
+  set pot = 0
+simulate until wrap_up
+measure "Flipped" = count(discards)
+measure "Ends red" = last(discards).suit in [hearts, diamonds]
+"""
+PLANTED = {
+    "fault": "rule oops when AS in discards\n  set pot = 1 / pot",
+    "stuck": "rule halt when AS in discards\n  set phase = rest",
+    "leak": "the table has\n  omen: number = 1, "
+    "seen by (if AS in discards and first(deck).value > 8 then everyone else nobody)",
+}
+
+
+def summary(desk, arguments, files=()):
+    found = json.loads(desk(f"simulate {arguments} --json", files).stdout)
+    assert found.pop("moves_per_second") > 0
+    return found
+
+
+@pytest.mark.parametrize("game", sorted(SMALL_GAMES.glob("*.rules")), ids=lambda path: path.stem)
+def test_bots_finish_a_small_game(desk, game):
+    found = summary(desk, f"{game} --runs 10")
+    assert (found["finished"], found["problems"]) == (10, [])
+
+
+def test_the_summary_counts_runs_moves_and_measures(desk):
+    found = summary(desk, "tiny.rules --runs 20 --set turns=5 --players 2", {"tiny.rules": GAME})
+    counts = [found[key] for key in ("runs", "finished", "moves", "faults", "stuck", "leaks")]
+    assert counts == [20, 20, 100, 0, 0, 0]
+    assert found["never_ran"] == ["action idle"]
+    assert found["measures"]["Flipped"]["mean"] == 5
+    assert (
+        0 < found["measures"]["Ends red"]["low"] < 0.5 < found["measures"]["Ends red"]["high"] < 1
+    )
+
+
+@pytest.mark.parametrize("kind", PLANTED)
+def test_a_planted_problem_is_found_with_a_seed_that_shows_it_again(desk, kind):
+    found = summary(desk, "tiny.rules --runs 80", {"tiny.rules": GAME + PLANTED[kind]})
+    problem = found["problems"][0]
+    assert (problem["kind"], 0 < found["finished"] < 80) == (kind, True)
+    again = desk(f"simulate tiny.rules --runs 1 --seed {problem['seed']}").stdout
+    assert problem["why"] in again
+    assert "flips" in again
+
+
+def test_a_run_that_never_ends_is_stuck(desk, monkeypatch):
+    monkeypatch.setattr(playout, "MOST_MOVES", 100)
+    found = summary(desk, "tiny.rules --runs 1 --set turns=99", {"tiny.rules": GAME})
+    assert (found["stuck"], found["moves"]) == (1, 100)
+
+
+def test_a_state_that_outgrows_a_saved_table_is_a_fault(desk):
+    rules = f"""{BASE}
+each hoard has
+  numbers: list of number = range(1000000, 1009000)
+action grow by player awaited
+  create hoard: hoard
+"""
+    found = summary(desk, "tiny.rules --runs 1 --fast", {"tiny.rules": rules})
+    assert "bytes in a saved game" in found["problems"][0]["why"]
+
+
+def test_a_peek_is_no_leak(desk):
+    rules = (
+        GAME + 'panel board\n  cards peek(take(deck, 2))\n  cards deck\n  text "{can(me, flip)}"'
+    )
+    assert summary(desk, "tiny.rules --runs 20", {"tiny.rules": rules})["finished"] == 20
+
+
+def test_jobs_and_fast_give_the_same_results(desk):
+    arguments = f"{SMALL_GAMES / 'eights.rules'} --runs 12 --seed 7"
+    alone = summary(desk, arguments)
+    assert alone == summary(desk, f"{arguments} --jobs 2") == summary(desk, f"{arguments} --fast")
+    assert alone != summary(desk, arguments.replace("--seed 7", "--seed 99"))
+
+
+def test_a_variant_is_shown_beside_its_game(desk):
+    short = 'variant short of tiny "Short"\nreplace setting turns: number 1 to 99 = 3'
+    files = {"tiny.rules": GAME, "short.rules": short}
+    lines = desk("simulate tiny.rules --with short.rules --runs 5", files).stdout.splitlines()
+    row = next(index for index, line in enumerate(lines) if line.startswith("Flipped"))
+    assert ("without" in lines[row], "12.00" in lines[row]) == (True, True)
+    assert ("with *" in lines[row + 1], "3.00" in lines[row + 1]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "why"),
+    [
+        ("tiny.rules --players 9", "seats from 1 to 4 players"),
+        ("tiny.rules --set turns=0", "a number from 1 to 99"),
+        ("no_such_game", "There is no game called"),
+    ],
+)
+def test_what_cannot_be_simulated_is_explained(desk, arguments, why):
+    result = desk(f"simulate {arguments}", {"tiny.rules": GAME})
+    assert result.exit_code == 1
+    assert why in result.output
