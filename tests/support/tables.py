@@ -1,0 +1,124 @@
+"""A lobby in this process, where the cards always fall the same way, and people to send to it."""
+
+import asyncio
+from textwrap import dedent
+
+import pytest
+
+from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.table.arrival import arrive
+from dirtyaces_tui.table.limits import TableLimits
+from dirtyaces_tui.table.lobby import Customs, Lobby
+from dirtyaces_tui.table.log import lead_in
+from dirtyaces_tui.table.shelf import Shelf
+from dirtyaces_tui.table.store import Store
+
+SSH_LINE = "ssh -p 2222 {user}@cards.example"
+# Only a failing test waits this long.
+PATIENCE = 30
+# Bots at this pace wait for hours.
+STILL = 10_000
+
+
+class Room:
+    """With no `path` its store is in memory. `rules` are folders, as `--rules` takes them."""
+
+    def __init__(self, path=None, *, rules=(), library=None, seed="test", bot_pace=STILL, **limits):
+        customs = Customs(limits=TableLimits(**limits), ssh_line=SSH_LINE, bot_pace=bot_pace)
+        self.lobby = Lobby(Store(path), Shelf(rules, library), customs)
+        self.lobby.new_seed = lambda: seed
+        self.is_closed = False
+        self._visits = []
+
+    async def visit(self, name, *, login=None, key=True, address="192.0.2.1"):
+        """A new connection. One name has one key, so asking again is a second login."""
+        fingerprint = f"SHA256:{name}" if key else None
+        self._visits.append(await arrive(self.lobby, login or name, fingerprint, address))
+        return self._visits[-1]
+
+    async def table(self, game, *names, start=True):
+        """Their visits. The first makes the table, and `game` may go on with variants."""
+        first, *others = visits = [await self.visit(name) for name in names]
+        code = (await do(first, f"/new {game}")).data["code"]
+        for visit in others:
+            await do(visit, f"/join {code}")
+        if start:
+            await do(first, "/start")
+        return visits
+
+    async def spectator(self, name, beside):
+        visit = await self.visit(name)
+        await do(visit, f"/join {beside.table.record.code} spectator")
+        return visit
+
+    async def close(self):
+        if not self.is_closed:
+            self.is_closed = True
+            for visit in self._visits:
+                visit.close()
+            await self.lobby.close()
+
+
+async def do(visit, *lines):
+    """Sends lines that must be accepted. Returns the last reply."""
+    for line in lines:
+        reply = await visit.send(line)
+        assert reply.ok, f"{line}: {plain(reply.text)}"
+    return reply
+
+
+async def refusal(visit, line):
+    reply = await visit.send(line)
+    assert not reply.ok, f"{line} was accepted"
+    return plain(reply.text)
+
+
+async def look(visit):
+    return (await do(visit, "/look")).data["view"]
+
+
+async def log(visit, count=1000):
+    """The end of the story as this person sees it, worded as in line mode."""
+    lines = await visit.lines_before(10**9, count)
+    return [f"{lead_in(line)} {plain(line.text)}" for line in lines]
+
+
+def page(reply):
+    return "\n".join(f"{each.term} {plain(each.text)}".strip() for each in reply.page)
+
+
+async def best_move(visits):
+    """Makes the first awaited move that anyone has. Returns it, or None if there is none."""
+    for visit in visits:
+        for move in (await do(visit, "/moves")).data["moves"]:
+            if move["awaited"] and move["examples"]:
+                await do(visit, move["examples"][0])
+                return move["examples"][0]
+    return None
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.002)
+
+
+def write_rules(folder, **files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / f"{name}.rules").write_text(dedent(text).lstrip("\n"))
+    return folder
+
+
+@pytest.fixture
+async def open_room():
+    """Opens a Room with these options, and closes it after the test."""
+    rooms = []
+
+    def start(*arguments, **options):
+        rooms.append(Room(*arguments, **options))
+        return rooms[-1]
+
+    yield start
+    for room in rooms:
+        await room.close()
