@@ -1,11 +1,181 @@
-"""One person's screen."""
+"""One person's screen: it feeds keys to the controls, and draws what comes of them."""
 
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from dirtyaces_tui.engine.phrases import titled, words
+from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.ui.canvas import Canvas, Line
+from dirtyaces_tui.ui.controls import Controls
+from dirtyaces_tui.ui.drawing.ink import Target, say
+from dirtyaces_tui.ui.drawing.screen import Frame, draw
+from dirtyaces_tui.ui.editor import Editor
+from dirtyaces_tui.ui.look import THEMES, Look
 from dirtyaces_tui.ui.remote.app import RemoteApp
+from dirtyaces_tui.ui.remote.colour import ColourDepth
 from dirtyaces_tui.ui.remote.terminal import Terminal
+from dirtyaces_tui.ui.sitting import Message, Sitting
+
+_AGAIN_TO_QUIT = Message(words("Press Ctrl+C again to disconnect. Your seat is kept."))
 
 
 class TableApp(RemoteApp):
-    def __init__(self, visit: Visit, terminal: Terminal | None = None) -> None:
+    TITLE = "Dirty Aces TUI"
+    CSS = """
+    Screen { overflow: hidden; }
+    #main { height: 1fr; }
+    Horizontal, #footer { height: 1; }
+    #sign { width: 3; }
+    Line, Line:focus { width: 1fr; background: $background; background-tint: transparent; }
+    Line > .input--placeholder { color: $foreground 55%; }
+    """
+
+    def __init__(self, visit: Visit, terminal: Terminal | None = None, opens: str = "") -> None:
+        """`opens` is a command whose form the lobby starts on."""
         super().__init__(terminal)
-        self.visit = visit
+        self.sitting = Sitting(visit)
+        self.frame = Frame([])
+        self._controls = Controls(self.sitting, self)
+        self._main, self._sign, self._footer = (
+            Canvas(id, self._click) for id in ("main", "sign", "footer")
+        )
+        self._line = Line(self._take_key)
+        self._busy = asyncio.Lock()
+        self._opens = opens
+        self._own_depth: ColourDepth | None = None
+        self._drafts: dict[str, str] = {}
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        self.theme = THEMES[visit.person.preferences.theme].name
+
+    @property
+    def line(self) -> str:
+        return self._line.value
+
+    @line.setter
+    def line(self, text: str) -> None:
+        self._line.value, self._line.cursor_position = text, len(text)
+
+    def select_line(self) -> None:
+        self._line.select_all()
+
+    def carry_out(self, reply: Reply) -> None:
+        if reply.request == "quit":
+            self.exit()
+        elif reply.request == "edit":
+            self._edit(reply.data["source"])
+
+    def compose(self) -> ComposeResult:
+        yield self._main
+        yield Horizontal(self._sign, self._line)
+        yield self._footer
+
+    async def on_mount(self) -> None:
+        self._own_depth = self.colour_depth
+        async with self._updating():
+            await self.sitting.refresh()
+            if self._opens:
+                self.sitting.menu.pick(self._opens)
+                await self.sitting.open_form(self._opens)
+        self.run_worker(self._follow())
+
+    def on_resize(self) -> None:
+        if self._own_depth:
+            self.call_later(self._draw)
+
+    async def on_input_changed(self) -> None:
+        sitting = self.sitting
+        if self._controls.is_editing or sitting.completion or self.line.startswith("/"):
+            async with self._updating():
+                await self._controls.typed()
+
+    async def action_quit(self) -> None:
+        await self.sitting.visit.send("/quit")
+        self.exit()
+
+    async def _follow(self) -> None:
+        sitting = self.sitting
+        while True:
+            await sitting.visit.changed.wait()
+            async with self._updating():
+                if sitting.visit.changed.is_set():
+                    if await sitting.refresh() and sitting.visit.person.preferences.bell:
+                        self.bell()
+                    await self._controls.settle()
+
+    async def _take_key(self, key: str) -> bool:
+        if key == "ctrl+l":
+            self.repaint()
+        elif key == "ctrl+c" or (key == "ctrl+d" and not self.line):
+            await self._interrupt()
+        elif self._controls.wants(key):
+            async with self._updating():
+                # The line's last letters may not have been looked at yet.
+                if self._controls.is_editing:
+                    await self._controls.typed()
+                await self._controls.press(key)
+        else:
+            return False
+        return True
+
+    async def _interrupt(self) -> None:
+        if self.sitting.message is _AGAIN_TO_QUIT:
+            await self.action_quit()
+        async with self._updating():
+            self.line, self.sitting.message = "", _AGAIN_TO_QUIT
+
+    async def _click(self, target: Target) -> None:
+        async with self._updating():
+            await self._controls.click(target)
+
+    @asynccontextmanager
+    async def _updating(self) -> AsyncIterator[None]:
+        """Keys and news from the table take turns, and each ends with the screen drawn."""
+        async with self._busy:
+            yield
+            self._draw()
+
+    def _look(self) -> Look:
+        wanted = self.sitting.visit.person.preferences
+        depth = self._own_depth if wanted.colours == "auto" else ColourDepth(wanted.colours)
+        if depth and depth != self.colour_depth:
+            self.colour_depth = depth
+        if self.theme != THEMES[wanted.theme].name:
+            self.theme = THEMES[wanted.theme].name
+        return Look(wanted.theme, self.colour_depth, wanted.ascii)
+
+    def _draw(self) -> None:
+        sitting, look, is_editing = self.sitting, self._look(), self._controls.is_editing
+        self.frame = draw(sitting, self.size.width, self.size.height, look.is_rich, is_editing)
+        self._main.show(self.frame.rows, look)
+        self._sign.show([say(" ✎" if is_editing else " >", "bold accent")], look)
+        self._footer.show([self.frame.footer], look)
+        if is_editing and sitting.form and sitting.form.spot:
+            placeholder = titled(sitting.form.spot.field.name)
+        elif sitting.visit.invited_to:
+            placeholder = "Your name"
+        else:
+            placeholder = (
+                "Type to speak, or / for commands" if sitting.view else "Type / for commands"
+            )
+        self._line.placeholder = placeholder
+
+    def _edit(self, source: str) -> None:
+        async def closed(result: tuple[str, Reply | None] | None) -> None:
+            text, reply = result or (source, None)
+            self._drafts[source] = text
+            if reply:
+                del self._drafts[source]
+                async with self._updating():
+                    self.sitting.message = Message(reply.text)
+
+        self.push_screen(
+            Editor(self.sitting.visit, self._drafts.get(source, source), self._look()), closed
+        )

@@ -1,0 +1,252 @@
+"""What each key and click does. There are no modes: the input line always has the letters."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from dirtyaces_tui.engine.phrases import words
+from dirtyaces_tui.table.codes import is_code_shaped
+from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.ui.completion import complete
+from dirtyaces_tui.ui.draft import Draft
+from dirtyaces_tui.ui.drawing.ink import Target
+from dirtyaces_tui.ui.drawing.screen import Frame
+from dirtyaces_tui.ui.keys import keys_page
+from dirtyaces_tui.ui.sitting import Message, Page, Sitting
+
+_STEPS = {"up": -1, "down": 1, "left": -1, "right": 1, "shift+tab": -1, "tab": 1}
+_WHEEL = {"wheel_up": -3, "wheel_down": 3}
+_ALWAYS = {"up", "down", "tab", "shift+tab", "enter", "escape", "pageup", "pagedown", "ctrl+home"}
+_ALWAYS |= {"ctrl+end", "f1", "f2", "f3", "f4", "ctrl+r", *_WHEEL}
+
+
+class Desk(Protocol):
+    """What the controls need of the screen around them."""
+
+    line: str
+    frame: Frame
+
+    def select_line(self) -> None: ...
+
+    def carry_out(self, reply: Reply) -> None: ...
+
+
+class Controls:
+    def __init__(self, sitting: Sitting, desk: Desk) -> None:
+        self._sitting = sitting
+        self._desk = desk
+        self._last_sent = ""
+        # While the line holds a form's text: which field's, and the speech that was set aside.
+        self._editing: tuple[Draft, str] | None = None
+        self._set_aside = ""
+
+    @property
+    def is_editing(self) -> bool:
+        return self._editing is not None
+
+    def wants(self, key: str) -> bool:
+        """Any other key goes to the input line."""
+        if key in _ALWAYS:
+            return True
+        is_free = not self._desk.line and not self._editing
+        return is_free and (
+            key in ("left", "right") or (key == "space" and bool(self._sitting.form))
+        )
+
+    async def press(self, key: str) -> None:
+        sitting = self._sitting
+        if key != "enter":
+            sitting.message, sitting.confirming = None, ""
+        if key in ("f1", "f2", "f3", "f4"):
+            await self._function_key(key)
+        elif key == "ctrl+r":
+            self._desk.line = self._desk.line or self._last_sent
+        elif key == "enter":
+            await self._enter()
+        elif key == "escape":
+            await self._escape()
+        elif key == "tab" and self._desk.line.startswith("/") and not self._editing:
+            found = await complete(sitting.visit, sitting.view, self._desk.line)
+            self._desk.line = found.line(self._desk.line)
+        elif (key not in _STEPS and key != "space") or sitting.page:
+            await self._scroll(key)
+        else:
+            await self._step(key)
+        await self.settle()
+
+    async def click(self, target: Target) -> None:
+        sitting, draft = self._sitting, self._sitting.draft
+        kind, name, *rest = target
+        if kind == "key":
+            await self.press(name)
+            return
+        item, spot = sitting.menu.item, draft.spot if draft else None
+        is_picked = (kind == "item" and item and item.command == name) or (
+            kind == "card" and spot and spot.field.value == name and not sitting.form
+        )
+        if is_picked:
+            await self._act()
+        else:
+            sitting.message, sitting.confirming = None, ""
+            if kind == "item":
+                sitting.menu.pick(name)
+            elif draft and kind == "card":
+                draft.choose(name)
+            elif draft:
+                draft.focus(name)
+                if kind == "step":
+                    draft.step_value(int(rest[0]))
+                elif rest:
+                    draft.choose(rest[0])
+            await sitting.refresh_draft()
+        await self.settle()
+
+    async def typed(self) -> None:
+        """The line's text has changed."""
+        sitting, line = self._sitting, self._desk.line
+        if self._editing and line.strip() != self._editing[0].text().strip():
+            self._editing[0].type(line)
+            sitting.message = None
+            await sitting.refresh_draft()
+        elif line.startswith("/") and not self._editing:
+            sitting.message, sitting.confirming = None, ""
+        await self.settle()
+
+    async def settle(self) -> None:
+        """Lends the line to a form's text field, or takes it back, and keeps completion current."""
+        sitting, desk = self._sitting, self._desk
+        spot = sitting.form.spot if sitting.form else None
+        editing = (sitting.form, spot.key) if sitting.form and spot and spot.is_typed else None
+        if editing != self._editing:
+            if self._editing is None:
+                self._set_aside = desk.line
+            self._editing = editing
+            desk.line = editing[0].text() if editing else self._set_aside
+            if editing:
+                desk.select_line()
+        is_command = desk.line.startswith("/") and not editing
+        sitting.completion = (
+            await complete(sitting.visit, sitting.view, desk.line) if is_command else None
+        )
+
+    async def _function_key(self, key: str) -> None:
+        sitting, visit = self._sitting, self._sitting.visit
+        page = sitting.page
+        if key == "f1":
+            is_showing = page is not None and page.paragraphs[:1] == keys_page()[:1]
+            more = await visit.send("/table rules" if sitting.view else "/help")
+            sitting.page = None if is_showing else Page([*keys_page(), *more.page])
+        elif key == "f2" and sitting.view:
+            sitting.page = None if page and not page.paragraphs else Page([])
+        elif key == "f3":
+            await visit.send("/table ascii")
+        elif key == "f4" and sitting.view:
+            await sitting.send("/table x")
+
+    async def _enter(self) -> None:
+        sitting, line = self._sitting, self._desk.line.strip()
+        form = sitting.form
+        if sitting.visit.invited_to and not line.startswith("/quit"):
+            await self._give_name(line)
+        elif (
+            form
+            and form.spot
+            and form.spot.field.shape == "number"
+            and line.removeprefix("-").isdecimal()
+        ):
+            form.set(line)
+            self._desk.line = ""
+            await sitting.refresh_draft()
+        elif line and not self._editing:
+            self._desk.line, self._last_sent = "", line
+            if sitting.view is None and not line.startswith("/") and is_code_shaped(line):
+                line = f"/join {line}"
+            self._desk.carry_out(await sitting.send(line))
+        elif sitting.page:
+            sitting.page = None
+        else:
+            await self._act()
+
+    async def _give_name(self, name: str) -> None:
+        sitting = self._sitting
+        reply = await sitting.visit.answer_invitation(name) if name else None
+        if reply and reply.ok:
+            self._desk.line = ""
+            await sitting.refresh()
+        elif reply:
+            sitting.message = Message(reply.text, "wrong")
+
+    async def _act(self) -> None:
+        sitting = self._sitting
+        item, draft = sitting.menu.item, sitting.draft
+        if sitting.confirming:
+            await sitting.send(sitting.confirming)
+        elif draft and draft.is_open:
+            await self._send_form(draft)
+        elif item is None:
+            sitting.message = Message(
+                words("Type to speak, or pick an action with ↑ and ↓."), "dim"
+            )
+        elif item.refusal:
+            sitting.message = Message(item.refusal, "wrong")
+        elif draft is None:
+            self._desk.carry_out(await sitting.send(item.command))
+        elif item.is_action and draft.is_quick:
+            await sitting.send(draft.form.command)
+        else:
+            draft.is_open, sitting.message = True, None
+            sitting.menu.pick(item.command)
+            await sitting.refresh_draft()
+
+    async def _send_form(self, draft: Draft) -> None:
+        unfinished = [each for each in draft.spots if (each.parent or each.field).problem]
+        if unfinished and draft.spot not in unfinished:
+            draft.focus(unfinished[0].key)
+            await self._sitting.refresh_draft()
+        elif draft.form.refusal:
+            self._sitting.message = Message(draft.form.refusal, "wrong")
+        else:
+            await self._sitting.send(draft.form.command)
+
+    async def _escape(self) -> None:
+        sitting = self._sitting
+        if sitting.page:
+            sitting.page = None
+        elif sitting.story.anchor:
+            await sitting.story.follow()
+        elif sitting.form:
+            await sitting.close_form()
+        elif self._desk.line:
+            self._desk.line, self._last_sent = "", self._desk.line
+
+    async def _step(self, key: str) -> None:
+        sitting, draft = self._sitting, self._sitting.draft
+        if key == "space" and draft:
+            draft.toggle()
+        elif key in ("up", "down") and not sitting.form:
+            sitting.menu.step(_STEPS[key])
+        elif draft and key in ("left", "right"):
+            draft.step_value(_STEPS[key])
+        elif draft:
+            draft.step_focus(_STEPS[key])
+        await sitting.refresh_draft()
+
+    async def _scroll(self, key: str) -> None:
+        sitting, frame = self._sitting, self._desk.frame
+        story, height = sitting.story, frame.reading_height
+        pages = {"pageup": 2 - height, "pagedown": height - 2, "up": -1, "down": 1}
+        by = (pages | _WHEEL | {"ctrl+home": -(10**9), "ctrl+end": 10**9}).get(key, 0)
+        if sitting.page:
+            sitting.page.top = max(0, sitting.page.top + by)
+        elif sitting.view is None:
+            return
+        elif key == "ctrl+home":
+            await story.to_start(height, frame.draw_line)
+        elif key == "ctrl+end":
+            await story.follow()
+        elif by > 0:
+            await story.scroll_down(by, frame.draw_line)
+        else:
+            # On a small screen the first press only makes room, by putting the table aside.
+            by = 0 if story.anchor is None and frame.story_grows else -by
+            await story.scroll_up(by, height, frame.draw_line)

@@ -1,0 +1,1 @@
+"""Pure functions from what a seat is given to rows of styled text."""

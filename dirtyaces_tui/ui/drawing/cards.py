@@ -1,0 +1,113 @@
+"""Cards, from a chip in a line of text to a hand laid out on the table."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.faces import FACES, SUIT_SYMBOLS
+from dirtyaces_tui.engine.views import CardView
+from dirtyaces_tui.ui.drawing.ink import Ink, Row, beside, centred, flowed, say, styled
+
+_BACKS_SHOWN = 5
+
+
+class Held(NamedTuple):
+    """A card in a hand. `state` is "", lifted (the choice), or spent (it would be refused)."""
+
+    code: str | None
+    state: str = ""
+    marked: bool = False
+    # Set if a click can choose it.
+    word: str = ""
+
+
+def chip(code: str | None, is_rich: bool, *, lifted: bool = False, spent: bool = False) -> Row:
+    if code is None:
+        return say("▒▒", "back")
+    face = FACES[code]
+    suit, text = face.suit or "joker", face.symbol if face.suit else "Jk"
+    if is_rich:
+        return say(text, f"bold face_{suit} {'lifted' if lifted else 'spent' if spent else 'face'}")
+    return say(text, "dim" if spent else f"bold {suit}{' underline' * lifted}")
+
+
+def chips(cards: tuple[CardView, ...], is_rich: bool) -> list[Row]:
+    hidden = sum(card.code is None for card in cards)
+    rows = [chip(card.code, is_rich, lifted=card.mark is not None) for card in cards if card.code]
+    if hidden > _BACKS_SHOWN:
+        return [*rows, chip(None, is_rich) + say(f"×{hidden}", "dim")]
+    return rows + [chip(None, is_rich)] * hidden
+
+
+def hand_width(count: int, is_tall: bool) -> int:
+    return count * (8 if is_tall else 6)
+
+
+@lru_cache(maxsize=1024)
+def hand(cards: tuple[Held, ...], width: int, height: int, is_rich: bool) -> list[Row]:
+    """As large as there is room for, with a row beneath for the pointer."""
+    pitch = min(width // max(1, len(cards)), 8 if height > 4 else 6)
+    if pitch < 4:
+        rows = flowed((_small(card, is_rich) for card in cards), width, ())
+        lifted = next((y for y, row in enumerate(rows) if any("▸" in i.text for i in row)), 0)
+        return rows[max(0, lifted - height + 1) :][:height]
+    tall = min(height - 1, 5 if pitch > 6 else 3)
+    draw = _solid if is_rich else _outlined
+    columns = []
+    for card in cards:
+        size = pitch - 1 if is_rich or pitch > 5 else pitch
+        pointer = say("▲", "accent") if card.state == "lifted" else say("★" * card.marked, "accent")
+        rows = [*draw(card, size, tall), centred(pointer, size)]
+        target = ("card", card.word) if card.word else ()
+        columns.append(([styled(row, target=target) for row in rows], pitch))
+    return beside(columns, tall + 1)
+
+
+def _small(card: Held, is_rich: bool) -> Row:
+    lifted = card.state == "lifted"
+    drawn = chip(card.code, is_rich, lifted=lifted or card.marked, spent=card.state == "spent")
+    target = ("card", card.word) if card.word else ()
+    return styled(say("▸" if lifted else " ", "accent") + drawn, target=target)
+
+
+def _face_rows(code: str, width: int, height: int) -> list[str]:
+    face = FACES[code]
+    name, sign = (face.symbol, SUIT_SYMBOLS[face.suit]) if face.suit else ("Jk", "★")
+    if height == 1:
+        return [name.replace("10", "T") if len(name) > width else name.rjust(width)]
+    if height == 2:
+        return [name.ljust(width), sign.rjust(width)]
+    return [name.ljust(width), sign.center(width), *[" " * width] * (height - 3), name.rjust(width)]
+
+
+def _solid(card: Held, width: int, height: int) -> list[Row]:
+    if card.code is None:
+        return [say("▄" * width, "back"), *[say("▒" * width, "back")] * (height - 1)]
+    paper = card.state or "face"
+    style = f"bold face_{FACES[card.code].suit or 'joker'} {paper}"
+    top = say("▄" * width, f"{paper}_edge")
+    if height <= 3:
+        return [top, *(say(text, style) for text in _face_rows(card.code, width, height - 1))]
+    rows = [say(text, style) for text in _face_rows(card.code, width, height - 2)]
+    return [top, *rows, say("▀" * width, f"{paper}_edge")]
+
+
+def _outlined(card: Held, width: int, height: int) -> list[Row]:
+    lifted, inner = card.state == "lifted", width - 2
+    corners, across, side = ("┏┓┗┛", "━", "┃") if lifted else ("╭╮╰╯", "─", "│")
+    edge = "accent" if lifted else "dim"
+    if card.code is None:
+        texts, style = ["▒" * inner] * (height - 2), "back"
+    else:
+        texts = _face_rows(card.code, inner, height - 2)
+        style = "dim" if card.state == "spent" else f"bold {FACES[card.code].suit or 'joker'}"
+    return [
+        say(corners[0] + across * inner + corners[1], edge),
+        *((Ink(side, edge), Ink(text, style), Ink(side, edge)) for text in texts),
+        say(corners[2] + across * inner + corners[3], edge),
+    ]
+
+
+def order(card: Held) -> int:
+    return FACES[card.code].order if card.code else len(FACES) * 100

@@ -1,0 +1,44 @@
+"""Pages to read: help, the rules in force, search results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dirtyaces_tui.engine.handbook import Paragraph
+from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.ui.drawing.ink import Row, fitted, gap, phrase, say, width_of, wrapped
+from dirtyaces_tui.ui.drawing.story import ruled
+
+_WIDEST = 110
+_TERM_WIDTH = 24
+
+
+def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
+    width = min(width, _WIDEST)
+    rows: list[Row] = []
+    for style, text, term in page:
+        if style in ("title", "heading"):
+            rows += [()] * bool(rows)
+            title = say(plain(text), "bold accent" if style == "title" else "bold bright")
+            rows += ruled(title, width) if style == "title" else [gap(1) + title]
+        elif style == "code":
+            code = plain(text).replace("\t", "  ")
+            indent = min(len(code) - len(code.lstrip()), width // 2)
+            rows += [
+                gap(1 + indent) + row for row in wrapped(say(code.lstrip()), width - 2 - indent)
+            ]
+        elif style == "line":
+            said = wrapped(say(f"{term} ", "bold") + phrase(text), width - 6)
+            rows += [gap(5 if y else 1) + row for y, row in enumerate(said)]
+        elif style == "entry":
+            rows += _entry(say(term, "accent"), phrase(text), width)
+        else:
+            rows += [gap(1) + row for row in wrapped(phrase(text), width - 2)]
+    return rows
+
+
+def _entry(term: Row, meaning: Row, width: int) -> list[Row]:
+    rows = [gap(_TERM_WIDTH + 2) + row for row in wrapped(meaning, width - _TERM_WIDTH - 3) if row]
+    if width_of(term) < _TERM_WIDTH and rows:
+        return [gap(2) + fitted(term, _TERM_WIDTH) + rows[0][1:], *rows[1:]]
+    return [*(gap(2) + row for row in wrapped(term, width - 3)), *rows]

@@ -1,0 +1,116 @@
+"""The lines of a panel: laid out in a box, or run together on one line."""
+
+from __future__ import annotations
+
+from dirtyaces_tui.engine.phrases import Phrase
+from dirtyaces_tui.engine.views import Slot, Widget
+from dirtyaces_tui.ui.drawing.cards import chips
+from dirtyaces_tui.ui.drawing.ink import (
+    Row,
+    apart,
+    centred,
+    flowed,
+    joined,
+    phrase,
+    say,
+    width_of,
+    wrapped,
+)
+
+_STYLES = {"note": "dim", "alert": "alert"}
+_MOST_PIPS = 15
+DOT = say(" · ", "dim")
+
+
+def meter(widget: Widget, room: int = _MOST_PIPS) -> Row:
+    """Pips while they can be counted at a glance, and figures beyond that."""
+    full, empty = "■□" if widget.kind == "track" else "●○"
+    number, limit, room = widget.number, widget.limit, min(room, _MOST_PIPS)
+    if number is None:
+        return say("?", "dim")
+    if limit is None:
+        return say(full * number if 0 < number <= min(room, 6) else f"{full}{number}", "accent")
+    if 0 <= number <= limit <= room and limit:
+        return say(full * number, "accent") + say(empty * (limit - number), "dim")
+    return say(str(number), "accent") + say(f"/{limit}", "dim")
+
+
+def inline(widget: Widget, is_rich: bool, room: int = _MOST_PIPS) -> Row:
+    label = phrase(widget.label, "dim")
+    match widget.kind:
+        case "divider":
+            return ()
+        case "pips" | "track":
+            return joined([label, meter(widget, room)])
+        case "cards":
+            return joined([label, *_cards(widget, is_rich)]) if widget.cards or label else ()
+        case "slots":
+            piles = (joined(_slot(slot, is_rich, brief=True)) for slot in widget.slots)
+            return joined([*piles, phrase(widget.label)])
+        case "list":
+            return joined([label, joined(map(phrase, widget.items), say(", "))])
+    return joined([label, phrase(widget.text, _STYLES.get(widget.kind, ""))])
+
+
+def boxed(widget: Widget, width: int, most: int, is_rich: bool) -> list[Row]:
+    """`most` bounds the rows, for a box that shares the screen."""
+    label = phrase(widget.label, "dim")
+    match widget.kind:
+        case "pips" | "track":
+            pips = meter(widget, width - min(width_of(label) + 1, width // 2))
+            *above, last = wrapped(label, width - width_of(pips) - 1, most)
+            return [*above, apart(last, pips, width)] if label else [pips]
+        case "cards":
+            rows = flowed(filter(None, [label, *_cards(widget, is_rich)]), width)
+            # The latest cards of a long pile are the ones to see.
+            return rows if len(rows) <= most else [rows[0], *rows[len(rows) - most + 1 :]]
+        case "slots" if len(widget.slots) == 4 and all(len(s.cards) < 3 for s in widget.slots):
+            return _corners(widget, width, is_rich)
+        case "slots":
+            piles = [[phrase(slot.key, "dim"), *_slot(slot, is_rich)] for slot in widget.slots]
+            rows = [row for pile in piles for row in flowed(filter(None, pile), width)[:most]]
+            return [*wrapped(label, width, most), *rows] if label else rows
+        case "list" if len(widget.items) <= most:
+            items = [wrapped(phrase(item), width - 2, most) for item in widget.items]
+            rows = [
+                say("  " if y else "· ", "dim") + row
+                for item in items
+                for y, row in enumerate(item)
+            ]
+            return [*wrapped(label, width, most), *rows] if label and rows else rows
+    row = inline(widget, is_rich)
+    return wrapped(row, width, most) if row else []
+
+
+def _cards(widget: Widget, is_rich: bool) -> list[Row]:
+    return [
+        *(chips(widget.cards, is_rich) or [say("–", "dim")] * bool(widget.label)),
+        *_mark(widget.text),
+    ]
+
+
+def _mark(mark: Phrase | None) -> list[Row]:
+    return [phrase(mark, "italic accent")] if mark else []
+
+
+def _slot(slot: Slot, is_rich: bool, brief: bool = False) -> list[Row]:
+    cards = tuple(card._replace(mark=None) for card in slot.cards)
+    marks = [slot.mark, *(card.mark for card in slot.cards)]
+    said = [row for mark in dict.fromkeys(marks) for row in _mark(mark)]
+    drawn = chips(cards, is_rich) or [say("–", "dim")]
+    if brief:
+        signs = (row if width_of(row) == 1 else say("↓", "accent") for row in said)
+        return [joined([joined(drawn), *signs], ())]
+    return [*drawn, *said]
+
+
+def _corners(widget: Widget, width: int, is_rich: bool) -> list[Row]:
+    def pair(left: Slot, right: Slot) -> Row:
+        for briefly in ((False, False), (False, True), (True, True)):
+            one, other = _slot(left, is_rich, briefly[0]), _slot(right, is_rich, briefly[1])
+            if width_of(joined([*one, *other])) < width:
+                break
+        return apart(joined(one), joined(reversed(other)), width)
+
+    slots = widget.slots
+    return [pair(*slots[:2]), centred(phrase(widget.label, "bright"), width), pair(*slots[2:])]

@@ -1,0 +1,131 @@
+"""Writing a house rule at the table, with its mistakes shown as it is typed."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import TextArea
+
+from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.language.diagnostics import Diagnostic, counted
+from dirtyaces_tui.language.highlighting import PATTERNS
+from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.ui.canvas import Canvas
+from dirtyaces_tui.ui.drawing.ink import Row, Target, fitted, gap, padded, say, styled, wrapped
+from dirtyaces_tui.ui.look import Look, style_for
+
+_PAUSE_SECONDS = 0.4
+_REPORT_ROWS = 6
+_STYLES = {"comment": "dim italic", "text": "clubs", "keyword": "bold accent", "value": "diamonds"}
+_PIECES = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in PATTERNS.items()))
+
+
+class RuleArea(TextArea):
+    look = Look()
+    mistakes: tuple[Diagnostic, ...] = ()
+
+    def get_line(self, line_index: int) -> Text:
+        line = super().get_line(line_index)
+        for found in _PIECES.finditer(line.plain):
+            style = style_for(_STYLES[found.lastgroup or ""], self.look)
+            line.stylize(style.from_color(style.color) + style.without_color, *found.span())
+        for mistake in self.mistakes:
+            place = mistake.place
+            if place.line == line_index + 1 and place.line_text == line.plain.rstrip():
+                start = place.column - 1
+                line.stylize(
+                    style_for("wrong underline", self.look), start, start + place.end - place.start
+                )
+        return line
+
+    def mark(self, mistakes: list[Diagnostic]) -> None:
+        self.mistakes = tuple(mistakes)
+        self._line_cache.clear()
+        self.refresh()
+
+
+class Editor(Screen[tuple[str, Reply | None]]):
+    """Closes with the text, and with the table's reply if it took the rule."""
+
+    CSS = """
+    RuleArea, RuleArea:focus { height: 1fr; border: none; padding: 0; }
+    #title { height: 1; }
+    #report { height: 7; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s,f10", "save", priority=True),
+        Binding("escape", "leave", priority=True),
+        Binding("f4", "pause", priority=True),
+    ]
+
+    def __init__(self, visit: Visit, text: str, look: Look) -> None:
+        super().__init__()
+        self._visit, self._look = visit, look
+        self._area = RuleArea(text, show_line_numbers=True, tab_behavior="indent", soft_wrap=False)
+        self._area.look, self._area.indent_width = look, 2
+        self._title, self._report = Canvas("title", self._clicked), Canvas("report", self._clicked)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self._area, self._report)
+
+    def on_mount(self) -> None:
+        self._area.focus()
+        self._area.move_cursor(self._area.document.end)
+        self._show([])
+        self.on_text_area_changed()
+
+    def on_text_area_changed(self) -> None:
+        self.run_worker(self._check, exclusive=True)  # type: ignore[arg-type]
+
+    async def action_save(self) -> None:
+        reply = await self._visit.upload(self._area.text.encode())
+        if reply.ok:
+            self.dismiss((self._area.text, reply))
+        else:
+            self.workers.cancel_node(self)
+            self._show([say(plain(reply.text), "wrong")])
+
+    def action_leave(self) -> None:
+        self.dismiss((self._area.text, None))
+
+    async def action_pause(self) -> None:
+        await self._visit.send("/table x")
+        self.action_leave()
+
+    async def _check(self) -> None:
+        await asyncio.sleep(_PAUSE_SECONDS)
+        if self._visit.table is None:
+            return
+        mistakes = await self._visit.mistakes_in(self._area.text)
+        self._area.mark(mistakes)
+        rows = [
+            say(f"{counted(len(mistakes), 'mistake')}.", "wrong")
+            if mistakes
+            else say("No mistakes.", "clubs")
+        ]
+        for each in mistakes[:_REPORT_ROWS]:
+            where = say(f"{each.place} ", "accent")
+            rows.append(where + say(f"{each.message} ") + say(each.fix, "bright"))
+        self._show(rows)
+
+    def _show(self, lines: list[Row]) -> None:
+        width = self.app.size.width
+        rows = [gap(1) + row for line in lines for row in wrapped(line, width - 2)]
+        keys = say(" Ctrl+S", "bold accent") + say(" put it in force  ")
+        keys += say("Esc", "bold accent") + say(" back to the table, keeping the draft")
+        self._title.show(
+            [styled(fitted(say(" House rule", "bold accent"), width), "bar")], self._look
+        )
+        self._report.show(
+            [*padded(rows, _REPORT_ROWS), styled(fitted(keys, width), "bar")], self._look
+        )
+
+    async def _clicked(self, target: Target) -> None:
+        """Nothing here is clicked."""

@@ -1,0 +1,92 @@
+"""The list of what can be done now, and which of them is picked.
+
+Someone else's move must not change what Enter is about to do, so a pick stays for as long as it
+makes sense, and nothing is picked unasked that the rules do not recommend.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.phrases import Phrase, titled, words
+from dirtyaces_tui.engine.views import ActionView
+from dirtyaces_tui.table.views import Offer
+
+
+class Item(NamedTuple):
+    label: str
+    command: str
+    help: Phrase
+    refusal: Phrase | None
+    # Whether its choices are asked for before it is sent.
+    has_form: bool
+    recommended: bool
+    is_action: bool = False
+    question: Phrase | None = None
+
+
+def items_of(actions: tuple[ActionView, ...], offers: tuple[Offer, ...]) -> tuple[Item, ...]:
+    def rank(action: ActionView) -> tuple[int, int]:
+        if action.refusal is not None:
+            return 4, 0
+        if action.prompt is not None:
+            return 0, 0
+        if action.awaited or action.score > 0:
+            return 1, -action.score
+        return (3, 0) if action.anytime else (2, 0)
+
+    items: list[Item] = []
+    for action in sorted(actions, key=rank):
+        label, command, help = titled(action.name), f"/{action.name}", words(action.help)
+        is_best = rank(action)[0] < 2
+        items.append(Item(label, command, help, action.refusal, True, is_best, True, action.prompt))
+        if action.skippable:
+            skip = Item("Skip", f"/skip {action.name}", words("Let this pass."), None, False, True)
+            items.append(skip._replace(question=action.prompt))
+    own = [
+        Item(
+            each.label,
+            each.command,
+            words(each.help),
+            words(each.refusal) or None,
+            each.has_form,
+            each.urgent,
+        )
+        for each in offers
+    ]
+    open_count = sum(item.refusal is None for item in items)
+    first, last = ([item for item in own if item.recommended is kind] for kind in (True, False))
+    return (*first, *items[:open_count], *last, *items[open_count:])
+
+
+class Menu:
+    def __init__(self) -> None:
+        self.items: tuple[Item, ...] = ()
+        self._picked = ""
+        self._by_hand = False
+
+    @property
+    def item(self) -> Item | None:
+        return next((item for item in self.items if item.command == self._picked), None)
+
+    def update(self, items: tuple[Item, ...], *, newly_awaited: bool = False) -> None:
+        was_refused = self.item is not None and self.item.refusal is not None
+        self.items = items
+        item = self.item
+        if item and item.recommended and (item.refusal is None or not item.is_action):
+            return
+        if item and self._by_hand and not newly_awaited and (item.refusal is None or was_refused):
+            return
+        best = next((each for each in items if each.recommended), None)
+        self._picked, self._by_hand = best.command if best else "", False
+
+    def forget(self) -> None:
+        self._picked, self._by_hand = "", False
+
+    def pick(self, command: str) -> None:
+        self._picked, self._by_hand = command, True
+
+    def step(self, by: int) -> None:
+        if self.items:
+            now = self.items.index(self.item) if self.item else -1 if by > 0 else 0
+            self.pick(self.items[(now + by) % len(self.items)].command)

@@ -1,0 +1,167 @@
+"""What one person's screen is showing, apart from how it is drawn and which key does what."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.commands import split_command
+from dirtyaces_tui.engine.handbook import Paragraph
+from dirtyaces_tui.engine.phrases import Phrase, words
+from dirtyaces_tui.table.views import LobbyView, Reply, TableView
+from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.ui.completion import Completion
+from dirtyaces_tui.ui.draft import Draft
+from dirtyaces_tui.ui.menu import Menu, items_of
+from dirtyaces_tui.ui.reading import Story
+
+
+class Message(NamedTuple):
+    text: Phrase
+    style: str = "bright"
+
+
+class Page:
+    """Something to read, laid over the table. With no paragraphs it is the sheets."""
+
+    def __init__(self, paragraphs: list[Paragraph], at_end: bool = False) -> None:
+        self.paragraphs = paragraphs
+        self.top = 10**9 if at_end else 0
+
+
+class Sitting:
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.view: TableView | None = None
+        self.lobby = LobbyView(visit.person.name, (), "")
+        self.story = Story(visit)
+        self.menu = Menu()
+        self.draft: Draft | None = None
+        self.page: Page | None = None
+        self.message: Message | None = None
+        self.completion: Completion | None = None
+        # A move that was warned against, which Enter will now make.
+        self.confirming = ""
+        self._has_own_form = False
+        # A form that a pause or a question cut short keeps what was filled in.
+        self._interrupted: Draft | None = None
+
+    @property
+    def is_awaited(self) -> bool:
+        game = self.view.game if self.view else None
+        return game is not None and game.you is not None and game.seats[game.you].awaited
+
+    @property
+    def form(self) -> Draft | None:
+        return self.draft if self.draft and self.draft.is_open else None
+
+    async def refresh(self) -> bool:
+        """Catches up with the table. Returns whether this seat has just become awaited."""
+        visit, before, was_awaited = self.visit, self.view, self.is_awaited
+        visit.changed.clear()
+        view = self.view = await visit.view()
+        if (view and view.id) != (before and before.id):
+            await self._change_rooms()
+        if view is None:
+            self.lobby = await visit.lobby_view()
+            offers = tuple(each._replace(urgent=True) for each in self.lobby.offers)
+            self.menu.update(items_of((), offers))
+            await self.refresh_draft()
+            return False
+        self.story.add(await visit.news())
+        newly_awaited = self.is_awaited and not was_awaited
+        if (
+            before is None
+            or (before.game, before.offers) != (view.game, view.offers)
+            or not self.menu.item
+        ):
+            self.confirming = ""
+            items = items_of(view.game.actions, view.offers)
+            self.menu.update(items, newly_awaited=newly_awaited and not self.form)
+            if self.draft:
+                self.draft.hold_still()
+            await self.refresh_draft()
+        return newly_awaited
+
+    async def refresh_draft(self) -> None:
+        item, draft = self.menu.item, self.draft
+        if not (draft and draft.is_open and self._has_own_form):
+            self._has_own_form = False
+            if draft and draft.is_open and (item is None or item.command != draft.command):
+                draft.is_open, self._interrupted = False, draft
+                self.message = Message(words("The table has moved on, and that is no longer open."))
+            if (
+                item is None
+                or not item.has_form
+                or (item.refusal and not (draft and draft.is_open))
+            ):
+                self.draft = None
+                return
+            if draft is None or draft.command != item.command:
+                kept = self._interrupted
+                draft = self.draft = (
+                    kept if kept and kept.command == item.command else Draft(item.command)
+                )
+            if not (item.is_action or draft.is_open):
+                return
+        form = await self.visit.form(draft.command, draft.given, draft.topic)
+        if form is None:
+            self.draft = None
+        else:
+            draft.form = form
+
+    async def open_form(self, command: str) -> None:
+        """For one that is not on the menu."""
+        self.draft, self._has_own_form, self.page = Draft(command), True, None
+        self.draft.is_open = True
+        await self.refresh_draft()
+
+    async def close_form(self) -> None:
+        if self.draft:
+            self.draft.is_open = False
+        await self.refresh_draft()
+
+    async def send(self, line: str) -> Reply:
+        self.message, self.confirming = None, ""
+        name = split_command(line)[0] if line.startswith("/") else ""
+        is_move = self.view is not None and name in (
+            "skip",
+            *(a.name for a in self.view.game.actions),
+        )
+        reply = await self.visit.send(line)
+        if reply.ok:
+            self.page = None
+            if is_move or (self.form and line == self.form.form.command):
+                self.menu.forget()
+                self.draft = self._interrupted = None
+            if self.view and not reply.page:
+                await self.story.follow()
+        await self.refresh()
+        await self._show(reply, line, is_move)
+        return reply
+
+    async def _show(self, reply: Reply, line: str, is_move: bool) -> None:
+        if reply.confirmable and is_move:
+            self.confirming = f"{line} !"
+            self.message = Message(reply.text + words(" Enter again to go ahead."), "alert")
+        elif reply.confirmable:
+            self.message = Message(reply.text + words(f" To go ahead, type: {line} !"), "alert")
+        elif reply.request == "look":
+            self.page = Page([])
+        elif reply.request == "moves":
+            self.message = Message(words("What you can do is in the menu: ↑ and ↓ go through it."))
+        elif reply.request.startswith("form "):
+            await self.open_form(reply.request.removeprefix("form "))
+        elif reply.page:
+            self.page = Page(
+                reply.page, at_end=reply.page[-1].style == "line" or "lines" in reply.data
+            )
+        elif reply.text and reply.request != "edit":
+            self.message = Message(reply.text, "bright" if reply.ok else "wrong")
+
+    async def _change_rooms(self) -> None:
+        self.story, self.menu = Story(self.visit), Menu()
+        self.draft = self.page = self.message = self._interrupted = None
+        if self.view:
+            await self.story.open()
+            if self.visit.rejoin_token:
+                self.message = Message(words(self.visit.rejoin_advice()))
