@@ -4,13 +4,19 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: serve test lint
+.PHONY: serve play test lint bench
 
 serve: $(VENV)/has-product
 	$(BIN)/dirtyaces-server $(ARGS)
 
+play: $(VENV)/has-product
+	$(BIN)/dirtyaces play $(ARGS)
+
 test: $(VENV)/has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+bench: $(VENV)/has-test
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
 _variants = click.option(
     "--with", "variants", multiple=True, metavar="VARIANT", help="A variant's name or path."
 )
+_watch = click.option("--watch", is_flag=True, help="Do it again whenever a file is saved.")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -20,19 +21,43 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.argument("game", required=False, metavar="[GAME_OR_PATH]")
 @_variants
-def check(paths: tuple[str, ...], variants: tuple[str, ...]) -> None:
-    """Look for mistakes in rule files, or folders of them."""
-    _check(paths, variants, run_examples=False)
+@click.option("--as", "role", default="", metavar="ROLE", help="Your seat. The default is to play.")
+@click.option("--lines", is_flag=True, help="Plain lines of text, for a screen reader.")
+def play(game: str | None, variants: tuple[str, ...], role: str, lines: bool) -> None:
+    """Play here with bots, with no server. Nothing is kept."""
+    import asyncio
+
+    from dirtyaces_tui.local import play_locally
+    from dirtyaces_tui.workshop.targets import Desk
+
+    with _explained():
+        desk, words = Desk(), []
+        if game or variants or role:
+            target = desk.one(game or next(iter(desk.library.games)), variants)
+            target.load()
+            words = [target.game.name, role, *(each.name for each in target.variants)]
+        in_lines = lines or not (sys.stdin.isatty() and sys.stdout.isatty())
+        sys.exit(asyncio.run(play_locally(desk.library, " ".join(words), in_lines)))
 
 
 @main.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @_variants
-def test(paths: tuple[str, ...], variants: tuple[str, ...]) -> None:
+@_watch
+def check(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None:
+    """Look for mistakes in rule files, or folders of them."""
+    _check(paths, variants, watch, run_examples=False)
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_variants
+@_watch
+def test(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None:
     """Check rule files, and run their examples."""
-    _check(paths, variants, run_examples=True)
+    _check(paths, variants, watch, run_examples=True)
 
 
 @main.command()
@@ -70,6 +95,33 @@ def simulate(
         simulate_and_report(target, range(seed, seed + runs), conditions, typed, jobs, as_json)
 
 
+@main.command()
+@click.argument("game", metavar="GAME_OR_PATH")
+@_variants
+def rulebook(game: str, variants: tuple[str, ...]) -> None:
+    """Print the rules in force, and the names that a variant can build on."""
+    from dirtyaces_tui.workshop.rulebook import rulebook_text
+    from dirtyaces_tui.workshop.targets import Desk
+
+    with _explained():
+        click.echo(rulebook_text(Desk().one(game, variants)))
+
+
+@main.command()
+@click.argument("name")
+@click.option("--of", "game", required=True, metavar="GAME", help="The game's name or path.")
+def new(name: str, game: str) -> None:
+    """Start a variant, in NAME.rules. It works as it is, and has an example."""
+    from dirtyaces_tui.workshop.starting import start_variant
+    from dirtyaces_tui.workshop.targets import Desk
+
+    with _explained():
+        path = start_variant(name, Desk().one(game))
+    click.echo(f"Wrote {path}. Edit it, and then:")
+    click.echo(f"  dirtyaces test {path}\n  dirtyaces play {path}")
+    click.echo(f"For the names that it can build on: dirtyaces rulebook {game}")
+
+
 @contextmanager
 def _explained() -> Iterator[None]:
     from dirtyaces_tui.engine.errors import Fault, Refusal
@@ -84,9 +136,19 @@ def _explained() -> Iterator[None]:
         sys.exit(Diagnostic(fault.place, fault.message, fault.fix).render())
 
 
-def _check(paths: tuple[str, ...], variants: tuple[str, ...], run_examples: bool) -> None:
+def _check(
+    paths: tuple[str, ...], variants: tuple[str, ...], watch: bool, run_examples: bool
+) -> None:
     from dirtyaces_tui.workshop.checking import check
 
-    report = check(paths, variants, run_examples=run_examples)
-    click.echo(str(report))
-    sys.exit(1 if report.problems else 0)
+    if not watch:
+        report = check(paths, variants, run_examples=run_examples)
+        click.echo(str(report))
+        sys.exit(1 if report.problems else 0)
+    from dirtyaces_tui.workshop.watching import saves
+
+    with suppress(KeyboardInterrupt):
+        for _ in saves([*paths, *variants]):
+            report = check(paths, variants, run_examples=run_examples)
+            click.clear()
+            click.echo(f"{report}\n\nWatching for changes. Ctrl+C stops.")

@@ -54,10 +54,11 @@ class Draft:
 
     @property
     def is_quick(self) -> bool:
+        """Whether its choices fit on the menu's line, and need no labels there."""
         spots = self.spots
-        return len(spots) <= _MOST_INLINE and all(
-            each.field.shape == "one" and not each.parent for each in spots
-        )
+        are_picks = all(each.field.shape == "one" and not each.parent for each in spots)
+        unnamed = [each for each in spots if not _speaks_for_itself(each.field)]
+        return are_picks and len(spots) <= _MOST_INLINE and len(unnamed) <= 1
 
     @property
     def spot(self) -> Spot | None:
@@ -163,3 +164,7 @@ class Draft:
         self.given[name] = ",".join(
             f"{quoted(key)}:{quoted(each) if nested else each}" for key, each in entries.items()
         )
+
+
+def _speaks_for_itself(field: FieldView) -> bool:
+    return any(span.kind for option in field.options for span in option.label)

@@ -26,14 +26,14 @@ class Item(NamedTuple):
 
 
 def items_of(actions: tuple[ActionView, ...], offers: tuple[Offer, ...]) -> tuple[Item, ...]:
-    def rank(action: ActionView) -> tuple[int, int]:
+    def rank(action: ActionView) -> tuple[int, bool, int]:
         if action.refusal is not None:
-            return 4, 0
+            return 4, False, 0
         if action.prompt is not None:
-            return 0, 0
+            return 0, False, 0
         if action.awaited or action.score > 0:
-            return 1, -action.score
-        return (3, 0) if action.anytime else (2, 0)
+            return 1, not action.awaited, -action.score
+        return 3 if action.anytime else 2, False, 0
 
     items: list[Item] = []
     for action in sorted(actions, key=rank):

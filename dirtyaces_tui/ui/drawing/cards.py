@@ -76,21 +76,18 @@ def _face_rows(code: str, width: int, height: int) -> list[str]:
     name, sign = (face.symbol, SUIT_SYMBOLS[face.suit]) if face.suit else ("Jk", "★")
     if height == 1:
         return [name.replace("10", "T") if len(name) > width else name.rjust(width)]
-    if height == 2:
-        return [name.ljust(width), sign.rjust(width)]
-    return [name.ljust(width), sign.center(width), *[" " * width] * (height - 3), name.rjust(width)]
+    rows = [name.ljust(width), *[" " * width] * (height - 2), name.rjust(width)]
+    rows[height // 2] = sign.center(width)
+    return rows
 
 
 def _solid(card: Held, width: int, height: int) -> list[Row]:
     if card.code is None:
-        return [say("▄" * width, "back"), *[say("▒" * width, "back")] * (height - 1)]
-    paper = card.state or "face"
-    style = f"bold face_{FACES[card.code].suit or 'joker'} {paper}"
-    top = say("▄" * width, f"{paper}_edge")
-    if height <= 3:
-        return [top, *(say(text, style) for text in _face_rows(card.code, width, height - 1))]
-    rows = [say(text, style) for text in _face_rows(card.code, width, height - 2)]
-    return [top, *rows, say("▀" * width, f"{paper}_edge")]
+        return [say("▒" * width, "back")] * height
+    style = f"bold face_{FACES[card.code].suit or 'joker'} {card.state or 'face'}"
+    margin = " " * (width > 5)
+    rows = _face_rows(card.code, width - 2 * len(margin), height)
+    return [say(margin + text + margin, style) for text in rows]
 
 
 def _outlined(card: Held, width: int, height: int) -> list[Row]:

@@ -191,6 +191,6 @@ def _hand_and_menu(
     wanted = max(cards.hand_width(len(shown), height > 4), width * 2 // 5 if shown else 0)
     room = min(wanted, width - 2 - (_MENU_WIDTH if len(shown) < 11 else _MENU_WIDTH - 10))
     hand = cards.hand(tuple(shown), room, height, is_rich) if shown else []
-    menu_width = min(width - room - 2, 70)
+    menu_width = min(width - room - 2, 60)
     menu = menu_rows(sitting.menu, sitting.draft, menu_width, height, is_rich)
     return beside([([], 1), (hand, room), (menu, menu_width)], height)

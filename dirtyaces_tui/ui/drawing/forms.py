@@ -71,7 +71,7 @@ def _item(item: Item, is_picked: bool, draft: Draft | None, width: int, is_rich:
     target = ("item", item.command)
     if not is_picked:
         style = "dim italic" if item.refusal else "bright" if item.recommended else ""
-        return say(f"  {item.label}", style, target)
+        return say(f"  {item.label}{' (not now)' * bool(item.refusal)}", style, target)
     row = say("▸", "accent", target) + say(f" {item.label} ", "chosen", target)
     if draft is None or not item.is_action:
         return row
