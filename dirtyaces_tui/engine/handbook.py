@@ -66,7 +66,19 @@ def glossary(book: Rulebook) -> list[Paragraph]:
     return found
 
 
-def secret_openers(book: Rulebook) -> set[str]:
+def newly_visible(old: Rulebook, new: Rulebook) -> list[str]:
+    """What a change of rules would let anyone see, each as the line that does it."""
+    unveiled = {
+        f"{field.owner}.{name}, seen by everyone"
+        for kind in new.kinds.values()
+        for name, field in kind.fields.items()
+        if field.seen_by is ABSENT and not field.is_pile and kind.name in old.kinds
+        if old.kinds[kind.name].fields.get(name, field).seen_by is not ABSENT
+    }
+    return sorted(unveiled | (_secret_openers(new) - _secret_openers(old)))
+
+
+def _secret_openers(book: Rulebook) -> set[str]:
     """Each line that lets someone see what they otherwise could not."""
     groups = (book.defines, book.lookups, book.steps, book.earlier_steps, book.actions, book.rules)
     routines = [routine for group in (*groups, book.questions) for routine in group.values()]

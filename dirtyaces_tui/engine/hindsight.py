@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection
+from contextlib import suppress
 from random import Random
 
+from dirtyaces_tui.engine import domains
+from dirtyaces_tui.engine.commands import write_command
 from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.exchange import exchange_hidden
 from dirtyaces_tui.engine.game import Game, Outcome
-from dirtyaces_tui.engine.pieces import SPECTATORS, Seat
+from dirtyaces_tui.engine.literals import domain_of
+from dirtyaces_tui.engine.pieces import SPECTATORS, Seat, Thing
 from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.saving import Json, restore
-from dirtyaces_tui.language.rulebook import ABSENT, Routine
+from dirtyaces_tui.engine.search import Search
+from dirtyaces_tui.engine.viewing import Viewer
+from dirtyaces_tui.engine.views import GameView
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Routine
 
-_OTHER_DEALS = 12
+# Both questions are put to a sample of the ways things could have lain, so a rare one is missed.
+_DEALS_FOR_TAKING_BACK = 48
+_DEALS_FOR_EXPLAINING = 16
+_OTHER_MOVES_A_DEAL = 4
+_NUMBERS_NEARBY = 10
 
 
 class Hindsight:
@@ -35,50 +47,65 @@ class Hindsight:
         for reader in (None, *range(len(before.state.seats))):
             if _in_sight(after, reader) - _in_sight(before, reader) - known:
                 return True
-        actual = self._replay(before)
+        actual = self._replay(before, self._command)
         if actual is None or any(map(_looks_on_purpose, actual.trail)):
             return True
-        story = _story(actual, mover)
-        return any(
-            outcome is None or _story(outcome, mover) != story
-            for outcome in self._other_deals(mover, set())
-        )
+        seen = _as_seen(before, actual, mover)
+        for deal in range(_DEALS_FOR_TAKING_BACK):
+            game = self._other_deal(deal, mover, ())
+            if _as_seen(game, self._replay(game, self._command), mover) != seen:
+                return True
+        return False
 
     def rules_behind(self, reader: int | None) -> list[Routine]:
-        """Those that would have run whatever the cards were that the reader still cannot see."""
+        """Those that ran in every deal, and for every move, that would look the same to them."""
         game = self._game()
-        actual = self._replay(game)
+        actual = self._replay(game, self._command)
         if actual is None:
             return []
-        shown = {key for key in _in_sight(game, reader) if isinstance(key, int)}
-        certain = list(actual.trail)
-        for outcome in self._other_deals(reader, shown):
-            # In some deals the move is not even legal. Then only its own name can be vouched for.
-            certain = [each for each in certain if outcome and each in outcome.trail]
-        return certain or [each for each in actual.trail if each.form][:1]
+        shown, seen = _in_sight(game, reader), _as_seen(game, actual, reader)
+        certain, is_tested = list(actual.trail), False
+        for deal in range(_DEALS_FOR_EXPLAINING):
+            others = [] if reader == self._seat else self._other_moves(deal, reader, shown)
+            for command in dict.fromkeys([self._command, *others]):
+                game = self._other_deal(deal, reader, shown)
+                outcome = self._replay(game, command)
+                if outcome and _as_seen(game, outcome, reader) == seen:
+                    certain, is_tested = [each for each in certain if each in outcome.trail], True
+        return certain if is_tested else [each for each in certain if each.form][:1]
 
     def _game(self) -> Game:
         return Game(self._program, restore(self._program, self._before))
 
-    def _replay(self, game: Game) -> Outcome | None:
-        if self._seat is None or not self._command:
+    def _replay(self, game: Game, command: str) -> Outcome | None:
+        if self._seat is None or not command:
             return None
         try:
-            return game.perform(game.state.seats[self._seat], self._command)
+            return game.perform(game.state.seats[self._seat], command)
         except (Refusal, Fault):
             return None
 
-    def _other_deals(self, reader: int | None, kept: set[int]) -> Iterator[Outcome | None]:
-        random, legal = Random(0), 0
-        for _ in range(_OTHER_DEALS):
-            game = self._game()
-            exchange_hidden(game, _seat(game, reader), random, kept)
-            outcome = self._replay(game)
-            if outcome is not None or reader == self._seat:
-                legal += 1
-                yield outcome
-        if not legal:
-            yield None
+    def _other_deal(self, deal: int, reader: int | None, kept: Collection[object]) -> Game:
+        """As it might have been for all that the reader knows, now that they have seen `kept`."""
+        game, random = self._game(), Random(deal)
+        known = _in_sight(game, reader).union(kept)
+        cards = {key for key in known if isinstance(key, int)}
+        exchange_hidden(game, _seat(game, reader), random, cards)
+        for key, (owner, field) in _secret_fields(game).items():
+            if key not in known:
+                with suppress(Fault):
+                    owner.fields[field.name] = _other_value(game, owner, field, random)
+        return game
+
+    def _other_moves(self, deal: int, reader: int | None, kept: Collection[object]) -> list[str]:
+        game, random = self._other_deal(deal, reader, kept), Random(deal)
+        mover, commands = _seat(game, self._seat), []
+        for opening in game.openings(mover) if mover else ():
+            with suppress(Refusal, Fault):
+                found = Search(game.reading_as(mover), opening, random).scored(vary_all=True)
+                chosen = random.sample(found, min(len(found), _OTHER_MOVES_A_DEAL))
+                commands += [write_command(game.reading_as(mover), each.move) for each in chosen]
+        return random.sample(commands, min(len(commands), 2 * _OTHER_MOVES_A_DEAL))
 
 
 def _seat(game: Game, index: int | None) -> Seat | None:
@@ -92,16 +119,42 @@ def _in_sight(game: Game, reader: int | None) -> set[object]:
     seen: set[object] = {
         card.id for pile in state.piles() if run.pile_readers(pile) & bit for card in pile.cards
     }
-    for owner in (state.table, *state.seats, *state.things()):
-        for name, field in owner.kind.fields.items():
-            is_secret = field.seen_by is not ABSENT and not field.is_pile
-            if is_secret and run.field_readers(field, owner) & bit:
-                seen.add((owner.kind.name, owner.id, name))
-    return seen
+    secrets = _secret_fields(game).items()
+    return seen | {key for key, (owner, field) in secrets if run.field_readers(field, owner) & bit}
 
 
-def _story(outcome: Outcome, reader: int | None) -> list[object]:
-    return [told.for_seat(reader) for told in outcome.told]
+def _secret_fields(game: Game) -> dict[object, tuple[Thing, Field]]:
+    state = game.state
+    return {
+        (owner.kind.name, owner.id, name): (owner, field)
+        for owner in (state.table, *state.seats, *state.things())
+        for name, field in owner.kind.fields.items()
+        if field.seen_by is not ABSENT and not field.is_pile
+    }
+
+
+def _other_value(game: Game, owner: Thing, field: Field, random: Random) -> object:
+    value = owner.fields[field.name]
+    domain = domain_of(Run(game.program, game.state), field, owner)
+    if isinstance(domain, domains.Number) and value is not None:
+        nearby = value + random.randint(-_NUMBERS_NEARBY, _NUMBERS_NEARBY)
+        return max(domain.low, min(domain.high, nearby))
+    if isinstance(domain, domains.One):
+        return random.choice(domain.options.values or [value])
+    return value
+
+
+def _as_seen(game: Game, outcome: Outcome | None, reader: int | None) -> object:
+    """What the reader was told, the fields that they see, and who is being asked something."""
+    if outcome is None:
+        return None
+    state = game.state
+    no_panels = GameView(reader, state.phase, state.started, state.finished, (), (), (), (), ())
+    return (
+        [phrase for told in outcome.told if (phrase := told.for_seat(reader)) is not None],
+        Viewer(game).look(_seat(game, reader), no_panels),
+        [question.seat.id for question in state.questions],
+    )
 
 
 def _looks_on_purpose(routine: Routine) -> bool:

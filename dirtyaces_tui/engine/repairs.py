@@ -27,7 +27,6 @@ from dirtyaces_tui.language.rulebook import Field
 from dirtyaces_tui.language.source import BUILT_IN
 
 _PATH = re.compile(r'"(?:[^"\\]|\\.)*"|[^.\[\]]+')
-_MOVE = re.compile(r"(.+?)(?:\s+from\s+(.+?))?\s+(?:to\s+)?((?:\"[^\"]*\"|\S)+)", re.IGNORECASE)
 
 
 class Repaired(NamedTuple):
@@ -83,13 +82,14 @@ class Repairs:
         return self._commit(wording, change)
 
     def move(self, line: str) -> Repaired:
-        found = _MOVE.fullmatch(line.strip())
-        if not found:
+        *words, last = [token.text for token in tokens_of(line)] or [""]
+        words = words[:-1] if words and words[-1].lower() == "to" else words
+        if len(words) != 1 and (len(words) != 3 or words[1].lower() != "from"):
             why = "Write it like /move 9c to ann.hand, or /move top from deck to ann.hand"
             raise Refusal("command", why)
-        target, reading = self._pile(found[3]), self._reading
-        is_top = found[1].lower() == "top"
-        card = self._card(found[1], self._pile(found[2]) if found[2] else None, target)
+        target, reading = self._pile(last), self._reading
+        is_top = words[0].lower() == "top"
+        card = self._card(words[0], self._pile(words[2]) if words[1:] else None, target)
         source = card.pile
         readers = reading.pile_readers(source) | reading.pile_readers(target)
         learns = not reading.sees(card) and (not is_top or readers & reading.reader)
@@ -134,7 +134,9 @@ class Repairs:
     def _name(self, run: Run, spot: _Spot) -> Phrase:
         owner, field, key = spot
         whose = (*phrase_of(run, owner, types.SEAT), _said("'s "))
-        which = (_said(" ("), *phrase_of(run, key, field.type.key), _said(")")) if key else ()
+        which = (
+            () if key is None else (_said(" ("), *phrase_of(run, key, field.type.key), _said(")"))
+        )
         return (
             *(whose if owner is not run.state.table else ()),
             _said(humanised(field.name)),
@@ -176,9 +178,13 @@ class Repairs:
         type = spot.field.type if spot.key is None else spot.field.type.item
         if type.optional and typed.lower() == "none":
             return None
-        domain: Any = domain_of(Run(self._game.program, self._game.state), spot.field, spot.owner)
-        if type.innermost.kind == "thing":
+        domain: Any
+        try:
             domain = domain_of(self._reading, spot.field, spot.owner)
+        except Fault:
+            # Its range is a secret, and refusing only a value outside it would tell.
+            why = f"The range of `{spot.field.name}` is hidden from you, so it cannot be set."
+            raise Refusal("command", why) from None
         try:
             return (domain if spot.key is None else domain.each).read(typed)
         except Unfit as unfit:

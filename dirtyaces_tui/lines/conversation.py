@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Protocol
 
 from dirtyaces_tui.engine.phrases import words
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
+
+_BATCH_LETTERS = 16_384
 
 
 class Channel(Protocol):
@@ -44,32 +46,56 @@ class Conversation(ABC):
         """Piped input is all run before it ends."""
         await self.greet()
         await self.catch_up()
-        follower = asyncio.create_task(self._follow())
+        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._follow())]
         try:
-            async for line in self.channel.lines():
-                async with self._speaking:
-                    reply = await self.answer(line) if isinstance(line, str) else _refused(line)
-                    if reply:
-                        await self.show(reply)
-                    if reply and reply.request == "quit":
-                        return
-                    if self.visit.changed.is_set():
-                        self.visit.changed.clear()
-                        await self.catch_up()
-                await self.channel.drain()
-            await self.visit.note_all_read()
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            # If the news has failed, carrying on would leave them deaf without knowing it.
+            ended.pop().result()
         finally:
-            follower.cancel()
-            await asyncio.wait([follower])
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def say(self, lines: Iterable[str]) -> None:
+        """No faster than it is read, or a long story would overflow the client's backlog."""
+        for text in _batches(lines):
+            await self.channel.drain()
+            self.channel.write(text)
+
+    async def _listen(self) -> None:
+        async for line in self.channel.lines():
+            async with self._speaking:
+                reply = await self.answer(line) if isinstance(line, str) else _refused(line)
+                if reply:
+                    await self.show(reply)
+                if reply and reply.request == "quit":
+                    return
+                await self._catch_up_if_changed()
+        # So that news which is half told is finished.
+        async with self._speaking:
+            await self._catch_up_if_changed()
 
     async def _follow(self) -> None:
         while True:
             await self.visit.changed.wait()
             async with self._speaking:
-                if self.visit.changed.is_set():
-                    self.visit.changed.clear()
-                    await self.catch_up()
-            await self.channel.drain()
+                await self._catch_up_if_changed()
+
+    async def _catch_up_if_changed(self) -> None:
+        if self.visit.changed.is_set():
+            self.visit.changed.clear()
+            await self.catch_up()
+
+
+def _batches(lines: Iterable[str]) -> Iterator[str]:
+    batch = ""
+    for line in lines:
+        batch += f"{line}\n"
+        if len(batch) >= _BATCH_LETTERS:
+            yield batch
+            batch = ""
+    if batch:
+        yield batch
 
 
 def _refused(line: object) -> Reply:

@@ -8,21 +8,35 @@ from typing import Any
 
 from dirtyaces_tui.engine.faces import FACES
 from dirtyaces_tui.engine.handbook import Paragraph
-from dirtyaces_tui.engine.phrases import Phrase, humanised, spoken
-from dirtyaces_tui.engine.views import ActionView, CardView, Widget
+from dirtyaces_tui.engine.phrases import Phrase, Span, humanised, spoken
+from dirtyaces_tui.engine.views import ActionView, CardView, FieldView, Widget
 from dirtyaces_tui.language.diagnostics import counted, series
 from dirtyaces_tui.table.views import TableView
 
 _SUIT_WORDS = {"♥": "hearts", "♦": "diamonds", "♣": "clubs", "♠": "spades"}
 _BY_SYMBOL = {face.symbol: face.words for face in FACES.values()}
 _SYMBOL = re.compile(r"(?:10|[2-9JQKA])?[♥♦♣♠]")
+_EDGE = "\0"
+_CROWDED_EDGE = re.compile(r"(?<=\w)\0+(?=\w)")
 _ORNAMENTS = re.compile(r"[\u2190-\u21ff\u2500-\u27bf]")
+_MOST_OPTIONS = 20
+# What the eye gets from the shape.
+_UNLABELLED = {"pips": "Counters", "track": "Track"}
 
 
 def said(phrase: Phrase) -> str:
     """What a rule file wrote. Its ornaments would be read out as their Unicode names."""
-    text = _SYMBOL.sub(lambda s: _BY_SYMBOL.get(s[0]) or _SUIT_WORDS[s[0]], spoken(phrase))
-    return " ".join(_ORNAMENTS.sub("", text).replace(" · ", ", ").split())
+    spans: list[Span] = []
+    for span in phrase:
+        # A symbol needs no space beside it, but its name does.
+        is_symbol = span.kind in ("card", "suit")
+        spans += [Span("", _EDGE), span, Span("", _EDGE)] if is_symbol else [span]
+    text = _SYMBOL.sub(
+        lambda found: _EDGE + (_BY_SYMBOL.get(found[0]) or _SUIT_WORDS[found[0][-1]]) + _EDGE,
+        spoken(tuple(spans)),
+    )
+    text = _CROWDED_EDGE.sub(" ", text).replace(_EDGE, "").replace(" · ", ", ")
+    return " ".join(_ORNAMENTS.sub("", text).split())
 
 
 def page_lines(page: list[Paragraph]) -> Iterator[str]:
@@ -45,31 +59,55 @@ def table_lines(view: TableView) -> Iterator[str]:
     yield f"At the table: {'; '.join(people)}."
     subjects: dict[str, tuple[str, list[str]]] = {}
     for panel in game.panels if game.started else ():
-        key = "hand" if panel.position == "hand" else panel.subject
-        title = "You" if panel.position == "hand" else said(panel.title)
-        subjects.setdefault(key, (title, []))[1].extend(map(widget_words, panel.widgets))
-    subjects.setdefault("hand", ("You", []))[1].extend(map(widget_words, game.hand))
-    for key in sorted(subjects, key=lambda key: key == "hand"):
-        title, sentences = subjects[key]
+        if panel.position != "hand":
+            sentences = subjects.setdefault(panel.subject, (said(panel.title), []))[1]
+            sentences.extend(map(widget_words, panel.widgets))
+    for title, sentences in subjects.values():
         if kept := [_sentence(each) for each in dict.fromkeys(sentences) if each]:
             yield f"About {title}. {' '.join(kept)}"
 
 
-def prompt_lines(view: TableView) -> Iterator[str]:
+def own_widgets(view: TableView) -> list[Widget]:
     """What the reader holds, and is being told to do."""
     panels = [panel for panel in view.game.panels if panel.position == "hand"]
     widgets = [*(widget for panel in panels for widget in panel.widgets), *view.game.hand]
-    if sentences := [_sentence(text) for text in map(widget_words, widgets) if text]:
-        yield " ".join(sentences)
+    return widgets if view.game.started else []
 
 
-def move_lines(moves: list[dict[str, Any]], actions: tuple[ActionView, ...]) -> Iterator[str]:
-    known = {action.name: action for action in actions}
-    for move in moves:
-        action = known.get(move["action"])
-        about = (said(action.prompt or ()) or action.help) if action else "Let it pass."
-        examples = series(move["examples"][:3], "or")
-        yield f"{examples or move.get('usage')}: {_sentence(about) if about else ''}".rstrip(": ")
+def own_lines(view: TableView) -> Iterator[str]:
+    """Each has a lead-in of ours, so that a rule file's words cannot pass for anyone's speech."""
+    advice = []
+    for widget in own_widgets(view):
+        if widget.kind == "cards":
+            yield _sentence(f"(Your cards) {widget_words(widget)}")
+        elif text := widget_words(widget):
+            advice.append(_sentence(text))
+    if advice:
+        yield f"(For you) {' '.join(advice)}"
+
+
+def move_line(move: dict[str, Any], action: ActionView | None, *, explained: bool) -> str:
+    """A question is always put. An action's help is needed only until it is known."""
+    examples = series(move["examples"][:3], "or") or move.get("usage", "")
+    about = "Let it pass." if action is None else said(action.prompt or ())
+    about = about or (action.help if action and explained else "")
+    return f"Type {examples}{f' - {_sentence(about)}' if about else ''}"
+
+
+def field_line(field: FieldView) -> str:
+    options = [each.word for each in field.options if each.refusal is None]
+    if field.entries:
+        wanted = f"a value for each of {series(entry.name for entry in field.entries)}"
+    elif options:
+        more = ", among others" * (len(options) > _MOST_OPTIONS)
+        some = series(options[:_MOST_OPTIONS], "or" if field.shape == "one" else "and")
+        wanted = f"{'' if field.shape == 'one' else 'some of '}{some}{more}"
+    elif field.shape == "number":
+        wanted = f"a number from {field.low} to {field.high}"
+    else:
+        wanted = "your own words" if field.shape in ("text", "list") else "nothing just now"
+    default = "" if field.required else f" If left out: {field.name}={field.value}"
+    return f"For {field.name}, give {wanted}.{default}"
 
 
 def widget_words(widget: Widget) -> str:
@@ -87,14 +125,23 @@ def widget_words(widget: Widget) -> str:
             text = "; ".join(map(said, widget.items)) or "none"
         case _:
             text = said(widget.text)
-    label = said(widget.label)
+    label = said(widget.label) or _UNLABELLED.get(widget.kind, "")
     return f"{label}: {text}" if label and text else label or text
 
 
 def _cards(cards: tuple[CardView, ...]) -> str:
-    shown = [FACES[card.code].words + _mark(card.mark) for card in cards if card.code]
-    hidden = len(cards) - len(shown)
-    return series([*shown, *([counted(hidden, "hidden card")] if hidden else [])]) or "none"
+    shown = [(FACES[card.code].words, _mark(card.mark)) for card in cards if card.code]
+    groups: dict[str, list[str]] = {}
+    for face, mark in shown:
+        groups.setdefault(mark, []).append(face)
+    if hidden := len(cards) - len(shown):
+        groups.setdefault("", []).append(counted(hidden, "hidden card"))
+    # A mark is said once for all the cards that bear it.
+    parts = (
+        series(faces) + (mark.replace("(", "(all ", 1) if faces[1:] else mark)
+        for mark, faces in groups.items()
+    )
+    return "; ".join(parts) or "none"
 
 
 def _mark(mark: Phrase | None) -> str:

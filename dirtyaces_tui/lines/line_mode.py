@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
+from dirtyaces_tui.engine.commands import split_command
+from dirtyaces_tui.engine.handbook import paragraph
 from dirtyaces_tui.engine.phrases import spoken
+from dirtyaces_tui.engine.views import ActionView
 from dirtyaces_tui.language.diagnostics import series
 from dirtyaces_tui.lines import describing
 from dirtyaces_tui.lines.conversation import Channel, Conversation
@@ -15,6 +19,9 @@ from dirtyaces_tui.table.visit import Visit
 _RECAP_LINES = 5
 _MISSED_LINES = 50
 _ASK_NAME = "What shall the table call you?"
+_TO_CONFIRM = " To go ahead, type it again with a space and ! at the end."
+_TO_START = "When everyone is here, /start. /bot adds a bot."
+_TO_LEARN_MORE = "/moves explains every move, /help and a move's name its choices, /look the table."
 
 
 class LineMode(Conversation):
@@ -22,116 +29,165 @@ class LineMode(Conversation):
         super().__init__(visit, channel)
         self._view: TableView | None = None
         self._is_new = True
-        # What they were last told they could do, so that it is not said again and again.
-        self._prompt: list[str] = []
+        # What they were last prompted about, so that it is not said again and again.
+        self._situation: object = None
+        self._waited_for: set[str] | None = None
+        self._explained: set[str] = set()
 
     async def greet(self) -> None:
-        self._say(["Dirty Aces TUI, in lines of text. /help lists the commands."])
-        if self.visit.invited_to:
-            self._say([_ASK_NAME])
+        await self.say(["Dirty Aces TUI, in lines of text. /help lists the commands."])
+        await self.say([_ASK_NAME] if self.visit.invited_to else [])
 
     async def answer(self, line: str) -> Reply | None:
-        visit, is_command = self.visit, line.lstrip().startswith("/")
-        if visit.invited_to:
-            reply = await visit.answer_invitation("" if is_command else line.strip())
-            if not reply.ok or not is_command:
+        visit, line = self.visit, line.strip()
+        name, rest = split_command(line) if line.startswith("/") else ("", "")
+        if visit.invited_to and name != "quit":
+            reply = await visit.answer_invitation("" if name else line)
+            if not reply.ok or not name:
                 return reply
             await self.catch_up()
-        return await visit.send(line) if line.strip() else None
+        if not line:
+            return None
+        reply = await visit.send(line)
+        actions = {action.name for action in self._view.game.actions} if self._view else set()
+        if reply.ok and name in actions:
+            # Their next turn may be just like this one, and is news all the same.
+            self._situation = None
+        if reply.ok and name == "help" and split_command(rest)[0] in actions:
+            form = await visit.form(rest, {})
+            fields = form.fields if form else ()
+            reply.page.extend(paragraph("text", describing.field_line(each)) for each in fields)
+        return reply
 
     async def show(self, reply: Reply) -> None:
         view = await self.visit.view() if reply.request in ("look", "moves") else None
         if view and reply.request == "look":
-            self._say([*describing.table_lines(view), *self._waiting(view)])
+            lines = [*describing.table_lines(view), *describing.own_lines(view)]
+            await self.say([*lines, *_waiting(view)])
         elif view:
-            moves = describing.move_lines(reply.data["moves"], view.game.actions)
-            offers = [f"{each.command}: {each.refusal or each.help}" for each in view.offers]
-            self._say([*moves, *offers] or ["There is nothing for you to do just now."])
+            await self.say(_all_moves(view, reply.data["moves"]))
         elif reply.page:
-            self._say(describing.page_lines(reply.page))
+            await self.say(describing.page_lines(reply.page))
         elif reply.text:
-            ending = (
-                " To go ahead, type it again with a space and ! at the end." * reply.confirmable
-            )
+            ending = _TO_CONFIRM * reply.confirmable
             lead = "" if reply.ok else "Warning. " if reply.confirmable else "Refused. "
-            self._say([f"{lead}{describing.said(reply.text)}{ending}"])
-        if self.visit.invited_to:
-            self._say([_ASK_NAME])
+            await self.say([f"{lead}{describing.said(reply.text)}{ending}"])
+        await self.say([_ASK_NAME] if self.visit.invited_to else [])
 
     async def catch_up(self) -> None:
         visit, before = self.visit, self._view
         view = self._view = await visit.view()
         if view is None:
             if (before or self._is_new) and not visit.invited_to:
+                self._is_new = False
                 await self._lobby()
-        elif before is None or before.id != view.id:
+            return
+        self._is_new = False
+        if before is None or before.id != view.id:
             await self._arrive(view)
         else:
-            self._say(map(_line, await visit.news()))
-            self._say(_changes(before, view))
-        self._is_new = False
-        if view and (prompt := await self._prompt_for(view)) != self._prompt:
-            self._prompt = prompt
-            self._say(prompt)
+            await self.say([*map(_line, await visit.news()), *_changes(before, view)])
+        await self.say(await self._prompt(view))
 
     async def _lobby(self) -> None:
         lobby = await self.visit.lobby_view()
-        self._say([lobby.notice] if lobby.notice else [])
-        self._say([f"You are {lobby.you}, in the lobby."])
-        self._say(f"{each.label}: {each.command}" for each in lobby.offers if not each.has_form)
-        self._say(["To see the games: /games. Then /practice GAME, or /new GAME, or /join CODE."])
+        returns = [each for each in lobby.offers if each.command.startswith("/open")]
+        await self.say(
+            [
+                *([f"(Table) {lobby.notice}"] if lobby.notice else []),
+                f"You are {lobby.you}, in the lobby.",
+                *(f"{each.label}: {each.command}" for each in returns),
+                "To see the games: /games. Then /practice GAME, or /new GAME, or /join CODE.",
+            ]
+        )
 
     async def _arrive(self, view: TableView) -> None:
-        visit, self._prompt = self.visit, []
-        lines = await visit.lines_before(None, _MISSED_LINES)
-        missed = [line for line in lines if line.number > visit.missed_after]
-        self._say([f"You are {view.you}.", *describing.table_lines(view)])
-        self._say(map(_line, lines[: len(lines) - len(missed)][-_RECAP_LINES:]))
+        visit, self._situation, self._waited_for = self.visit, None, None
+        story = await visit.lines_before(None, _MISSED_LINES)
+        missed = [line for line in story if line.number > visit.missed_after]
+        lines = [f"You are {view.you}.", *describing.table_lines(view)]
+        lines += map(_line, story[: len(story) - len(missed)][-_RECAP_LINES:])
         if missed:
             more = " /history has more." * (len(missed) == _MISSED_LINES)
-            self._say([f"While you were away:{more}", *map(_line, missed)])
+            lines += [f"While you were away:{more}", *map(_line, missed)]
         if view.invitation and not view.game.started:
-            self._say([f"Friends join with: {view.invitation}"])
-        self._say([visit.rejoin_advice()] if visit.rejoin_token else [])
-        self._say(map(_line, await visit.news()))
+            lines.append(f"Friends join with: {view.invitation}")
+        lines += [visit.rejoin_advice()] if visit.rejoin_token else []
+        lines += [f"(Table) {view.notice}"] if view.notice else []
+        await self.say([*lines, *map(_line, await visit.news())])
 
-    async def _prompt_for(self, view: TableView) -> list[str]:
+    async def _prompt(self, view: TableView) -> list[str]:
         game = view.game
+        is_awaited = game.you is not None and game.seats[game.you].awaited and bool(game.actions)
+        worthwhile = {
+            action.name: action
+            for action in game.actions
+            if action.refusal is None
+            and (action.awaited or action.score > 0 or (is_awaited and not action.anytime))
+        }
+        chief = {name: each.prompt for name, each in worthwhile.items() if _is_chief(each)}
+        cards = [widget.cards for widget in describing.own_widgets(view)] if chief else []
+        situation = (view.paused, game.started, view.runs_table, is_awaited, chief, cards)
+        is_same, self._situation = situation == self._situation, situation
         if view.paused:
-            return ["Play is paused. Anyone can /resume."]
+            return [] if is_same else ["Play is paused. Anyone can /resume."]
         if not game.started:
-            return ["When everyone is here, /start. /bot adds a bot."] if view.runs_table else []
-        open_now = [action for action in game.actions if action.refusal is None]
-        is_awaited = game.you is not None and game.seats[game.you].awaited
-        worthwhile = [
-            action.name
-            for action in open_now
-            if action.awaited or action.score > 0 or (is_awaited and not action.anytime)
-        ]
-        if not is_awaited and not worthwhile:
-            return self._waiting(view)
-        moves = (await self.visit.send("/moves")).data.get("moves", [])
-        chief = [m for m in moves if m["awaited"] or m["score"] > 0]
-        others = [f"/{m['action']}" for m in moves if m["action"] in worthwhile and m not in chief]
-        return [
-            "The table is waiting for you." if is_awaited else "You can cut in.",
-            *describing.prompt_lines(view),
-            *describing.move_lines(chief, game.actions),
-            *([f"Or {series(others, 'or')}. /moves explains each."] if others else []),
-        ]
+            advice = _TO_START if view.runs_table else "Waiting for the game to start."
+            return [] if is_same else [advice]
+        if not is_awaited and not chief:
+            return self._newly_waiting(view)
+        self._waited_for = None
+        return [] if is_same else await self._invitation_to_move(view, is_awaited, worthwhile)
 
-    def _waiting(self, view: TableView) -> list[str]:
-        names = ["you" if s.id == view.game.you else s.name for s in view.game.seats if s.awaited]
-        return [f"Waiting for {series(names)}."] if names else []
+    async def _invitation_to_move(
+        self, view: TableView, is_awaited: bool, worthwhile: dict[str, ActionView]
+    ) -> list[str]:
+        lines = ["The table is waiting for you." if is_awaited else "You can cut in."]
+        lines += describing.own_lines(view)
+        others = []
+        for move in (await self.visit.send("/moves")).data.get("moves", []):
+            name = move["action"]
+            if move["awaited"] or move["score"] > 0:
+                is_new = name not in self._explained
+                lines.append(describing.move_line(move, worthwhile.get(name), explained=is_new))
+                self._explained.add(name)
+            elif name in worthwhile:
+                others.append(f"/{name}")
+        lines += [f"Or {series(others, 'or')}."] if others else []
+        lines += [] if "moves" in self._explained else [_TO_LEARN_MORE]
+        self._explained.add("moves")
+        return lines
 
-    def _say(self, lines: Iterable[str]) -> None:
-        if text := "".join(f"{line}\n" for line in lines):
-            self.channel.write(text)
+    def _newly_waiting(self, view: TableView) -> list[str]:
+        """Once when their own turn ends, and after that only as it comes to another person."""
+        bots = {each.name for each in view.people if each.status == "bot"}
+        people = {seat.name for seat in view.game.seats if seat.awaited} - bots
+        before, self._waited_for = self._waited_for, people
+        return _waiting(view) if before is None or people - before else []
+
+
+def _is_chief(action: ActionView) -> bool:
+    return action.awaited or action.score > 0
+
+
+def _waiting(view: TableView) -> list[str]:
+    names = ["you" if s.id == view.game.you else s.name for s in view.game.seats if s.awaited]
+    return [f"Waiting for {series(names)}."] if names else []
+
+
+def _all_moves(view: TableView, moves: list[dict[str, Any]]) -> list[str]:
+    actions = {action.name: action for action in view.game.actions}
+    lines = [describing.move_line(m, actions.get(m["action"]), explained=True) for m in moves]
+    lines += [f"Type {each.command} - {each.refusal or each.help}" for each in view.offers]
+    return lines or ["There is nothing for you to do just now."]
 
 
 def _line(line: Line) -> str:
-    as_typed = line.kind in (*SPOKEN, "fault")
-    return f"{lead_in(line)} {spoken(line.text) if as_typed else describing.said(line.text)}"
+    if line.kind == "fault":
+        return f"{lead_in(line)} " + spoken(line.text).replace("\n", "\n  ")
+    # Runs of spaces go, or speech could be padded to wrap as if it were another line.
+    text = " ".join(spoken(line.text).split()) if line.kind in SPOKEN else None
+    return f"{lead_in(line)} {text or describing.said(line.text)}"
 
 
 def _changes(before: TableView, view: TableView) -> Iterable[str]:

@@ -49,6 +49,12 @@ def is_code_shaped(text: str) -> bool:
     return hyphens >= 3 or (hyphens == 2 and any(letter.isdigit() for letter in text))
 
 
+def purpose_of(text: str) -> str:
+    """REJOIN or LINK for a token, and nothing for anything else."""
+    first = normalised(text).partition("-")[0]
+    return first if first in (REJOIN, LINK) and is_code_shaped(text) else ""
+
+
 def normalised(code: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", code.casefold()))
 

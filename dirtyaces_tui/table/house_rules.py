@@ -9,7 +9,7 @@ from typing import Any
 from dirtyaces_tui.engine.carrying import carry_over
 from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.handbook import secret_openers
+from dirtyaces_tui.engine.handbook import newly_visible
 from dirtyaces_tui.engine.literals import read_settings
 from dirtyaces_tui.engine.panels import phrase_of
 from dirtyaces_tui.engine.phrases import humanised, plain, titled
@@ -20,6 +20,7 @@ from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, series
 from dirtyaces_tui.language.library import Listing, listing_of, sources_of, stray
 from dirtyaces_tui.language.parser import parse
 from dirtyaces_tui.language.source import Source
+from dirtyaces_tui.table.playing import check_open
 from dirtyaces_tui.table.shelf import RuleSet
 from dirtyaces_tui.table.table import Change, Table
 
@@ -113,6 +114,7 @@ def is_asking(table: Table) -> bool:
 async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str) -> bool:
     """`typed` are settings to change. Returns whether anything differs."""
     table, old = change.table, change.table.game
+    check_open(table)
     program = await table.shelf.program(rules) if rules != table.rules else old.program
     kept, settings = await table.shelf.off_loop(
         lambda: settings_for(program, table.record.settings, typed)
@@ -129,12 +131,15 @@ async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str
         except Fault as fault:
             raise RulesError([Diagnostic(fault.place, fault.message, fault.fix)]) from None
 
-    game, told, differences = await table.shelf.off_loop(carried)
+    # Such rules can be written to fail only if a certain card lies in a certain hand.
+    if old.state.started and rules != table.rules and not table.shelf.is_shipped(rules):
+        change.told_if_refused = f"{who} tries other rules on the game as it lies. They do not fit."
+    game, told, differences = await table.work_aside(carried)
     changes = [*_switched(table.rules, rules), *differences]
     change.announce(
         f"{who} changes the rules: {'; '.join(changes)}. Version {rules.version}: /rules"
     )
-    openers = sorted(secret_openers(program.book) - secret_openers(old.program.book))
+    openers = await table.work_aside(lambda: newly_visible(old.program.book, program.book))
     for line in openers[:_MOST_OPENERS_TOLD]:
         change.announce(f"This changes who can see what: {line[:300]}")
     if more := openers[_MOST_OPENERS_TOLD:]:

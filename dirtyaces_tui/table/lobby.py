@@ -8,7 +8,7 @@ import logging
 import secrets
 import time
 from collections.abc import Coroutine
-from contextlib import suppress
+from contextlib import nullcontext
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -93,6 +93,7 @@ class Lobby:
     async def returning_guest(self, token: str, address: str) -> Person:
         await self.throttle.take_turn(address)
         if await self.store.person(codes.credential_of(token)) is None:
+            logger.info("A wrong rejoin line from %s", address)
             raise Refusal("code", "That rejoin line is not known here. Copy it whole.")
         self.throttle.was_right(address)
         return await self.person(codes.credential_of(token))
@@ -132,6 +133,7 @@ class Lobby:
         await self.throttle.take_turn(address)
         found = await self.store.table_with_code(code)
         if found is None:
+            logger.info("A wrong code from %s", address)
             raise Refusal("code", NO_SUCH_TABLE)
         self.throttle.was_right(address)
         return await self.table(found)
@@ -150,10 +152,10 @@ class Lobby:
     ) -> Table:
         """It is stored with its first change, and then handed to `keep`."""
         in_all, own = await self.store.count_tables(maker.id)
-        if in_all >= self.limits.tables:
-            raise Refusal("limit", f"This server has its limit of {in_all} tables.")
         if own >= self.limits.tables_per_person:
             raise Refusal("limit", f"You have made {own} tables, which is the limit. /delete one.")
+        if in_all >= self.limits.tables and not await self._clear_a_practice():
+            raise Refusal("limit", f"This server has its limit of {in_all} tables.")
         program, seed = await self.shelf.program(rules), self.new_seed()
         kept, settings = await self.shelf.off_loop(
             lambda: house_rules.settings_for(program, {}, typed)
@@ -171,7 +173,7 @@ class Lobby:
     def keep(self, table: Table) -> None:
         id = table.record.id
         self.tables[id] = table
-        self._pacers[id] = self.start(self._pace(table))
+        self._pacers[id] = self.start(Pacer(table, self.customs.bot_pace).run())
         self.note_idle(table)
 
     def note_idle(self, table: Table) -> None:
@@ -191,18 +193,33 @@ class Lobby:
             if pending:
                 pending.cancel()
 
-    async def delete(self, table: Table) -> None:
-        """With the table's lock held."""
-        await self.store.delete(table.record.id)
-        table.deleted = True
-        self.put_away(table)
-        table.wake_all()
+    async def delete(self, id: str) -> None:
+        """With the table's lock held, if it is in memory. A damaged one need not be."""
+        await self.store.delete(id)
+        logger.info("Table %s is deleted.", id)
+        if table := self.tables.get(id):
+            table.deleted = True
+            self.put_away(table)
+            table.wake_all()
+
+    async def delete_when_free(self, id: str) -> None:
+        if id in self._loading:
+            await asyncio.wait([self._loading[id]])
+        async with self.tables[id].lock if id in self.tables else nullcontext():
+            await self.delete(id)
 
     async def reread_rules(self) -> None:
         if await self.shelf.refresh():
             logger.info("The rule files have changed.")
             for table in list(self.tables.values()):
                 self.start(house_rules.review(table))
+
+    async def _clear_a_practice(self) -> bool:
+        """Every guest who practises leaves a table behind, and those must not fill the server."""
+        left = await self.store.practice_tables()
+        if oldest := next((id for id in left if id not in self.tables), None):
+            await self.delete_when_free(oldest)
+        return oldest is not None
 
     def _put_away_if_idle(self, table: Table) -> None:
         if table.lock.locked():
@@ -219,7 +236,7 @@ class Lobby:
             game, *variants = (listing_from(part, stored.rule_texts) for part in record.rules)
             rules = RuleSet(game, tuple(variants))
             program = await self.shelf.program(rules, stored=True)
-            state = restore(program, json.loads(stored.state))
+            state = await self.shelf.off_loop(lambda: restore(program, json.loads(stored.state)))
             table = Table(record, Game(program, state), rules, self.store, self.shelf, self.limits)
             table.own_rules = {p.name: listing_from(p, stored.rule_texts) for p in record.own_rules}
             table.saved_state = stored.state
@@ -239,10 +256,3 @@ class Lobby:
         self.keep(table)
         self.start(house_rules.review(table))
         return table
-
-    async def _pace(self, table: Table) -> None:
-        with suppress(asyncio.CancelledError):
-            try:
-                await Pacer(table, self.customs.bot_pace).run()
-            except Exception as error:
-                log_crash(logger, f"A bot at table {table.record.id}", error)

@@ -12,7 +12,8 @@ from dirtyaces_tui.engine.bots import next_decision
 from dirtyaces_tui.engine.commands import write_command
 from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.phrases import plain
-from dirtyaces_tui.table.playing import play, report_fault
+from dirtyaces_tui.table.crashes import log_crash
+from dirtyaces_tui.table.playing import play
 from dirtyaces_tui.table.records import BOT
 from dirtyaces_tui.table.schema import StoreError
 from dirtyaces_tui.table.table import Table
@@ -24,6 +25,7 @@ _LONGEST_READING = 4.0
 # When a person has a move worth making, or the rules warn against the bot's.
 _SECONDS_TO_CUT_IN = 6.0
 _SECONDS_PAST_A_WARNING = 15.0
+_SECONDS_TO_RETRY_THE_DISK = 5.0
 
 
 class Plan(NamedTuple):
@@ -47,16 +49,20 @@ class Pacer:
             try:
                 if plan := await self.plan():
                     await self._carry_out(plan)
-                    continue
+                else:
+                    await table.changed.wait()
+                continue
+            except StoreError:
+                await asyncio.sleep(_SECONDS_TO_RETRY_THE_DISK)
+                continue
             except Fault as fault:
                 with suppress(Refusal, StoreError):
                     async with table.changing() as change:
-                        report_fault(change, fault)
-            except (Refusal, StoreError) as error:
-                logger.warning("Table %s: a bot's move failed: %s", table.record.id, type(error))
-            else:
-                await table.changed.wait()
-                continue
+                        change.report(fault)
+            except Refusal as refusal:
+                logger.warning("Table %s: a bot was refused by %s", table.record.id, refusal.reason)
+            except Exception as error:
+                log_crash(logger, f"A bot at table {table.record.id}", error)
             # The same state would only fail the same way.
             await self._until_changed(table.version)
 
@@ -66,7 +72,7 @@ class Pacer:
             return None
         async with table.lock:
             record, game = table.record, table.game
-            if record.paused or record.archived or table.deleted or not table.guests:
+            if not self._may_move():
                 return None
             bots = [seat for seat in game.state.seats if record.occupants[seat.id] == BOT]
             decision = await table.work(lambda: next_decision(game, bots, self._random))
@@ -95,16 +101,16 @@ class Pacer:
         with suppress(TimeoutError):
             async with asyncio.timeout(plan.seconds * self._pace):
                 await self._until_changed(plan.version)
-        self._lines_read = self._table.record.lines
-        await asyncio.shield(self._move(plan))
-
-    async def _move(self, plan: Plan) -> None:
         table = self._table
+        self._lines_read = table.record.lines
         async with table.changing() as change:
-            record = table.record
-            is_stale = table.version != plan.version or record.paused or not table.guests
-            if not is_stale and record.occupants[plan.seat] == BOT:
+            is_current = table.version == plan.version and self._may_move()
+            if is_current and table.record.occupants[plan.seat] == BOT:
                 await play(change, table.game.state.seats[plan.seat], plan.command, BOT)
+
+    def _may_move(self) -> bool:
+        table = self._table
+        return bool(table.guests) and not (table.record.paused or table.record.archived)
 
     async def _until_changed(self, version: int) -> None:
         while self._table.version == version:

@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import json
-import logging
 
-from dirtyaces_tui.engine.commands import split_command
-from dirtyaces_tui.engine.errors import Fault, Refusal
-from dirtyaces_tui.engine.explaining import explain_fault
+from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.hindsight import Hindsight
-from dirtyaces_tui.engine.phrases import words
 from dirtyaces_tui.engine.pieces import Seat
 from dirtyaces_tui.engine.saving import restore
 from dirtyaces_tui.table.records import Step
 from dirtyaces_tui.table.table import Change, Table
 
-logger = logging.getLogger(__name__)
-PAUSED = "The table is paused. When everyone is ready, anyone can /resume"
-ARCHIVED = "This table is archived. Whoever runs it can reopen it with /archive"
+_PAUSED = "The table is paused. When everyone is ready, anyone can /resume"
+_ARCHIVED = "This table is archived. Whoever runs it can reopen it with /archive"
+
+
+def check_open(table: Table) -> None:
+    if table.record.archived:
+        raise Refusal("table", _ARCHIVED)
 
 
 def check_in_play(table: Table) -> None:
-    if table.record.archived:
-        raise Refusal("table", ARCHIVED)
+    check_open(table)
     if table.record.paused:
-        raise Refusal("table", PAUSED)
+        raise Refusal("table", _PAUSED)
 
 
 async def play(change: Change, seat: Seat, command: str, by: str) -> None:
@@ -33,19 +32,8 @@ async def play(change: Change, seat: Seat, command: str, by: str) -> None:
     check_in_play(table)
     outcome = await table.work(lambda: table.game.perform(seat, command))
     change.played(outcome.told)
-    change.undoable(f"{seat.name}'s /{split_command(command)[0]}", seat.id, command, by)
-
-
-def report_fault(change: Change, fault: Fault) -> None:
-    """To whoever runs the table, with only the values that their seat may see."""
-    table = change.table
-    private = {
-        person: words(explain_fault(fault, table.game.reading_as(table.seat_of(person))))
-        for person in table.keepers()
-    }
-    if not (table.recent and table.recent[-1].private == private):
-        logger.warning("Table %s: a fault in the rules at %s", table.record.id, fault.place)
-        change.add("fault", None, private=private)
+    # Not by the action's name, for that may be the secret: rock, paper or scissors.
+    change.undoable(f"{seat.name}'s move", seat.id, command, by)
 
 
 async def last_step(table: Table) -> tuple[Step, Hindsight]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 FILE_NAME = "tables.sqlite"
 _APPLICATION_ID = 0x44414345
+_RESTORE = "To put a backup in its place: dirtyaces-server restore FOLDER"
 # MIGRATIONS[n] takes a file from format n to n + 1. Add to the end; never edit one.
 MIGRATIONS = [
     """
@@ -53,6 +54,8 @@ def open_file(path: Path) -> sqlite3.Connection:
     """A file that is damaged, foreign or too new is refused before anything is written."""
     try:
         if not path.exists():
+            if Path(f"{path}-wal").exists():
+                raise StoreError(f"{path} is missing, though its log is there. {_RESTORE}")
             _create(path)
         version = format_of(path)
         if version < len(MIGRATIONS):
@@ -85,7 +88,7 @@ def read_only(path: Path) -> sqlite3.Connection:
 
 
 def format_of(path: Path) -> int:
-    damaged = f"{path} is damaged, and was left as it is. Put a backup in its place."
+    damaged = f"{path} is damaged, and was left as it is. {_RESTORE}"
     try:
         with closing(read_only(path)) as connection:
             (application,) = connection.execute("PRAGMA application_id").fetchone()

@@ -80,11 +80,6 @@ async def add_bot(change: Change, role: str) -> str:
     return name
 
 
-def stand_up(change: Change, seat: Seat, occupant: str) -> None:
-    """Whoever had the seat stays, watching. It keeps their name, for when it is given back."""
-    change.table.record.occupants[seat.id] = occupant
-
-
 def hand_over(change: Change, member: Member, by: str) -> None:
     """The member comes to run the table, and swaps seats with whoever did."""
     table, record = change.table, change.table.record
@@ -116,7 +111,7 @@ def give_seat(change: Change, seat: Seat, member: Member, described: str = "") -
     change.touched_game = True
 
 
-def unseat(change: Change, seat: Seat) -> None:
+async def unseat(change: Change, seat: Seat) -> None:
     """Whoever had the seat is no longer at the table."""
     table, record = change.table, change.table.record
     record.members = [each for each in record.members if each.person != record.occupants[seat.id]]
@@ -124,12 +119,16 @@ def unseat(change: Change, seat: Seat) -> None:
     state = table.game.state
     if state.started:
         return
-    game = Game.new(table.game.program, state.seed, state.settings)
-    for other in state.seats:
-        if other is not seat:
-            game.add_seat(other.role, other.name)
+
+    def without_it() -> Game:
+        game = Game.new(table.game.program, state.seed, state.settings)
+        for other in state.seats:
+            if other is not seat:
+                game.add_seat(other.role, other.name)
+        return game
+
+    table.game, change.touched_game = await table.work(without_it), True
     del record.occupants[seat.id]
-    table.game, change.touched_game = game, True
 
 
 def rename(change: Change, member: Member, name: str) -> None:

@@ -23,6 +23,8 @@ from dirtyaces_tui.table.records import RuleFile, RulePart
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _PROGRAMS_KEPT = 32
+# A table uses one at a time, so this many must spin at once before any other has to queue.
+_THREADS = 8
 
 
 @frozen(cache_hash=True)
@@ -40,7 +42,7 @@ class RuleSet:
         return hashlib.sha256(digests.encode()).hexdigest()[:7]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def digest_of(source: Source) -> str:
     return hashlib.sha256(source.text.encode()).hexdigest()
 
@@ -68,8 +70,7 @@ class Shelf:
         shipped = Library.shipped()
         self._shipped = {*shipped.games.values(), *shipped.variants.values()}
         self._programs: dict[tuple[RuleSet, bool], asyncio.Future[Program]] = {}
-        # Two, so that one table's file that spins does not hold up another's that loads.
-        self._threads = ThreadPoolExecutor(2, "rules")
+        self._threads = ThreadPoolExecutor(_THREADS, "rules")
         self._log_problems()
 
     def close(self) -> None:

@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _converter = cattrs.Converter()
 _ENTRY = "number, at, kind, public, private, author, speaker, detail"
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 _SUMMARY = "id, code, title, game, archived, updated, record"
 
 
@@ -113,6 +114,15 @@ class Store:
         """In all, and made by this person."""
         rows = await self._query("SELECT count(*), count(nullif(maker = ?, 0)) FROM tables", maker)
         return rows[0][0], rows[0][1]
+
+    async def practice_tables(self) -> list[str]:
+        """Those that nobody else has been to, nor given a title to keep them by. Oldest first."""
+        rows = await self._query(
+            "SELECT id FROM tables WHERE CASE WHEN json_valid(record) THEN "
+            "json_extract(record, '$.is_practice') AND json_array_length(record, '$.members') = 1 "
+            "END ORDER BY updated"
+        )
+        return [id for (id,) in rows]
 
     async def summaries(self, person: str | None = None) -> list[TableSummary]:
         """Of one person's tables, or of all. Latest first."""
@@ -231,10 +241,7 @@ class Store:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
         except sqlite3.Error as error:
             logger.error("The store failed: %s", error)
-            is_full = getattr(error, "sqlite_errorname", "") in (
-                "SQLITE_FULL",
-                "SQLITE_IOERR_WRITE",
-            )
+            is_full = getattr(error, "sqlite_errorname", "") in _NO_ROOM
             cause = "disk is full, or cannot be written to" if is_full else "storage failed"
             raise StoreError(f"The server's {cause}, so nothing was changed.") from error
 

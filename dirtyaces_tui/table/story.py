@@ -13,7 +13,7 @@ from dirtyaces_tui.table.table import Table
 # The store has one thread, so a long read is cut up to let other tables' moves through.
 _SLICE = 500
 _SEARCH_SLICE = 5_000
-_MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$=+!]|(?<=\w):(?=//)|(?<=www)\.|@")
+_MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$=+!]|(?<=\w):(?=//)|(?<=[wW]{3})\.|@")
 
 
 async def entries_within(table: Table, numbers: range) -> list[Entry]:
@@ -31,10 +31,12 @@ def last_number(table: Table) -> int:
 async def lines_before(table: Table, reader: Reader, before: int, count: int) -> list[Line]:
     found: list[Line] = []
     before = min(before, last_number(table) + 1)
+    reach = count
     while before > 1 and len(found) < count:
-        numbers = range(max(1, before - count), before)
+        numbers = range(max(1, before - reach), before)
         found = shown(await entries_within(table, numbers), reader) + found
-        before = numbers.start
+        # Any number of other people's whispers may lie in between.
+        before, reach = numbers.start, _SLICE
     return found[-count:]
 
 
@@ -56,7 +58,7 @@ async def markdown(table: Table, reader: Reader) -> AsyncIterator[str]:
     record, last, day = table.record, last_number(table), ""
     member = record.member(reader.person)
     seen_by = f", as {escaped(member.name)} saw it" if member else ""
-    yield f"# {escaped(record.title)}\n\n{escaped(table.rules.game.title)}{seen_by}.\n"
+    yield f"# {escaped(record.title)}\n\nA game of {escaped(table.rules.game.title)}{seen_by}.\n"
     for start in range(1, last + 1, _SLICE):
         pieces = []
         numbers = range(start, min(last + 1, start + _SLICE))

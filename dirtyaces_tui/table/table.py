@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import asyncio
 import json
+import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
-from typing import Any, Protocol, TypeVar
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from attrs import define, evolve, field
 
-from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.errors import Fault, Refusal
+from dirtyaces_tui.engine.explaining import explain_fault
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.phrases import Phrase, words
 from dirtyaces_tui.engine.pieces import Seat
@@ -25,6 +27,7 @@ from dirtyaces_tui.engine.telling import Told
 from dirtyaces_tui.engine.viewing import Viewer
 from dirtyaces_tui.engine.views import GameView
 from dirtyaces_tui.language import limits as rule_limits
+from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.log import Entry, Reader, seat_key
@@ -32,6 +35,7 @@ from dirtyaces_tui.table.records import BOT, VACANT, Person, Step, TableRecord
 from dirtyaces_tui.table.shelf import RuleSet, Shelf, part_of, texts_of
 from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
 
+logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 RECENT_LINES = 200
 # A dead link goes unnoticed for about this long, so what was sent within it may not have arrived.
@@ -54,6 +58,10 @@ class Change:
     step: Step | None = None
     people: list[Person] = field(factory=list)
     touched_game: bool = False
+    # Nothing that is stored may say whose it was.
+    is_anonymous: bool = False
+    # Announced if it fails, where the failure itself could tell someone a secret.
+    told_if_refused: str = ""
 
     def add(self, kind: str, public: Phrase | None, **details: Any) -> None:
         record = self.table.record
@@ -78,12 +86,41 @@ class Change:
             if each.public is not None or private:
                 self.add(kind, each.public, private=private)
 
+    def report(self, fault: Fault) -> None:
+        """To whoever runs the table, with only the values that their seat may see."""
+        table = self.table
+        private = {
+            person: words(explain_fault(fault, table.game.reading_as(table.seat_of(person))))
+            for person in table.keepers()
+        }
+        if not (table.recent and table.recent[-1].private == private):
+            logger.warning("Table %s: a fault in the rules at %s", table.record.id, fault.place)
+            self.add("fault", None, private=private)
+
     def undoable(
         self, summary: str, seat: int | None = None, command: str = "", by: str = ""
     ) -> None:
         record = self.table.record
         record.steps += 1
         self.step = Step(record.steps, self.table.saved_state, summary, seat, command, by)
+
+
+class _Before(NamedTuple):
+    record: TableRecord
+    game: Game
+    rules: RuleSet
+    own_rules: dict[str, Listing]
+
+
+async def _seen_through(work: Coroutine[Any, Any, Result]) -> Result:
+    """A thread cannot be cancelled, so whoever holds the lock for one must wait for it."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    finally:
+        while not task.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([task])
 
 
 class Table:
@@ -146,7 +183,10 @@ class Table:
 
     async def work(self, task: Callable[[], Result]) -> Result:
         """Rules that we have not tested may spin up to their limits, so they do it aside."""
-        return task() if self.shelf.is_shipped(self.rules) else await self.shelf.off_loop(task)
+        return task() if self.shelf.is_shipped(self.rules) else await self.work_aside(task)
+
+    async def work_aside(self, task: Callable[[], Result]) -> Result:
+        return await _seen_through(self.shelf.off_loop(task))
 
     @property
     def viewer(self) -> Viewer:
@@ -169,27 +209,21 @@ class Table:
 
     @asynccontextmanager
     async def changing(self) -> AsyncIterator[Change]:
-        """Takes the lock. Shield the caller, or a commit could land and never be shown."""
+        """Takes the lock. A fault in the rules is reported to this table, and raised again."""
         async with self.lock:
             if self.deleted:
                 raise Refusal("table", "That table has been deleted.")
-            change, before = Change(self), copy_of(self.record)
-            game, rules, own_rules = self.game, self.rules, dict(self.own_rules)
+            change, before = Change(self), self._as_it_is()
             try:
                 yield change
-                if self.deleted or not (
-                    change.entries or change.touched_game or self.record != before
-                ):
-                    return
-                commit = self._commit_for(change, before, rules, own_rules)
-                await self.store.commit(commit)
-            except BaseException:
-                self.record, self.game, self.rules, self.own_rules = before, game, rules, own_rules
-                if change.touched_game and self.saved_state:
-                    game.state = restore(game.program, json.loads(self.saved_state))
-                    self._forget_views()
+            except BaseException as error:
+                # A refusal comes before any change to the game. Anything else may be mid-way.
+                change.touched_game |= not isinstance(error, Refusal | Fault | RulesError)
+                self._roll_back(change, before)
+                if self.saved_state and (isinstance(error, Fault) or change.told_if_refused):
+                    await self._tell_of_failure(change, error)
                 raise
-            self._publish(commit)
+            await self._store(change, before)
 
     def wake_all(self, *, is_presence: bool = False) -> None:
         """Comings and goings happen outside the lock, when the record may be half changed."""
@@ -200,13 +234,43 @@ class Table:
             else:
                 guest.wake()
 
-    def _commit_for(
-        self, change: Change, before: TableRecord, rules: RuleSet, own_rules: dict[str, Listing]
-    ) -> Commit:
+    def _as_it_is(self) -> _Before:
+        return _Before(copy_of(self.record), self.game, self.rules, dict(self.own_rules))
+
+    def _roll_back(self, change: Change, before: _Before) -> None:
+        self.record, self.game, self.rules, self.own_rules = before
+        if change.touched_game and self.saved_state:
+            self.game.state = restore(self.game.program, json.loads(self.saved_state))
+            self._forget_views()
+
+    async def _tell_of_failure(self, failed: Change, error: BaseException) -> None:
+        change, before = Change(self), self._as_it_is()
+        if failed.told_if_refused:
+            change.announce(failed.told_if_refused)
+        if isinstance(error, Fault):
+            change.report(error)
+        await self._store(change, before)
+
+    async def _store(self, change: Change, before: _Before) -> None:
+        async def store() -> None:
+            try:
+                commit = await self._commit_for(change, before)
+                await self.store.commit(commit)
+            except BaseException:
+                self._roll_back(change, before)
+                raise
+            self._publish(commit)
+
+        is_change = change.entries or change.touched_game or self.record != before.record
+        if is_change and not self.deleted:
+            await _seen_through(store())
+
+    async def _commit_for(self, change: Change, earlier: _Before) -> Commit:
+        before, _, rules, own_rules = earlier
         record, is_new = self.record, not self.saved_state
         commit = Commit(record, self.rules.game.title, entries=change.entries, step=change.step)
         if change.touched_game or is_new:
-            commit.state = dumped(save(self.game.state))
+            commit.state = await self.work(lambda: dumped(save(self.game.state)))
             if len(commit.state) > rule_limits.STATE_BYTES:
                 most = rule_limits.STATE_BYTES
                 raise Refusal("limit", f"The game would grow past its limit of {most:,} bytes.")

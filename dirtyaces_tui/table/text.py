@@ -12,7 +12,7 @@ from dirtyaces_tui.table.limits import TableLimits
 
 UNNAMED = "Guest"
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
-_BREAKS = re.compile(r"\s*[\t\n\v\f\r\x85\u2028\u2029]\s*")
+_BREAKS = re.compile(r"(?<!\s)\s*?[\t\n\v\f\r\x85\u2028\u2029]\s*")
 # Emoji and several scripts need these. Every other invisible character goes.
 _JOINERS = "\u200c\u200d"
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"

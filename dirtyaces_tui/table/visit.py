@@ -42,6 +42,7 @@ class Visit:
         self.rejoin_token = ""
         # The table that an invitation leads to, while its newcomer is asked their name.
         self.invited_to: Table | None = None
+        self.invitation = ""
         # Why they are back in the lobby, if it was not their doing.
         self.parting = ""
         # Lines after this one, and up to where the news begins, were missed.
@@ -107,11 +108,17 @@ class Visit:
         """With no name they are seated as a guest."""
 
         async def work() -> None:
-            invited, person = self.invited_to, self.person
-            if invited:
-                chosen = checked_name(name, self.lobby.limits.name_length) if name else UNNAMED
-                person.name, person.chose_name = chosen, bool(name)
-                await self.come_to(await self.lobby.table(invited.record.id))
+            person = self.person
+            if not self.invited_to:
+                return
+            chosen = checked_name(name, self.lobby.limits.name_length) if name else UNNAMED
+            person.name, person.chose_name = chosen, bool(name)
+            try:
+                # By its code again, which may have been changed to keep them out.
+                await self.come_to(await self.lobby.find(self.invitation, person, self.address))
+            finally:
+                self.invited_to = None
+                self.changed.set()
 
         return await self._answering(work)
 
@@ -153,7 +160,7 @@ class Visit:
                 who = f"the {humanised(leader.name)}" if leader else "whoever made the table"
                 raise Refusal("role", f"Only {who} can do that.")
             yield Turn(self, change, member)
-            if change.entries and not table.record.paused:
+            if change.entries and not change.is_anonymous:
                 member.read = table.record.lines
 
     def unknown_command(self, name: str) -> Refusal:
@@ -165,35 +172,25 @@ class Visit:
         return await asyncio.shield(self.lobby.start(self._explaining_failure(work)))
 
     async def _explaining_failure(self, work: Callable[[], Awaitable[Reply | None]]) -> Reply:
-        rules_before = self.table and (self.table.rules, dict(self.table.own_rules))
+        table = self.table
+        rules_before = table and (table.rules, dict(table.own_rules))
         try:
             reply = await work() or Reply()
+            if table and rules_before != (table.rules, table.own_rules):
+                await house_rules.review(table)
         except Refusal as refusal:
             return Reply(False, refusal.why, confirmable=refusal.confirmable)
         except (NotFound, StoreError) as error:
             return Reply(False, words(str(error)))
         except RulesError as error:
-            live = (
-                f"Nothing changed: version {self.table.rules.version} is live."
-                if self.table
-                else ""
-            )
+            live = f"Nothing changed: version {table.rules.version} is live." if table else ""
             return Reply.with_mistakes(error, live)
         except Fault as fault:
-            with suppress(Refusal, StoreError):
-                async with self.turn() as turn:
-                    playing.report_fault(turn.change, fault)
-            return Reply(
-                False,
-                words(
-                    f"The rules have a fault at {fault.place}, so nothing changed. {fault.message}"
-                ),
-            )
+            why = f"The rules have a fault at {fault.place}, so nothing changed. {fault.message}"
+            return Reply(False, words(why))
         except Exception as error:
             log_crash(logger, "A command", error)
             return Reply(False, words("That hit a fault in this program, so nothing changed."))
-        if self.table and rules_before and rules_before != (self.table.rules, self.table.own_rules):
-            await house_rules.review(self.table)
         return reply
 
     async def _obey(self, typed: str) -> Reply | None:

@@ -151,6 +151,7 @@ _add_request("connections", "List who is connected.")
 _add_request("ban", "Ban an address, a network, or a key by its fingerprint.", "subject")
 _add_request("unban", "Lift a ban.", "subject")
 _add_request("bans", "List the bans.")
+_add_request("delete", "Delete a table and its story, for good.", "code")
 _add_request("hand-over", "Have someone who is at a table run it.", "code", "name")
 _add_request("rejoin", "Make a new way in for someone who has lost their key.", "code", "name")
 

@@ -45,6 +45,11 @@ class Client:
     def has_terminal(self) -> bool:
         return self._pty is not None
 
+    @property
+    def ended_its_input(self) -> bool:
+        """Itself, as opposed to being cut off."""
+        return self._input.is_complete or bool(self._typing and self._typing.is_finished)
+
     def open_terminal(self) -> Terminal:
         if self._pty is None:
             raise ValueError("this client asked for no terminal")

@@ -3,8 +3,8 @@
 import asyncio
 import json
 import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, chdir, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, chdir, contextmanager, suppress
 from pathlib import Path
 
 from dirtyaces_server.errors import StartupError
@@ -12,8 +12,8 @@ from dirtyaces_server.hosting import Host
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.table.schema import StoreError
 
-# Always named from inside the folder, since a socket's whole path may be only about 100 bytes.
 _SOCKET = "control.sock"
+_LONGEST_SOCKET_PATH = 100
 _PATIENCE_SECONDS = 30
 
 
@@ -31,8 +31,8 @@ async def answering(folder: Path, host: Host) -> AsyncIterator[None]:
 
     path, listening = folder / _SOCKET, socket.socket(socket.AF_UNIX)
     path.unlink(missing_ok=True)
-    with chdir(folder):
-        listening.bind(_SOCKET)
+    with _address(folder) as address:
+        listening.bind(address)
     path.chmod(0o600)
     server = await asyncio.start_unix_server(answer, sock=listening)
     try:
@@ -46,8 +46,8 @@ def ask_running_server(folder: Path, request: list[str]) -> str:
     try:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(_PATIENCE_SECONDS)
-            with chdir(folder):
-                connection.connect(_SOCKET)
+            with _address(folder) as address:
+                connection.connect(address)
             connection.sendall(json.dumps(request).encode() + b"\n")
             reply = json.load(connection.makefile("rb"))
     except (OSError, ValueError) as error:
@@ -55,3 +55,13 @@ def ask_running_server(folder: Path, request: list[str]) -> str:
     if "error" in reply:
         raise Refusal("command", reply["error"])
     return str(reply["text"])
+
+
+@contextmanager
+def _address(folder: Path) -> Iterator[str]:
+    """From inside the folder only if it must be, since under sudo there may be no way back."""
+    if len(bytes(folder / _SOCKET)) <= _LONGEST_SOCKET_PATH:
+        yield str(folder / _SOCKET)
+    else:
+        with chdir(folder):
+            yield _SOCKET

@@ -4,6 +4,7 @@ import fcntl
 import os
 import shutil
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from platformdirs import user_data_path
 from dirtyaces_server.errors import StartupError
 from dirtyaces_server.host_key import host_key_path
 from dirtyaces_tui.table import schema
+
+_SET_ASIDE = "replaced-"
 
 
 class InUse(StartupError):
@@ -29,6 +32,7 @@ def held(folder: Path) -> Iterator[Path]:
     """Gives the store's path. The system lets go of the lock however the process ends."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _make_private(folder)
         descriptor = os.open(folder, os.O_RDONLY)
     except OSError as error:
         raise StartupError(f"Cannot use {folder} for data: {error.strerror}.") from error
@@ -41,6 +45,15 @@ def held(folder: Path) -> Iterator[Path]:
         yield folder / schema.FILE_NAME
     finally:
         os.close(descriptor)
+
+
+def _make_private(folder: Path) -> None:
+    """Unless it holds anything else, as with `--data .`. Our own files are private anyway."""
+    ours = (schema.FILE_NAME, host_key_path(folder).parent.name, "control.sock", _SET_ASIDE)
+    status = folder.stat()
+    is_ours = all(each.name.startswith(ours) for each in folder.iterdir())
+    if is_ours and status.st_uid == os.geteuid() and status.st_mode & 0o077:
+        folder.chmod(0o700)
 
 
 def existing_store(folder: Path) -> Path:
@@ -64,14 +77,17 @@ def restore(backup: Path, folder: Path) -> Path | None:
     schema.format_of(source)
     if backup.resolve() == folder.resolve():
         raise StartupError("The backup and the data folder are the same.")
-    with held(folder) as path:
-        present = [*folder.glob(f"{path.name}*")]
-        present += [host_key_path(folder)] if host_key_path(backup).exists() else []
-        aside = folder / f"replaced-{time.strftime('%Y%m%d-%H%M%S')}"
-        for file in filter(Path.exists, present):
+    with held(folder), tempfile.TemporaryDirectory(dir=folder) as name:
+        # Copied first, so that a disk which fills up leaves the tables as they were.
+        ready, aside = Path(name), folder / f"{_SET_ASIDE}{time.strftime('%Y%m%d-%H%M%S')}"
+        _copy(source, ready)
+        present = [*folder.glob(f"{schema.FILE_NAME}*")]
+        present += [host_key_path(folder).parent] if host_key_path(ready).exists() else []
+        for each in filter(Path.exists, present):
             aside.mkdir(mode=0o700, exist_ok=True)
-            file.rename(aside / file.name)
-        _copy(source, folder)
+            each.rename(aside / each.name)
+        for each in [*ready.iterdir()]:
+            each.rename(folder / each.name)
     return aside if aside.exists() else None
 
 
@@ -81,6 +97,7 @@ def _copy(store: Path, target: Path) -> None:
         target.chmod(0o700)
         schema.copy_file(store, target / schema.FILE_NAME)
         if (key := host_key_path(store.parent)).exists():
+            host_key_path(target).parent.mkdir(mode=0o700, exist_ok=True)
             shutil.copy(key, host_key_path(target))
     except (OSError, sqlite3.Error) as error:
         raise StartupError(f"Cannot copy the tables to {target}: {error}.") from error

@@ -7,9 +7,12 @@ in a quiet moment if one comes, and regardless once the dead would outweigh the 
 
 import asyncio
 import gc
+import logging
 import time
 from collections.abc import Callable
 
+logger = logging.getLogger(__name__)
+_SECONDS_WORTH_LOGGING = 0.25
 CHECK_SECONDS = 5.0
 # The share of one core under which nobody can be playing.
 QUIET = 0.01
@@ -49,8 +52,10 @@ class Collector:
     def _collect_if_worth_it(self, *, quiet: bool) -> None:
         present = self._count_present()
         if is_worth_collecting(departed=self._departed, present=present, quiet=quiet):
-            self._departed = 0
+            self._departed, began = 0, time.monotonic()
             gc.collect()
+            if (took := time.monotonic() - began) > _SECONDS_WORTH_LOGGING:
+                logger.info("Freeing memory paused %d sessions for %.2f s.", present, took)
         if self._departed and self._check is None:
             loop = asyncio.get_running_loop()
             self._check = loop.call_later(CHECK_SECONDS, self._look, time.process_time())

@@ -1,6 +1,7 @@
 """What the host can ask of a server, running or not. Each answer is text to print."""
 
 import ipaddress
+import logging
 import time
 from collections.abc import Sequence
 
@@ -8,9 +9,9 @@ from dirtyaces_server.listener import Listener
 from dirtyaces_server.reception import Reception
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.table import codes, seating
-from dirtyaces_tui.table.lobby import NO_SUCH_TABLE
 from dirtyaces_tui.table.table import Table
 
+logger = logging.getLogger(__name__)
 _Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
@@ -49,18 +50,20 @@ class Host:
                     member = seating.member_named(table, name)
                     seating.hand_over(change, member, "The host")
                 return f"{member.name} now runs {table.record.title}."
+            case ["delete", code]:
+                await self._lobby.delete_when_free(await self._id_of(code))
+                return "The table is deleted."
             case ["rejoin", code, name]:
                 return await self._rejoin(await self._table(code), name)
         raise Refusal("command", "The running server does not know that request.")
 
     async def _tables(self) -> str:
-        rows = [("CODE", "TITLE", "GAME", "LAST CHANGE", "PEOPLE")]
+        rows = [("CODE", "ID", "TITLE", "GAME", "LAST CHANGE", "PEOPLE")]
         for each in await self._lobby.store.summaries():
             people = ", ".join(m.name for m in each.record.members) if each.record else "(damaged)"
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.updated))
-            rows.append(
-                (each.code, each.title + " (archived)" * each.archived, each.game, when, people)
-            )
+            title = each.title + " (archived)" * each.archived
+            rows.append((each.code, each.id, title, each.game, when, people))
         return _columns(rows) if rows[1:] else "There are no tables."
 
     def _connections(self) -> str:
@@ -83,6 +86,7 @@ class Host:
             raise Refusal("command", f"{subject} is not banned.")
         await self._lobby.store.set_ban(subject, banned)
         self._bans.subjects = await self._lobby.store.bans()
+        logger.info("%s: %s", "Banned" if banned else "No longer banned", subject)
         if not banned:
             return f"{subject} may come again."
         dropped = self._listener.drop_banned() if self._listener else 0
@@ -99,10 +103,13 @@ class Host:
         return f"Send {member.name} this private line. With /link they can then add a key.\n{line}"
 
     async def _table(self, code: str) -> Table:
+        return await self._lobby.table(await self._id_of(code))
+
+    async def _id_of(self, code: str) -> str:
         found = await self._lobby.store.table_with_code(codes.normalised(code))
         if found is None:
-            raise Refusal("code", NO_SUCH_TABLE.partition(" Check")[0])
-        return await self._lobby.table(found)
+            raise Refusal("code", "No table has that code.")
+        return found
 
 
 def _network(text: str) -> _Network:

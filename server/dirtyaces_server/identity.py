@@ -8,6 +8,9 @@ way, and becomes the identity only when the login succeeds.
 import asyncssh
 
 from dirtyaces_server.allow_list import AllowList
+from dirtyaces_tui.table import codes
+
+_GUEST = "guest"
 
 
 class Identity(asyncssh.SSHServer):
@@ -21,8 +24,10 @@ class Identity(asyncssh.SSHServer):
 
     def begin_auth(self, username: str) -> bool:
         self._candidate = None
-        # Even for a guest, or a client with a key would never be asked to offer it.
-        return True
+        # With BatchMode and no key, ssh tries nothing after its first request, which comes before
+        # any key is offered. So only a user name that needs no key can be let in at that point.
+        needs_no_key = username == _GUEST or codes.purpose_of(username) == codes.REJOIN
+        return self._allow_list is not None or not needs_no_key
 
     def public_key_auth_supported(self) -> bool:
         return True

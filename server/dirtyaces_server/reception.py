@@ -20,6 +20,7 @@ from dirtyaces_tui.ui.app import TableApp
 
 logger = logging.getLogger(__name__)
 
+_LONGEST_COMMAND = 500
 USAGE = """\
 This is a card table, and has no shell. After the host you can write:
   (nothing)             the screen, or with ssh -T plain lines
@@ -38,7 +39,7 @@ class Reception:
         self.visits: dict[Client, Visit] = {}
 
     async def serve(self, client: Client) -> int:
-        word, *arguments = clean(client.command or "").split() or [""]
+        word, *arguments = clean((client.command or "")[:_LONGEST_COMMAND]).split() or [""]
         try:
             if word in ("export", "upload", "download"):
                 return await self._errand(client, word, arguments)
@@ -55,19 +56,25 @@ class Reception:
         finally:
             if visit := self.visits.pop(client, None):
                 visit.close()
+                logger.info("Left: %s", _described(client))
 
     async def _stay(self, client: Client, mode: str) -> int:
         visit = await arrive(self.lobby, client.login, client.fingerprint, client.address)
-        self.visits[client] = visit
-        if mode == "json":
-            await JsonMode(visit, client).run()
-        elif mode == "lines" or not client.has_terminal:
-            await LineMode(visit, client).run()
-        else:
+        is_screen = mode in ("", "ascii") and client.has_terminal
+        self._admit(client, visit, "a screen" if is_screen else mode or "lines")
+        if is_screen:
             if mode == "ascii":
                 await visit.send("/table ascii on")
             return await TableApp(visit, client.open_terminal()).serve()
+        await (JsonMode if mode == "json" else LineMode)(visit, client).run()
+        # What was written to a link that had died is still to be caught up on.
+        if client.ended_its_input:
+            await visit.note_all_read()
         return 0
+
+    def _admit(self, client: Client, visit: Visit, purpose: str) -> None:
+        self.visits[client] = visit
+        logger.info("Came: %s, for %s", _described(client), purpose)
 
     async def _errand(self, client: Client, word: str, arguments: list[str]) -> int:
         if not (arguments and is_code_shaped(arguments[0])) and is_code_shaped(client.login):
@@ -76,7 +83,7 @@ class Reception:
             client.write_error(USAGE)
             return 1
         visit = await identify(self.lobby, client.login, client.fingerprint, client.address)
-        self.visits[client] = visit
+        self._admit(client, visit, word)
         table = await self.lobby.find(arguments[0], visit.person, client.address)
         if not table.record.member(visit.person.id):
             advice = "" if client.fingerprint else " A guest comes by their rejoin line."
@@ -87,13 +94,20 @@ class Reception:
                 client.write(part)
                 await client.drain()
         elif word == "download":
-            own = list(table.own_rules)
+            own = {name: each.sources[0].text for name, each in table.own_rules.items()}
             if not arguments[1:] and len(own) != 1:
                 raise Refusal("rules", "Name the file after the code. /source lists them.")
-            client.write(file_named(table, (arguments[1:] or own)[0]))
+            name = (arguments[1:] or [*own])[0]
+            # What was last sent, even while an older version of it is in force.
+            client.write(own.get(name.removesuffix(".rules")) or file_named(table, name))
         else:
             reply = await visit.upload(await client.read_all())
             lines = [plain(each.text) for each in reply.page[1:]] or [plain(reply.text)]
             (client.write if reply.ok else client.write_error)("\n".join(lines) + "\n")
             return 0 if reply.ok else 1
         return 0
+
+
+def _described(client: Client) -> str:
+    """Never by the ssh user name, which may be a code or a token."""
+    return f"{client.fingerprint or 'a guest'} at {client.address}"

@@ -9,6 +9,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import attrs
 import watchfiles
@@ -19,6 +20,7 @@ from dirtyaces_server.limits import Limits
 from dirtyaces_server.listener import Listener, listen
 from dirtyaces_server.reception import Reception
 from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.table.crashes import log_crash
 from dirtyaces_tui.table.lobby import Customs, Lobby
 from dirtyaces_tui.table.shelf import RuleSet, Shelf
 from dirtyaces_tui.table.store import Store
@@ -71,9 +73,12 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
 
 async def serve_until_stopped(options: Options) -> None:
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    stop = asyncio.Event()
-    for each in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(each, stop.set)
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    loop.set_exception_handler(_log_stray_crash)
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, a hang-up is meant to be ignored.
+        if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
+            loop.add_signal_handler(each, stop.set)
     async with running(options) as (listener, lobby):
         print(_welcome(options, listener, lobby), flush=True)
         await stop.wait()
@@ -88,6 +93,14 @@ async def ask_without_server(folder: Path, request: list[str]) -> str:
             return await Host(Reception(lobby), Bans(await lobby.store.bans())).answer(request)
         finally:
             await lobby.close()
+
+
+def _log_stray_crash(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """asyncio's own report quotes the exception and the callback's arguments."""
+    if error := context.get("exception"):
+        log_crash(logger, "A background task", error)
+    else:
+        logger.error("A background task was lost.")
 
 
 async def _load_games(lobby: Lobby) -> None:

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.phrases import plain, words
 from dirtyaces_tui.table.arrival import arrive
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.lobby import Customs, Lobby
@@ -95,6 +95,12 @@ async def best_move(visits):
                 await do(visit, move["examples"][0])
                 return move["examples"][0]
     return None
+
+
+async def lengthen_story(table, lines):
+    async with table.changing() as change:
+        for number in range(lines):
+            change.add("say", words(f"This is line {number} of a long story."), speaker="ann")
 
 
 async def until(condition):

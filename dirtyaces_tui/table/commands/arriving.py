@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from dirtyaces_tui.engine.errors import Refusal
@@ -12,6 +14,7 @@ from dirtyaces_tui.engine.spelling import tokens_of, unquoted
 from dirtyaces_tui.language.diagnostics import series, suggest
 from dirtyaces_tui.table import seating
 from dirtyaces_tui.table.commands.registry import command, misused, words_of
+from dirtyaces_tui.table.schema import StoreError
 from dirtyaces_tui.table.shelf import RuleSet
 from dirtyaces_tui.table.table import Table
 from dirtyaces_tui.table.text import checked_title
@@ -20,7 +23,7 @@ from dirtyaces_tui.table.views import Reply
 if TYPE_CHECKING:
     from dirtyaces_tui.table.visit import Visit
 
-_CODE = re.compile(r"(?:ssh\b.*?\s)?(\S+?|.*?\d{3,}\S*?)(?:@\S+)?(?:\s+([A-Za-z_]+))?")
+logger = logging.getLogger(__name__)
 
 
 def split_options(rest: str) -> tuple[list[str], dict[str, str]]:
@@ -71,7 +74,6 @@ async def practice(visit: Visit, rest: str) -> Reply:
         if own in roles
         else [own, *roles]
     )
-    await _clear_old_practice(visit)
     table = await lobby.new_table(visit.person, rules, "Practice", options)
     table.record.is_practice = True
     async with table.changing() as change:
@@ -80,18 +82,18 @@ async def practice(visit: Visit, rest: str) -> Reply:
         if bots:
             change.announce(f"Bots sit down: {series(bots)}.")
         change.played((await table.work(table.game.start)).told)
-    return _opened(visit, table)
+    reply = _opened(visit, table)
+    await _clear_old_practice(visit, table)
+    return reply
 
 
 @command(
     "/join CODE [ROLE]", "Take your seat, or a free one. The role spectator watches.", "Tables"
 )
 async def join(visit: Visit, rest: str) -> Reply:
-    found = _CODE.fullmatch(rest)
-    if not found:
-        raise misused("join")
-    table = await visit.lobby.find(found[1], visit.person, visit.address)
-    await visit.join(table, (found[2] or "").lower())
+    code, role = _code_and_role(rest.split())
+    table = await visit.lobby.find(code, visit.person, visit.address)
+    await visit.join(table, role.lower())
     return _seated(visit, table)
 
 
@@ -143,6 +145,17 @@ async def quit_visit(visit: Visit, rest: str) -> Reply:
     return Reply(request="quit")
 
 
+def _code_and_role(words: list[str]) -> tuple[str, str]:
+    """The code may be in a whole ssh line, or have spaces for hyphens, as it was heard."""
+    if not words:
+        raise misused("join")
+    for index, word in enumerate(words):
+        if "@" in word:
+            return word.partition("@")[0], "".join(words[index + 1 :][:1])
+    has_role = len(words) > 1 and re.fullmatch("[A-Za-z_]+", words[-1])
+    return (" ".join(words[:-1]), words[-1]) if has_role else (" ".join(words), "")
+
+
 async def _rules(visit: Visit, name: str, names: list[str]) -> RuleSet:
     await visit.lobby.reread_rules()
     library = visit.lobby.shelf.library
@@ -155,17 +168,17 @@ async def _rules(visit: Visit, name: str, names: list[str]) -> RuleSet:
     return RuleSet(game, tuple(dict.fromkeys(variants)))
 
 
-async def _clear_old_practice(visit: Visit) -> None:
-    """Only one that nobody else has been to, and that was not given a title to keep it by."""
-    for summary in await visit.lobby.store.summaries(visit.person.id):
-        record = summary.record
-        if record and record.is_practice and len(record.members) == 1:
-            table = await visit.lobby.table(summary.id)
-            async with table.lock:
-                await visit.lobby.delete(table)
+async def _clear_old_practice(visit: Visit, latest: Table) -> None:
+    store = visit.lobby.store
+    with suppress(StoreError):
+        own = {each.id for each in await store.summaries(visit.person.id)} - {latest.record.id}
+        for id in own.intersection(await store.practice_tables() if own else ()):
+            await visit.lobby.delete_when_free(id)
 
 
 def _opened(visit: Visit, table: Table) -> Reply:
+    game = table.rules.game.name
+    logger.info("Table %s is made, of %s, from %s", table.record.id, game, visit.address)
     visit.lobby.keep(table)
     visit.enter(table)
     visit.missed_after = table.record.lines

@@ -18,11 +18,13 @@ from dirtyaces_tui.table.text import checked_title
 from dirtyaces_tui.table.views import Reply
 
 GROUP = "Running the table"
+_OLD_CODES_KEPT = 100
 
 
 @command("/undo", "Undo the last move or repair. Nothing is dealt differently.", GROUP, "keeper")
 async def undo(turn: Turn, rest: str) -> None:
     table = turn.table
+    playing.check_open(table)
     step, hindsight = await playing.last_step(table)
     seen = await table.work(lambda: hindsight.showed_cards(table.game))
     await playing.go_back(turn.change, step)
@@ -45,6 +47,7 @@ async def move_card(turn: Turn, rest: str) -> None:
     "/peek [NAME.]FIELD", "Look at a hidden pile or value. The table is told.", GROUP, "keeper"
 )
 async def peek(turn: Turn, rest: str) -> None:
+    _check_played(turn)
     repairs = Repairs(turn.table.game, turn.seat, turn.name)
     turn.change.tell((await turn.table.work(lambda: repairs.look(rest))).told, "table")
 
@@ -80,6 +83,7 @@ async def drop(turn: Turn, rest: str) -> None:
 @command("/bot [NAME|ROLE]", "Add a bot, or give someone's seat to one.", GROUP, "keeper")
 async def bot(turn: Turn, rest: str) -> None:
     table, record = turn.table, turn.record
+    playing.check_open(table)
     if not rest or rest.lower() in table.game.program.book.roles:
         # Before what its joining tells, which is only known once it has.
         place = len(turn.change.entries)
@@ -92,7 +96,8 @@ async def bot(turn: Turn, rest: str) -> None:
         raise Refusal("table", f"{seat.name} is a bot.")
     _keep_powers(turn, seat)
     turn.change.announce(f"{turn.name} gives {seat.name}'s seat to a bot.")
-    seating.stand_up(turn.change, seat, BOT)
+    # Whoever had it stays, watching. It keeps their name, for when it is given back.
+    record.occupants[seat.id] = BOT
 
 
 @command(
@@ -109,7 +114,7 @@ async def give(turn: Turn, rest: str) -> None:
     if member is turn.member:
         turn.record.maker = member.person
     turn.change.announce(f"{turn.name} {'gives away' if member else 'frees'} {seat.name}'s seat.")
-    seating.stand_up(turn.change, seat, VACANT)
+    turn.record.occupants[seat.id] = VACANT
     if member:
         seating.give_seat(turn.change, seat, member)
 
@@ -134,20 +139,22 @@ async def spectators(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} closes the table to spectators.")
 
 
-@command("/remove NAME", "Remove someone for good. Their seat stays, vacant.", GROUP, "keeper")
+@command("/remove NAME", "Remove someone, and bar their key. Their seat stays.", GROUP, "keeper")
 async def remove(turn: Turn, rest: str) -> Reply:
     table, record, typed = turn.table, turn.record, rest.strip('"')
     name = seating.anyone_named(table, typed)
     if name == turn.name:
         raise Refusal("table", "To go yourself, /leave")
     member = next((each for each in record.members if each.name == name), None)
-    seat = next((each for each in table.game.state.seats if each.name == name), None)
+    seat = table.seat_of(member.person) if member else seating.seat_named(table, name)
+    if seat and record.occupants[seat.id] == VACANT:
+        raise Refusal("table", "That seat is vacant already. A seat stays, cards and all.")
     turn.change.announce(f"{turn.name} removes {name} from the table.")
     if member:
         record.removed.append(member.person)
         record.members.remove(member)
     if seat:
-        seating.unseat(turn.change, seat)
+        await seating.unseat(turn.change, seat)
     return Reply.saying(
         "With another key they could still use the code. /code changes it." * bool(member)
     )
@@ -156,7 +163,9 @@ async def remove(turn: Turn, rest: str) -> Reply:
 @command("/code", "Change the invitation code. Nobody here is locked out.", GROUP, "keeper")
 async def change_code(turn: Turn, rest: str) -> Reply:
     record = turn.record
-    record.old_codes = [*record.old_codes, record.code]
+    record.old_codes = [*record.old_codes, record.code][-_OLD_CODES_KEPT:]
+    # The new code keeps them out as well, until someone sends it to them.
+    record.removed = []
     record.code = await turn.visit.lobby.unused_code()
     turn.change.announce(f"{turn.name} changes the table's code. /invite shows the new one.")
     invitation = turn.visit.lobby.ssh_line(record.code) or record.code
@@ -183,19 +192,24 @@ async def delete(turn: Turn, rest: str) -> None:
     if rest != "!":
         why = "This deletes the table and its whole story, for everyone and for good."
         raise Refusal("table", why, confirmable=True)
-    await turn.visit.lobby.delete(turn.table)
+    await turn.visit.lobby.delete(turn.record.id)
 
 
 async def _repair(turn: Turn, name: str, repair: Callable[[Repairs], Repaired]) -> None:
     table = turn.table
-    if not table.game.state.started or turn.record.archived:
-        raise Refusal("table", "The game is not being played.")
+    _check_played(turn)
     told, fault = await table.work(lambda: repair(Repairs(table.game, turn.seat, turn.name)))
     turn.change.played(told[:1], "table")
     turn.change.played(told[1:])
     turn.change.undoable(f"{turn.name}'s {name}")
     if fault:
-        playing.report_fault(turn.change, fault)
+        turn.change.report(fault)
+
+
+def _check_played(turn: Turn) -> None:
+    playing.check_open(turn.table)
+    if not turn.table.game.state.started:
+        raise Refusal("table", "The game has not started.")
 
 
 async def _awaited(turn: Turn, typed: str) -> Seat:

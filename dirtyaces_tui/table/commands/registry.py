@@ -10,6 +10,7 @@ from attrs import frozen
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.pieces import Seat
 from dirtyaces_tui.engine.spelling import tokens_of, unquoted
+from dirtyaces_tui.language.diagnostics import series
 from dirtyaces_tui.table.records import Member, TableRecord
 from dirtyaces_tui.table.table import Change, Table
 from dirtyaces_tui.table.views import Reply
@@ -88,9 +89,14 @@ def words_of(rest: str) -> list[str]:
 
 def first_and_rest(line: str, names: list[str] | None = None) -> tuple[str, str]:
     """A name with spaces needs quotes, unless it is one of `names`."""
-    for name in sorted(names or (), key=len, reverse=True):
-        if line[: len(name) + 1].casefold() == f"{name} ".casefold():
-            return name, line[len(name) :].strip()
+    folded = line.casefold()
+    found = [name for name in names or () if folded.startswith(f"{name.casefold()} ")]
+    # Or someone called "Ann I" would get every whisper to Ann that begins with "I".
+    if len(found) > 1:
+        ways = series((f'"{name}"' for name in found), "or")
+        raise Refusal("name", f"Put the name in quotes, to say which: {ways}")
+    if found:
+        return found[0], line.split(" ", found[0].count(" ") + 1)[-1].strip()
     tokens = tokens_of(line.replace(", ", " ", 1) if line.split(" ")[0].endswith(",") else line)
     if not tokens:
         return "", ""

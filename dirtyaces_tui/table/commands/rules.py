@@ -34,10 +34,11 @@ async def rules(turn: Turn, rest: str) -> Reply:
 async def why(turn: Turn, rest: str) -> Reply:
     table, seat = turn.table, turn.seat
     step, hindsight = await playing.last_step(table)
-    ran = await table.work(lambda: hindsight.rules_behind(seat.id if seat else None))
+    ran = await table.work_aside(lambda: hindsight.rules_behind(seat.id if seat else None))
     page = [paragraph("title", f"Behind {step.summary}")]
     if not ran:
-        page.append(paragraph("text", "That was a ruling by hand, and no rule made it."))
+        secret = "Which rules ran would give away something that you cannot see."
+        page.append(paragraph("text", secret if step.command else "That was a ruling by hand."))
     for routine in ran:
         changed = [f"{note.place.source.name}:{note.place.line}" for note in routine.notes[:-1]]
         about = [routine.help or routine.notes[-1].comment]
@@ -140,6 +141,7 @@ async def forget(turn: Turn, rest: str) -> None:
 
 async def upload(turn: Turn, data: bytes) -> Reply:
     table = turn.table
+    playing.check_open(table)
     listing = await table.shelf.off_loop(lambda: house_rules.checked_file(table, data))
     wanted = house_rules.with_file(table.rules, listing)
     await table.shelf.program(wanted)
@@ -191,7 +193,5 @@ async def _variants_named(turn: Turn, names: list[str]) -> tuple[Listing, ...]:
 
 
 async def _switch(turn: Turn, wanted: RuleSet, typed: dict[str, str]) -> None:
-    if turn.record.archived:
-        raise Refusal("table", playing.ARCHIVED)
     if not await house_rules.switch(turn.change, wanted, typed, turn.name):
         raise Refusal("rules", "Those are the rules in force.")

@@ -46,17 +46,18 @@ async def back(turn: Turn, rest: str) -> None:
         raise Refusal(
             "table", f"The last move was {step.summary}, so it is not yours to take back."
         )
-    if await table.work(lambda: hindsight.taught_anything(table.game)):
+    if await table.work_aside(lambda: hindsight.taught_anything(table.game)):
         why = "That move revealed something. Only whoever runs the table can /undo it."
         raise Refusal("table", why)
     seen = await table.work(lambda: hindsight.showed_cards(table.game))
     await playing.go_back(turn.change, step)
-    move = step.summary.rpartition(" ")[2]
-    turn.change.announce(f"{turn.name} takes back their {move}.{' Their card was seen.' * seen}")
+    turn.change.announce(f"{turn.name} takes back their move.{' Their card was seen.' * seen}")
 
 
 @command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "member")
 async def pause(turn: Turn, rest: str) -> None:
+    playing.check_open(turn.table)
+    turn.change.is_anonymous = True
     if not turn.record.paused:
         turn.record.paused = True
         turn.change.announce("The X-card is up, and play is paused. Nobody needs to say why.")
@@ -66,7 +67,7 @@ async def pause(turn: Turn, rest: str) -> None:
 async def resume(turn: Turn, rest: str) -> None:
     if not turn.record.paused:
         raise Refusal("table", "The table is not paused.")
-    turn.record.paused = False
+    turn.record.paused, turn.change.is_anonymous = False, True
     turn.change.announce("The X-card is down, and play goes on.")
 
 
@@ -87,8 +88,12 @@ async def leave(turn: Turn, rest: str) -> None:
         raise Refusal("table", why, confirmable=True)
     vacant = " Their seat is vacant." if seat and table.game.state.started else ""
     turn.change.announce(f"{turn.name} leaves the table.{vacant}")
+    ran_it = table.keepers() == [turn.member.person]
     if seat:
-        seating.unseat(turn.change, seat)
+        await seating.unseat(turn.change, seat)
     else:
         record.members.remove(turn.member)
+    if ran_it and (heir := record.member([*table.keepers(), record.members[0].person][0])):
+        record.maker = heir.person
+        turn.change.announce(f"{heir.name} now runs the table.")
     turn.visit.parting = f"You have left {record.title}."

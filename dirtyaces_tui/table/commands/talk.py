@@ -9,7 +9,7 @@ from dirtyaces_tui.engine.phrases import Phrase, words
 from dirtyaces_tui.table import seating
 from dirtyaces_tui.table.commands.registry import Turn, command, first_and_rest, misused
 from dirtyaces_tui.table.log import SPOKEN
-from dirtyaces_tui.table.playing import ARCHIVED
+from dirtyaces_tui.table.playing import check_open
 from dirtyaces_tui.table.story import entries_within
 from dirtyaces_tui.table.text import checked_name, checked_title
 
@@ -17,8 +17,7 @@ _RETRACTABLE_LINES = 1_000
 
 
 def speak(turn: Turn, kind: str, text: str, to: list[str] | None = None, detail: str = "") -> None:
-    if turn.record.archived:
-        raise Refusal("table", ARCHIVED)
+    check_open(turn.table)
     if not text:
         raise misused({"shared": "share"}.get(kind, kind))
     said, author = words(text), turn.member.person
@@ -76,6 +75,7 @@ async def share(turn: Turn, rest: str) -> None:
 async def scene(turn: Turn, rest: str) -> None:
     if not rest:
         raise misused("scene")
+    check_open(turn.table)
     turn.record.scene = checked_title(rest, turn.table.limits)
     turn.change.add("scene", words(turn.record.scene))
 
