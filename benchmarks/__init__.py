@@ -1,0 +1,1 @@
+"""Measures the product beside its baselines. Run with `make bench`."""

@@ -1,0 +1,77 @@
+"""`make bench`: prints the table of docs/performance.md, a row at a time."""
+
+import asyncio
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Callable, Sequence
+from pathlib import Path
+
+import click
+
+from benchmarks import campaign, checking, crowd, engine, memory, one_table, poker
+from benchmarks.findings import HEADING, Bench, Finding, as_row
+
+PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+ROWS: dict[str, Callable[[Bench], AsyncIterator[Finding]]] = {
+    "moves": one_table.moves,
+    "echo": one_table.echo,
+    "login": one_table.login,
+    "crowd": crowd.crowd,
+    "memory": memory.memory,
+    "engine": engine.engine,
+    "campaign": campaign.campaign,
+    "check": checking.checking,
+    "poker": poker.poker,
+}
+_FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
+
+
+@click.command()
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.option("--quick", is_flag=True, help="Fewer samples, and 30 seconds of the crowd.")
+@click.option("--write", is_flag=True, help="Put the figures in docs/performance.md.")
+@click.option(
+    "--profile",
+    type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
+    help="Save a cProfile of the last server's event loop. It slows every figure.",
+)
+def main(rows: tuple[str, ...], quick: bool, write: bool, profile: Path | None) -> None:
+    """Measure these rows, or all. Exits with 1 if a target is missed."""
+    if write and (rows or quick or profile):
+        raise click.UsageError("The page holds the figures of a whole, plain run.")
+    top = f"{_machine()}\n\n{HEADING}"
+    click.echo(top)
+    findings = asyncio.run(_measure(rows or list(ROWS), quick, profile))
+    if write:
+        figures = "\n".join([top, *map(as_row, findings), ""])
+        PAGE.write_text(_FIGURES.sub(lambda _: figures, PAGE.read_text()))
+    sys.exit(any(finding.holds is False for finding in findings))
+
+
+async def _measure(rows: Sequence[str], is_quick: bool, profile: Path | None) -> list[Finding]:
+    findings = []
+    for row in rows:
+        # Not /tmp, which is often in memory, where a commit costs nothing.
+        with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+            async for finding in ROWS[row](Bench(Path(folder), is_quick, profile)):
+                click.echo(as_row(finding))
+                findings.append(finding)
+    return findings
+
+
+def _machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    ssh = subprocess.run(["ssh", "-V"], capture_output=True, text=True).stderr.split()[0]
+    return (
+        f"{os.cpu_count()} cores of {model[1] if model else platform.machine()}, Linux, "
+        f"Python {platform.python_version()}, {ssh.replace('_', ' ').rstrip(',')}. "
+        f"Load average at the start: {os.getloadavg()[0]:.1f}."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Forty tables of five, each moving every two seconds, while people drop out and come back."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from random import Random
+
+from benchmarks.findings import Bench, Finding, milliseconds, percentile
+from benchmarks.one_table import play
+from benchmarks.screens import Screen, pasted, press
+from benchmarks.servers import Real
+from benchmarks.tables import GAMES, NAMES, Prepared, check_played, prepare
+
+TABLES = 40
+PERIOD = 2.0
+# The server is never still here, so whatever reaches a table for this long counts as its move's.
+LISTENING = 1.0
+# With forty tables, someone leaves and someone joins every second.
+MOVES_BETWEEN_LOGINS = 20
+MOVES_ALONE = 30
+
+
+async def crowd(bench: Bench) -> AsyncIterator[Finding]:
+    rounds = bench.count(150, 15)
+    games = [list(GAMES)[number % len(GAMES)] for number in range(TABLES)]
+    *tables, single = await prepare(bench.folder, [*games, games[0]], max(rounds, MOVES_ALONE))
+    with Real(bench) as server:
+        empty = server.megabytes()
+        screens = await server.seat_everyone(single)
+        alone = [(await play(server, screens, move))[0][0] for move in single.moves[:MOVES_ALONE]]
+        for screen in screens:
+            server.log_out(screen)
+        seated = []
+        for table in tables:
+            seated.append(await asyncio.gather(*(server.log_in(table, seat) for seat in range(5))))
+        server.inside()
+        began, work = time.perf_counter(), server.processor_seconds()
+        evenings = [
+            _evening(server, table, screens, number, rounds)
+            for number, (table, screens) in enumerate(zip(tables, seated, strict=True))
+        ]
+        seconds = [each for evening in await asyncio.gather(*evenings) for each in evening]
+        elapsed, work = time.perf_counter() - began, server.processor_seconds() - work
+        full, pause = server.megabytes(), server.inside().pause
+    await check_played(bench.folder, tables, [rounds] * TABLES)
+
+    seats = TABLES * len(NAMES)
+    for name, share in (("median", 0.5), ("p99", 0.99)):
+        ours, baseline = percentile(seconds, share), percentile(alone, share)
+        finding = Finding(
+            f"{seats} seats: a move, {name}",
+            *(milliseconds(ours), milliseconds(baseline), ours / baseline),
+        )
+        yield finding._replace(target="< 150 ms", holds=ours < 0.15) if share > 0.5 else finding
+    yield Finding(f"{seats} seats: the slowest move", milliseconds(max(seconds)))
+    yield Finding(f"{seats} seats: the longest garbage collection", milliseconds(pause))
+    each = (full - empty) / seats
+    yield Finding(
+        *(f"{seats} seats: memory a seat", f"{each:.2f} MB", f"{empty:.0f} MB empty"),
+        target="< 2 MB",
+        holds=each < 2,
+    )
+    yield Finding(
+        f"{seats} seats: share of one core",
+        f"{work / elapsed:.0%}, for {len(seconds):,} moves in {elapsed:.0f} s",
+    )
+
+
+async def _evening(
+    server: Real, table: Prepared, screens: list[Screen], number: int, rounds: int
+) -> list[float]:
+    random, began, seconds = Random(number), time.perf_counter(), []
+    # Tables fall where chance puts them, so some move at nearly the same moment.
+    offset = random.uniform(0, PERIOD) + PERIOD - LISTENING
+    for turn, move in enumerate(table.moves[:rounds]):
+        due = began + offset + turn * PERIOD + random.uniform(-0.1, 0.1)
+        await asyncio.sleep(due - 0.4 - time.perf_counter())
+        await press(pasted(move.command), screens[move.seat], screens, float, 0.2)
+        await asyncio.sleep(due - time.perf_counter())
+        seconds.append((await press(b"\r", screens[move.seat], screens, float, LISTENING)).seconds)
+        if (turn + number) % MOVES_BETWEEN_LOGINS == 0:
+            seat = random.randrange(len(screens))
+            server.log_out(screens[seat])
+            screens[seat] = await server.log_in(table, seat)
+    return seconds

@@ -1,0 +1,128 @@
+"""Tables put in a store before the server starts, each with the moves that will be made at it.
+
+A game is fixed by its seed, so bots can choose the moves beforehand. Nothing then has to read a
+screen, or ask the server what to do, while the clock runs.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import asyncssh
+
+from dirtyaces_tui.engine.bots import next_decision
+from dirtyaces_tui.engine.commands import write_command
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.phrases import words
+from dirtyaces_tui.engine.saving import restore
+from dirtyaces_tui.table.arrival import arrive
+from dirtyaces_tui.table.schema import FILE_NAME
+from dirtyaces_tui.table.store import Store
+from dirtyaces_tui.table.table import Table
+from tests.support.ssh import make_key
+from tests.support.tables import Room, do
+
+GAMES = {"dirty_aces": "Dirty Aces", "dust_devils": "Dust Devils"}
+NAMES = ("Dee", "Ann", "Bo", "Cy", "Eve")
+# A story long enough to fill its pane, so that every new line scrolls all of it.
+USUAL_ENTRIES = 200
+_SEEDS_TRIED = 50
+_TALK = "the marshal rides in from the ridge at dusk and nobody at the saloon looks up from a glass"
+
+
+class Move(NamedTuple):
+    seat: int
+    command: str
+
+
+class Prepared(NamedTuple):
+    id: str
+    code: str
+    keys: list[Path]
+    moves: list[Move]
+
+
+def script(table: Table, count: int) -> Iterator[Move]:
+    """What bots would play from here, on a copy. It is shorter if the game ends."""
+    program, random = table.game.program, Random(1)
+    game = Game(program, restore(program, json.loads(table.saved_state)))
+    for _ in range(count):
+        if (decision := next_decision(game, game.state.seats, random)) is None:
+            return
+        seat = decision.move.opening.seat
+        command = write_command(game.reading_as(seat), decision.move)
+        game.perform(seat, command)
+        yield Move(seat.id, command)
+
+
+async def add_talk(table: Table, entries: int) -> None:
+    """The same lines end the story, however long it is."""
+    vocabulary = _TALK.split()
+    async with table.changing() as change:
+        for left in range(entries - table.record.lines, 0, -1):
+            random = Random(left % 1000)
+            member = random.choice(table.record.members)
+            text = " ".join(random.choices(vocabulary, k=random.randint(3, 20)))
+            change.add("say", words(text), author=member.person, speaker=member.name)
+        for member in table.record.members:
+            member.read = table.record.lines
+
+
+async def prepare(
+    folder: Path, games: Sequence[str], moves: int, entries: int = USUAL_ENTRIES
+) -> list[Prepared]:
+    """A started table of five for each game named, in the store that a server in `folder` opens."""
+    _store_in(folder).parent.mkdir(mode=0o700, parents=True)
+    room = Room(_store_in(folder))
+    try:
+        return [
+            await _prepare_one(room, folder, number, game, moves, entries)
+            for number, game in enumerate(games)
+        ]
+    finally:
+        await room.close()
+
+
+async def check_played(folder: Path, tables: Sequence[Prepared], made: Sequence[int]) -> None:
+    """A refusal is drawn quickly too, so the figures count only if every move was stored."""
+    store = Store(_store_in(folder))
+    try:
+        for table, count in zip(tables, made, strict=True):
+            stored = await store.load(table.id)
+            last = stored and await store.step(table.id, stored.record.steps)
+            if not (last and last.number >= count and last.command == table.moves[count - 1][1]):
+                raise RuntimeError(f"Not all {count} moves were accepted at {table.code}.")
+    finally:
+        await store.close()
+
+
+async def _prepare_one(
+    room: Room, folder: Path, number: int, game: str, count: int, entries: int
+) -> Prepared:
+    keys = [make_key(folder, f"{name}{number}.key") for name in NAMES]
+    prints = [asyncssh.read_public_key(f"{key}.pub").get_fingerprint() for key in keys]
+    for attempt in range(_SEEDS_TRIED):
+        room.lobby.new_seed = f"table {number}, attempt {attempt}".__str__
+        dealer, *players = visits = [
+            await arrive(room.lobby, name, fingerprint, "127.0.0.1")
+            for name, fingerprint in zip(NAMES, prints, strict=True)
+        ]
+        code = (await do(dealer, f"/new {game}")).data["code"]
+        for player in players:
+            await do(player, f"/join {code}")
+        await do(dealer, "/start")
+        table = dealer.own_table()
+        moves = list(script(table, count))
+        if len(moves) == count:
+            await add_talk(table, entries)
+        for visit in visits:
+            visit.close()
+        if len(moves) == count:
+            return Prepared(table.record.id, code, keys, moves)
+    raise RuntimeError(f"No game of {game} lasted {count} moves.")
+
+
+def _store_in(folder: Path) -> Path:
+    return folder / "data" / FILE_NAME
