@@ -34,6 +34,8 @@ def next_decision(game: Game, bots: Iterable[Seat], random: Random) -> Decision 
     first = int(random.random() * len(playing))
     waiting: Decision | None = None
     for seat in playing[first:] + playing[:first]:
+        if waiting and not game.program.invites_cutting_in:
+            break
         if waiting and not thinking.may_cut_in(seat):
             continue
         decision = thinking.decide(seat)
@@ -75,6 +77,8 @@ class _Thinking:
                 best += self._best(opening)
             else:
                 others.append(opening)
+        if not best and not others:
+            return None
         awaited = bool(best)
         top = max([score for score, _ in best]) if best else 0
         for opening in others:
@@ -90,6 +94,8 @@ class _Thinking:
 
     def _best(self, opening: Opening) -> list[tuple[int, Move]]:
         run = self._run
+        if opening.is_plainly_shut(run):
+            return []
         run.fuel = given = min(limits.STEPS, self._fuel)
         found = Search(run, opening, self._random).scored()
         self._fuel -= given - run.fuel

@@ -19,8 +19,7 @@ from dirtyaces_tui.language.source import Place
 def call(run: Run, routine: Routine, frame: Frame, place: Place) -> None:
     """Runs a routine's effects, and then the rules that follow it."""
     body = run.program.bodies[routine]
-    run.spend(body.weight, place)
-    run.descend(place)
+    run.descend(place, body.weight)
     run.trail[routine] = len(run.state.queue)
     try:
         body.evaluate(run, frame)

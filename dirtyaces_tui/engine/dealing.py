@@ -22,16 +22,16 @@ def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
         message = f"Cards are moved to a {target.owner.kind.name} that has been removed."
         raise Fault(place, message, "Remove it afterwards.")
     moving = dict.fromkeys(cards)
-    sources: dict[Pile, int] = {}
-    for card in moving:
-        if card.pile not in sources:
-            sources[card.pile] = run.pile_readers(card.pile)
-        if readers := sources[card.pile]:
-            run.seen[card] = run.seen.get(card, NOBODY) | readers
+    run.spend(len(cards) + len(target.cards) // 16, place)
+    sources = {card.pile: NOBODY for card in moving}
+    if run.keeps_secrets:
+        sources = {pile: run.pile_readers(pile) for pile in sources}
+        for card in moving:
+            if readers := sources[card.pile]:
+                run.seen[card] = run.seen.get(card, NOBODY) | readers
     for pile in sources:
         run.spend(len(pile.cards) // 4, place)
         run.arrange(pile, [card for card in pile.cards if card not in moving])
-    run.spend(len(cards) + len(target.cards) // 16, place)
     run.arrange(target, [*target.cards, *moving])
     for card in moving:
         card.pile = target

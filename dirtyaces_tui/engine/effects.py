@@ -14,7 +14,7 @@ from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.engine.telling import compile_tell
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.language.rulebook import ABSENT, Node
 
 compiles("tell", "reveal")(compile_tell)
 
@@ -51,7 +51,12 @@ def _set(compiler: Compiler, node: Node) -> Evaluate:
             value = _changed(run, frame, owner.fields[name], path, value)
         run.put(owner.fields, name, conformed(run, owner.kind.fields[name], owner, value, place))
 
-    return set_field
+    def set_on_table(run: Run, frame: Frame) -> None:
+        run.put(run.state.table.fields, name, value_of(run, frame))
+
+    field = root.value
+    takes_any = field.low is ABSENT and field.type.kind in ("number", "flag", "seat", "card")
+    return set_on_table if takes_any and root.children[0].operation == "table" else set_field
 
 
 def _changed(run: Run, frame: Frame, old: Any, path: list[tuple[Node, Evaluate]], new: Any) -> Any:

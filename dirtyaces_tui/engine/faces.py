@@ -12,6 +12,8 @@ class Face:
     """One of 53 faces. It equals any card that bears it, whichever deck that card is from."""
 
     __slots__ = ("code", "face", "order", "rank", "suit", "value")
+    # Among a choice's options, it comes before the cards that bear it.
+    id = -1
 
     def __init__(self, rank: str, suit: str | None) -> None:
         self.rank = rank

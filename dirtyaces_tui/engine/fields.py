@@ -65,7 +65,7 @@ def first_value(run: Run, field: Field, owner: Thing) -> Any:
 def make_room_for(run: Run, seat: Seat) -> None:
     """Fields that are kept per seat gain an entry."""
     state = run.state
-    for thing in (state.table, *state.seats, *state.cards, *state.things()):
+    for thing in state.owners():
         for name, field in thing.kind.fields.items():
             if field.type.kind != "map" or seat not in keys_of(state, field.type.key):
                 continue
@@ -106,7 +106,8 @@ def range_of(run: Run, field: Field, owner: Thing) -> tuple[int, int] | None:
 
 def conformed(run: Run, field: Field, owner: Thing, value: Any, place: Place) -> Any:
     """The value as the field will hold it: inside its range, and free of removed things."""
-    return _conform(run, value, field.type, range_of(run, field, owner), place)
+    ends = None if field.low is ABSENT else range_of(run, field, owner)
+    return _conform(run, value, field.type, ends, place)
 
 
 def _conform(run: Run, value: Any, type: Type, ends: tuple[int, int] | None, place: Place) -> Any:

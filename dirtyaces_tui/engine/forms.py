@@ -21,6 +21,7 @@ from dirtyaces_tui.language.source import Place
 
 # A default of `none` is a value, so its absence needs another.
 UNSET: Any = object()
+_CHEAP = {"variable", "constant", "table", "field", "same", "negate", "exists", "and", "or"}
 
 
 class Objection(Exception):
@@ -90,6 +91,13 @@ class Form:
         self.prompt = compiler.read(routine.prompt)
         self.preferences = Line(form.preferences, 0, compiler.read(form.preferences))
         self.has_preferences = bool(form.preferences.children)
+        self.required = sum(pick.bit for pick in self.picks if not pick.has_default)
+        # Its first check, if that is a cheap one. Most seats at most moments get no further.
+        self.gate: Evaluate | None = None
+        if form.lines and form.lines[0].operation == "require":
+            condition = form.lines[0].children[0]
+            if all(node.operation in _CHEAP for node in condition.walk()):
+                self.gate = compiler.read(condition) if weight_of(condition) < 3 else None
         # The choices that can change a move's score, directly or by what they rule out.
         self.scored = _union(reads, form.preferences)
         lines = zip(self.lines, form.lines, strict=True)
@@ -114,6 +122,18 @@ class Opening(NamedTuple):
     @property
     def awaited(self) -> bool:
         return self.question is not None or self.form.routine.awaited
+
+    def is_plainly_shut(self, run: Run) -> bool:
+        """Quicker than a search, which has the last word on whatever this cannot tell."""
+        if self.form.gate is None or self.question:
+            return False
+        reader, run.reader = run.reader, self.seat.bit
+        try:
+            return not self.form.gate(run, {self.form.me: self.seat})
+        except (Hidden, Fault):
+            return False
+        finally:
+            run.reader = reader
 
     def frame(self, run: Run) -> Frame:
         if self.question is None:

@@ -15,6 +15,7 @@ from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.fields import fill_in, first_value, make_room_for
 from dirtyaces_tui.engine.forms import Move, Opening
 from dirtyaces_tui.engine.knowledge import remember
+from dirtyaces_tui.engine.memory import Look, Memory
 from dirtyaces_tui.engine.openings import openings
 from dirtyaces_tui.engine.phrases import humanised
 from dirtyaces_tui.engine.pieces import NOBODY, SPECTATORS, Seat, cards_in, size_of
@@ -44,6 +45,7 @@ class Game:
         self.stops_after: Collection[Routine] = ()
         self.stopped = False
         self.steps_taken = 0
+        self._look: Look | None = None
         self._stop_level: int | None = None
 
     @classmethod
@@ -52,6 +54,11 @@ class Game:
 
     def reading_as(self, seat: Seat | None) -> Run:
         return Run(self.program, self.state, seat.bit if seat else SPECTATORS)
+
+    def memory(self) -> Memory:
+        """For runs that read the state as it is now."""
+        self._look = Look(self.state, self.program.dependants, self._look)
+        return self._look.memory
 
     def openings(self, seat: Seat) -> list[Opening]:
         return openings(self.program, self.state, seat)
@@ -102,7 +109,7 @@ class Game:
                 self.drop(question)
             if choices is not None:
                 frame = (question.frame if question else {}) | choices | {form.me: seat}
-                if self.keeps_log:
+                if run.keeps_secrets:
                     run.seen = dict.fromkeys(cards_in(choices), seat.bit)
                 call(run, form.routine, frame, form.routine.place)
 
@@ -115,6 +122,7 @@ class Game:
         """Makes a change and all that follows from it, or none of it."""
         state, run = self.state, Run(self.program, self.state, NOBODY)
         run.told = [] if self.keeps_log else None
+        run.keeps_secrets = self.keeps_log or bool(self.program.book.questions)
         run.rules_apply = rules_apply
         before = (state.shuffles, state.seats, state.things_made, state.queue, state.questions)
         progress = (state.started, state.finished, state.winners, self._stop_level)
@@ -159,7 +167,9 @@ class Game:
                 (step, frame), state.queue = state.queue[-1], state.queue[:-1]
                 run.spend(len(state.queue) // 16, step.place)
                 call(run, step, dict(frame), step.place)
-            elif not (run.rules_apply and self._fire_one_rule(run, fired)):
+            elif not (
+                run.rules_apply and self.program.watchful_rules and self._fire_one_rule(run, fired)
+            ):
                 return
 
     def _still_asked(self, run: Run) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from dirtyaces_tui.engine import chance
@@ -170,7 +171,37 @@ def _each(compiler: Compiler, node: Node) -> Evaluate:
 
     if node.operation == "map":
         return _paid_for(mapped, node)
-    return {"where": where, "best": best}.get(node.operation, any_or_all)
+    each = {"where": where, "best": best}.get(node.operation, any_or_all)
+    return _matching(compiler, node, items_of, each) or each
+
+
+def _matching(
+    compiler: Compiler, node: Node, items_of: Evaluate, each: Evaluate
+) -> Evaluate | None:
+    """A quick way for the commonest test of all, as in `hand where it.suit is trump`."""
+    test = node.children[1]
+    if node.operation not in ("where", "any") or test.operation != "same":
+        return None
+    fact, wanted = test.children
+    if fact.operation != "card_fact" or fact.children[0].value != node.value:
+        return None
+    is_plain = fact.children[0].operation == "variable" and node.children[0].operation == "cards"
+    if not is_plain or node.value in wanted.variables():
+        return None
+    fact_of, wanted_of = attrgetter(fact.value), compiler.compile(wanted)
+    weight, is_where = weight_of(test), node.operation == "where"
+
+    def matching(run: Run, frame: Frame) -> Any:
+        if run.traced is not None:
+            return each(run, frame)
+        cards = items_of(run, frame)
+        run.spend(weight * len(cards), node.place)
+        value = wanted_of(run, frame) if cards else None
+        if is_where:
+            return [card for card in cards if fact_of(card) == value]
+        return value in map(fact_of, cards)
+
+    return matching
 
 
 def _looks_for(run: Run, sought: Any, items: list[Any], node: Node) -> None:
@@ -284,11 +315,15 @@ def _poker(compiler: Compiler, node: Node) -> Evaluate:
         run.spend(10 + 2 * len(cards), node.place)
         if run.traced is not None:
             run.traced += run.cards_in(cards, node.place)
-        if picks:
-            return list(best_poker(cards))
-        if len(cards) > 5:
+        if len(cards) > 5 and not picks:
             message = "`poker` ranks at most five cards, and is given more here."
             raise Fault(node.place, message, "Pick five first: `poker(best_poker(cards))`.")
-        return poker(cards)
+        known, key = (
+            {} if run.memory is None else run.memory[best_poker if picks else poker],
+            tuple(cards),
+        )
+        if key not in known:
+            known[key] = list(best_poker(cards)) if picks else poker(cards)
+        return known[key]
 
     return rank

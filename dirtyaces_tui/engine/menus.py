@@ -8,11 +8,12 @@ from dirtyaces_tui.engine.commands import usage, write_command
 from dirtyaces_tui.engine.errors import Fault
 from dirtyaces_tui.engine.forms import Move, Opening
 from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.memory import Memory
 from dirtyaces_tui.engine.openings import SKIP
 from dirtyaces_tui.engine.phrases import Phrase, plain, words
 from dirtyaces_tui.engine.pieces import Seat
 from dirtyaces_tui.engine.run import Run
-from dirtyaces_tui.engine.search import Search
+from dirtyaces_tui.engine.search import Search, is_possible
 from dirtyaces_tui.engine.views import ActionView
 from dirtyaces_tui.language import limits
 
@@ -30,12 +31,17 @@ class Menus:
         # However many actions and panels a file has, looking at a state is bounded.
         self._fuel = limits.STEPS_TO_LOOK
         self._last: Run | None = None
+        self._memory = self._inherited_memory()
+
+    def _inherited_memory(self) -> Memory | None:
+        return self._game.memory()
 
     def reading_as(self, seat: Seat | None) -> Run:
         if self._last:
             self._fuel -= min(limits.STEPS, max(0, self._fuel)) - self._last.fuel
         run = self._last = self._game.reading_as(seat)
         run.fuel, run.faults = min(limits.STEPS, max(0, self._fuel)), self.faults
+        run.memory = self._memory
         return run
 
     def awaited(self) -> list[Seat]:
@@ -44,7 +50,7 @@ class Menus:
         return self._awaited
 
     def actions(self, seat: Seat) -> tuple[ActionView, ...]:
-        return tuple(self._action(opening) for opening in self._game.openings(seat))
+        return tuple(map(self._recalled_action, self._game.openings(seat)))
 
     def moves(self, seat: Seat) -> list[dict[str, Any]]:
         """For scripts: each action that is open, best first, with commands that it would accept."""
@@ -73,12 +79,22 @@ class Menus:
         for opening in self._game.openings(seat):
             try:
                 if opening.question or (
-                    opening.awaited and Search(self.reading_as(seat), opening).any()
+                    opening.awaited and is_possible(self.reading_as(seat), opening)
                 ):
                     return True
             except Fault as fault:
                 self.faults.append(fault)
         return False
+
+    def _recalled_action(self, opening: Opening) -> ActionView:
+        if self._memory is None or opening.question:
+            return self._action(opening)
+        known, key = self._memory[opening.form.routine], ("view", opening.seat)
+        if (view := known.get(key)) is None:
+            view = self._action(opening)
+            if not self.faults:
+                known[key] = view
+        return view
 
     def _action(self, opening: Opening) -> ActionView:
         routine, refusal, score = opening.form.routine, None, 0

@@ -21,7 +21,7 @@ def openings(program: Program, state: State, seat: Seat) -> list[Opening]:
     """Questions first. Of several with one name, the oldest is answered first."""
     if state.finished or not state.started:
         return []
-    forms = program.actions_for(seat.kind.name, state.table.fields["phase"])
+    forms = program.actions_for(seat.kind.name, state.table.fields["phase"]).values()
     if not state.questions:
         return [Opening(form, seat) for form in forms]
     found: dict[str, Opening] = {}
@@ -32,6 +32,13 @@ def openings(program: Program, state: State, seat: Seat) -> list[Opening]:
         if form.routine.anytime:
             found.setdefault(form.routine.name, Opening(form, seat))
     return list(found.values())
+
+
+def opening_if_any(program: Program, state: State, seat: Seat, name: str) -> Opening | None:
+    if state.questions or state.finished or not state.started:
+        return next((each for each in openings(program, state, seat) if each.name == name), None)
+    form = program.actions_for(seat.kind.name, state.table.fields["phase"]).get(name)
+    return Opening(form, seat) if form else None
 
 
 def opening_named(program: Program, state: State, seat: Seat, name: str) -> Opening:

@@ -123,6 +123,9 @@ def _same(compiler: Compiler, node: Node) -> Evaluate:
         if node.children[1].operation == "constant":
             fixed = node.children[1].value
             return lambda run, frame: left(run, frame) == fixed
+        if node.children[0].operation == "variable":
+            key = node.children[0].value
+            return lambda run, frame: frame[key] == right(run, frame)
         return lambda run, frame: left(run, frame) == right(run, frame)
 
     def same(run: Run, frame: Frame) -> bool:
@@ -139,12 +142,17 @@ def _same(compiler: Compiler, node: Node) -> Evaluate:
 def _text(compiler: Compiler, node: Node) -> Evaluate:
     if all(part.operation == "words" for part in node.children):
         return constant("".join(part.value for part in node.children))
-    types = [part.type for part in node.children]
-    parts = list(zip(compiler.children(node), types, strict=True))
+    parts = [
+        (Span("", part.value) if part.operation == "words" else compiler.compile(part), part.type)
+        for part in node.children
+    ]
 
     def text(run: Run, frame: Frame) -> str:
         spans: list[Span] = []
         for part, type in parts:
+            if isinstance(part, Span):
+                spans.append(part)
+                continue
             try:
                 spans += spans_of(run, part(run, frame), type)
             except Hidden:

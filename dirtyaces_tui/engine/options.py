@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from dirtyaces_tui.engine.faces import Face
@@ -24,8 +25,7 @@ class Unfit(Exception):
     """What was typed is not an answer to this choice; the message says why."""
 
 
-def _card_order(card: Any) -> tuple[int, int]:
-    return card.face.order, card.id if type(card) is Card else -1
+_card_order = attrgetter("face.order", "id")
 
 
 def _pile_order(pile: Pile) -> tuple[str, int, str, str]:

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
 from dirtyaces_tui.engine.errors import Fault, past_limit
+from dirtyaces_tui.engine.faces import FACES
 from dirtyaces_tui.engine.phrases import UNKNOWN, Phrase, Span, titled, words
 from dirtyaces_tui.engine.pieces import Back, Hidden, Pile, Seat, Thing, size_of
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.engine.views import CardView, PanelView, Slot, Widget
-from dirtyaces_tui.engine.wording import spans_of
+from dirtyaces_tui.engine.wording import spans_of, symbol_phrase
 from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.panels import shows
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel
 from dirtyaces_tui.language.source import BUILT_IN
 from dirtyaces_tui.language.types import Type
 
 _HIDDEN: Any = object()
+_UNMARKED = {code: CardView(code) for code in (*FACES, None)}
 
 
 class _Line(NamedTuple):
@@ -38,47 +40,63 @@ class CompiledPanel:
     def __init__(self, compiler: Compiler, panel: Panel) -> None:
         self.panel = panel
         self._subjects = None if panel.subjects is ABSENT else compiler.read(panel.subjects)
-        self._condition = None if panel.condition is ABSENT else compiler.read(panel.condition)
-        self._lines = [compiler.read(line) for line in panel.body.children]
+        self._condition = None if panel.condition is ABSENT else _read(compiler, panel.condition)
+        gatherers = {line: _gatherer(_read(compiler, line)) for line in panel.body.children}
+        self._marking = [(line, each) for line, each in gatherers.items() if shows(line, "mark")]
+        self._lines = [(line, self._drawer(line, each)) for line, each in gatherers.items()]
         self._weight = weight_of(panel.body) + weight_of(panel.condition)
 
     def views(self, run: Run) -> list[PanelView]:
         found = []
         me = next((seat for seat in run.state.seats if seat.bit == run.reader), None)
         for subject in self._subjects(run, {}) if self._subjects else [None]:
-            is_anothers = isinstance(subject, Seat) and subject is not me
-            if self.panel.position == "hand" and (me is None or is_anothers):
+            if self.panel.position == "hand" and (
+                me is None or (isinstance(subject, Seat) and subject is not me)
+            ):
                 continue
-            frame = {"it": subject, "me": me}
-            if _attempt(run, self._pay, frame) is _HIDDEN:
+            try:
+                run.spend(self._weight, self.panel.note.place)
+            except Fault as fault:
+                run.survive(fault)
                 break
-            if self._condition is None or _attempt(run, self._condition, frame) is True:
-                found.append(self._view(run, subject, frame))
-        return [view for view in found if view.widgets or view.subject != view.name]
+            view = run.recall(self.panel, subject, self._view, {"it": subject, "me": me})
+            if view and (view.widgets or view.subject != view.name):
+                found.append(view)
+        return found
 
-    def _pay(self, run: Run, frame: Frame) -> None:
-        run.spend(self._weight, self.panel.note.place)
+    def _drawer(self, line: Node, gather: Evaluate) -> Evaluate:
+        takes_marks = shows(line, "cards", "slots")
 
-    def _view(self, run: Run, subject: Any, frame: Frame) -> PanelView:
-        panel = self.panel
-        lines: list[_Line] = []
-        earlier_faults = len(run.faults)
-        run.advice = lines
-        for line in self._lines:
-            # A line that peeks at a pile does not turn it face up for the others.
-            run.peeked = frozenset()
-            _attempt(run, line, frame)
-        run.advice, run.peeked = None, frozenset()
+        def draw(run: Run, frame: Frame) -> tuple[Widget, ...]:
+            shown = [each for each in gather(run, frame) if each.kind != "mark"]
+            marks = self._marks(run, frame) if shown and takes_marks else {}
+            return tuple(filter(None, [_finish(run, each, marks) for each in shown]))
+
+        return draw
+
+    def _marks(self, run: Run, frame: Frame) -> Marks:
         marks: Marks = {}
-        for kind, label, value, *_ in lines:
-            if kind == "mark" and value is not _HIDDEN:
-                marks |= dict.fromkeys(map(id, [value] if type(value) is Pile else value), label)
-        shown = [
-            _attempt(run, _finisher(line, marks), frame) for line in lines if line.kind != "mark"
-        ]
+        for line, gather in self._marking:
+            for kind, label, value, *_ in run.recall(line, ("marks", frame["it"]), gather, frame):
+                if kind == "mark" and value is not _HIDDEN:
+                    marked = [value] if type(value) is Pile else value
+                    run.fuel -= len(marked)
+                    marks |= {id(each): label for each in marked if type(each) is not Back}
+        return marks
+
+    def _view(self, run: Run, frame: Frame) -> PanelView | None:
+        panel, subject, earlier_faults = self.panel, frame["it"], len(run.faults)
+        is_shown = self._condition is None or _attempt(run, self._condition, frame) is True
+        # A line that peeks at a pile does not turn it face up for the others.
+        run.peeked = frozenset()
+        if not is_shown:
+            return None
+        widgets: list[Widget] = []
+        for line, draw in self._lines:
+            widgets += run.recall(line, subject, draw, frame)
+        del widgets[limits.PANEL_LINES :]
         for fault in run.faults[earlier_faults:]:
             fault.settle_at(panel.note.place)
-        widgets = [widget for widget in shown if widget is not _HIDDEN]
         titles = [widget.text for widget in widgets if widget.kind == "title"]
         if titles:
             title = titles[-1]
@@ -96,6 +114,8 @@ class CompiledPanel:
 
 
 def phrase_of(run: Run, value: Any, type: Type) -> Phrase:
+    if type.kind == "symbol" and isinstance(value, str):
+        return symbol_phrase(value, type)
     spans = _attempt(run, lambda run, frame: spans_of(run, value, type), {})
     return (UNKNOWN,) if spans is _HIDDEN else tuple(spans)
 
@@ -103,11 +123,14 @@ def phrase_of(run: Run, value: Any, type: Type) -> Phrase:
 def card_views(run: Run, value: Any, marks: Marks) -> tuple[CardView, ...]:
     cards = run.visible(value) if type(value) is Pile else value
     run.fuel -= len(cards)
-    return tuple(
-        CardView(None) if type(card) is Back else CardView(card.face.code, marks.get(id(card)))
-        for card in cards
-        if card is not None
-    )
+    return tuple([_card_view(card, marks) for card in cards if card is not None])
+
+
+def _card_view(card: Any, marks: Marks) -> CardView:
+    if type(card) is Back:
+        return _UNMARKED[None]
+    code = card.face.code
+    return CardView(code, marks[id(card)]) if id(card) in marks else _UNMARKED[code]
 
 
 def _attempt(run: Run, evaluate: Evaluate, frame: Frame) -> Any:
@@ -141,12 +164,34 @@ def _widget(compiler: Compiler, node: Node) -> Evaluate:
     return widget
 
 
-def _finisher(line: _Line, marks: Marks) -> Callable[[Run, Frame], Widget]:
-    def finish(run: Run, frame: Frame) -> Widget:
+def _read(compiler: Compiler, node: Node) -> Evaluate:
+    evaluate = compiler.read(node)
+
+    def for_this_reader(run: Run, frame: Frame) -> Any:
+        run.alike &= run.reader
+        return evaluate(run, frame)
+
+    return for_this_reader if "me" in node.variables() else evaluate
+
+
+def _gatherer(line: Evaluate) -> Evaluate:
+    def gather(run: Run, frame: Frame) -> tuple[_Line, ...]:
+        lines: list[_Line] = []
+        run.advice = lines
+        _attempt(run, line, frame)
+        run.advice, run.peeked = None, frozenset()
+        return tuple(lines)
+
+    return gather
+
+
+def _finish(run: Run, line: _Line, marks: Marks) -> Widget | None:
+    try:
         run.spend(1, BUILT_IN)
         return widget_of(run, line.kind, line.label, line.value, line.type, marks, line.limit)
-
-    return finish
+    except Fault as fault:
+        run.survive(fault)
+        return None
 
 
 def widget_of(

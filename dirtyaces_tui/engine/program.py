@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from dirtyaces_tui.engine import dealing, effects, lists, operators, reading, search
 from dirtyaces_tui.engine.compiler import Compiler
 from dirtyaces_tui.engine.forms import Form
 from dirtyaces_tui.engine.knowledge import tracer
+from dirtyaces_tui.engine.memory import Dependants
 from dirtyaces_tui.engine.panels import CompiledPanel
 from dirtyaces_tui.engine.pieces import readers_among
 from dirtyaces_tui.engine.run import Evaluate, Run
@@ -54,6 +57,10 @@ class Program:
         }
         asked = (*book.actions.values(), *book.questions.values())
         self.forms = {routine: Form(compiler, routine) for routine in asked}
+        self.invites_cutting_in = any(
+            self.forms[action].has_preferences and not action.awaited
+            for action in book.actions.values()
+        )
         self.commands = {routine.name for routine in asked}
         self.watchful_rules = [
             (
@@ -74,15 +81,19 @@ class Program:
         ):
             compiler.body(routine)
         compiler.finish()
-        self._actions: dict[tuple[str, str], list[Form]] = {}
+        self._actions: dict[tuple[str, str], dict[str, Form]] = {}
 
-    def actions_for(self, role: str, phase: str) -> list[Form]:
+    @cached_property
+    def dependants(self) -> Dependants:
+        return Dependants(self.book)
+
+    def actions_for(self, role: str, phase: str) -> dict[str, Form]:
         if (role, phase) not in self._actions:
-            self._actions[role, phase] = [
-                self.forms[action]
+            self._actions[role, phase] = {
+                action.name: self.forms[action]
                 for action in self.book.actions.values()
                 if role in (action.roles or (role,)) and phase in (action.phases or (phase,))
-            ]
+            }
         return self._actions[role, phase]
 
 

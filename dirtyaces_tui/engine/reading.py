@@ -8,7 +8,7 @@ from typing import Any
 from dirtyaces_tui.engine.compiler import Compiler, compiles, constant
 from dirtyaces_tui.engine.errors import Fault, is_none, too_deep
 from dirtyaces_tui.engine.faces import FACES, Face
-from dirtyaces_tui.engine.pieces import Card, Everyone, Hidden, Thing, size_of
+from dirtyaces_tui.engine.pieces import EVERYONE, Card, Everyone, Hidden, Thing, size_of
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.language.rulebook import Field, Node
@@ -103,7 +103,12 @@ def _fact(compiler: Compiler, node: Node) -> Evaluate:
             run.traced.append(value)
         return list(getattr(value, name)) if is_list else getattr(value, name)
 
-    return read
+    def of_variable(run: Run, frame: Frame) -> Any:
+        value = frame[key]
+        return read(run, frame) if value is None or run.traced is not None else getattr(value, name)
+
+    key = node.children[0].value
+    return of_variable if node.children[0].operation == "variable" and not is_list else read
 
 
 @compiles("field")
@@ -144,9 +149,16 @@ def _field(compiler: Compiler, node: Node) -> Evaluate:
         except (AttributeError, KeyError):
             return owner_with(run, owner, name, source.place).fields[name]
 
+    def of_variable(run: Run, frame: Frame) -> Any:
+        try:
+            return frame[key].fields[name]
+        except (AttributeError, KeyError):
+            return of_owner(run, frame)
+
     if secret or holds_cards or field.owner == "card":
         return guarded
-    return of_table if source.operation == "table" else of_owner
+    key = source.value
+    return {"table": of_table, "variable": of_variable}.get(source.operation, of_owner)
 
 
 def owner_with(run: Run, owner: Any, name: str, place: Place) -> Thing:
@@ -181,7 +193,7 @@ def _cards(compiler: Compiler, node: Node) -> Evaluate:
 
     def read(run: Run, frame: Frame) -> Any:
         pile = pile_of(run, frame)
-        if not run.reader or (pile.readers or 0) & run.reader:
+        if not run.reader or pile.readers == EVERYONE:
             return pile.cards
         run.spend(1, node.place)
         return run.visible(pile)
@@ -253,12 +265,20 @@ def _apply(compiler: Compiler, node: Node) -> Evaluate:
     keys = [parameter.key for parameter in routine.parameters]
     arguments = list(zip(keys, compiler.children(node), strict=True))
 
+    kinds = {parameter.type.kind for parameter in routine.parameters}
+    # The same card or pile can come again with other readers, and a list is no key.
+    is_recalled = kinds <= {"seat", "thing", "symbol", "number", "flag"}
+
     def apply(run: Run, frame: Frame) -> Any:
         own = {}
         for key, argument in arguments:
             own[key] = argument(run, frame)
-        run.spend(body.weight, place)
-        run.descend(place)
+        if run.memory is None or not is_recalled:
+            return work_out(run, own)
+        return run.recall(routine, (*own.values(),), work_out, own)
+
+    def work_out(run: Run, own: Frame) -> Any:
+        run.descend(place, body.weight)
         run.trail[routine] = 0
         try:
             return body.evaluate(run, own)

@@ -3,11 +3,14 @@
 Formulas run in one of three ways. Effects see everything. A form or a panel has a `reader`, and is
 handed backs in place of the cards which that seat cannot see. A `let` or a `tell` among effects
 sees everything but is `traced`, to learn afterwards who could have worked it out (knowledge.py).
+
+A run that only reads may have a `memory`. Whenever a secret is tested it notes which other readers
+would have fared `alike`, and what it works out then holds for all of them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
 from dirtyaces_tui.engine.errors import Fault
@@ -28,31 +31,36 @@ from dirtyaces_tui.language.rulebook import ABSENT, Field, Routine
 from dirtyaces_tui.language.source import Place
 
 if TYPE_CHECKING:
+    from dirtyaces_tui.engine.memory import Memory
     from dirtyaces_tui.engine.program import Program
     from dirtyaces_tui.engine.telling import Telling
 
 Evaluate = Callable[["Run", Frame], Any]
 _STEPS_A_FAULT = 200
 _FAULTS_KEPT = 20
-_NO_CARDS: frozenset[Card] = frozenset()
+NO_CARDS: frozenset[Card] = frozenset()
 
 
 class Run:
     __slots__ = (
         *("advice", "depth", "faults", "fuel", "old_fields", "old_piles", "peeked", "program"),
         *("queued", "reader", "rules_apply", "seen", "state", "told", "traced", "traced_readers"),
-        *("oracle", "trail"),
+        *("alike", "keeps_secrets", "memory", "oracle", "survived", "trail"),
     )
 
     def __init__(self, program: Program, state: State, reader: int = NOBODY) -> None:
         self.program = program
         self.state = state
         self.reader = reader
+        self.memory: Memory | None = None
+        self.alike = EVERYONE
         self.fuel = limits.STEPS
         self.depth = 0
-        self.peeked = _NO_CARDS
+        self.peeked = NO_CARDS
         self.traced: list[Card] | None = None
         self.traced_readers = EVERYONE
+        # With nothing told and nobody asked, it need not be followed who knows what.
+        self.keeps_secrets = True
         # Who has seen each card during this move, beside those who see where it lies.
         self.seen: dict[Card, int] = {}
         self.told: list[Telling] | None = None
@@ -64,6 +72,7 @@ class Run:
         self.trail: dict[Routine, int] = {}
         # Those that were survived, because a screen must be drawn whatever the rules say.
         self.faults: list[Fault] = []
+        self.survived = 0
         # The audit for leaks stands between the rules and what `peek` and `can` find out.
         self.oracle: Callable[[Callable[[], Any]], Any] | None = None
         self.old_fields: list[tuple[dict[str, Any], str, Any]] = []
@@ -78,7 +87,10 @@ class Run:
                 "Look for a step, rule or formula that keeps setting itself off.",
             )
 
-    def descend(self, place: Place) -> None:
+    def descend(self, place: Place, steps: int = 0) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            self.spend(0, place)
         if self.depth >= limits.DEPTH:
             raise Fault(
                 place,
@@ -94,6 +106,7 @@ class Run:
 
     def survive(self, fault: Fault) -> None:
         self.fuel -= _STEPS_A_FAULT
+        self.survived += 1
         if len(self.faults) < _FAULTS_KEPT:
             self.faults.append(fault)
 
@@ -113,6 +126,26 @@ class Run:
             for card in cards:
                 card.pile = pile
 
+    def recall(self, unit: Hashable, key: Hashable, evaluate: Evaluate, frame: Frame) -> Any:
+        """Evaluates, unless that has been done for a reader who sees the same of it."""
+        if self.memory is None or self.peeked or not self.reader:
+            return evaluate(self, frame)
+        known = self.memory[unit]
+        versions = known.get(key, ())
+        for alike, value in versions:
+            if alike & self.reader:
+                self.alike &= alike
+                return value
+        outer, self.alike, survived = self.alike, EVERYONE, self.survived
+        try:
+            value = evaluate(self, frame)
+            is_plain = self.alike == EVERYONE or not _holds_backs(value)
+            if is_plain and survived == self.survived and not self.peeked:
+                known[key] = (*versions, (self.alike, value))
+            return value
+        finally:
+            self.alike &= outer
+
     def unseen(self, evaluate: Evaluate, frame: Frame) -> Any:
         """Evaluates with everything in sight, leaving no trace."""
         reader, traced = self.reader, self.traced
@@ -125,11 +158,14 @@ class Run:
     def field_readers(self, field: Field, owner: Thing) -> int:
         if field.seen_by is ABSENT:
             return NOBODY if field.is_pile else EVERYONE
-        try:
-            return int(self.unseen(self.program.watchers[field], {"it": owner}))
-        except Fault as fault:
-            self.survive(fault)
-            return NOBODY
+        known = {} if self.memory is None else self.memory[field]
+        if owner not in known:
+            try:
+                known[owner] = self.unseen(self.program.watchers[field], {"it": owner})
+            except Fault as fault:
+                self.survive(fault)
+                return NOBODY
+        return int(known[owner])
 
     def pile_readers(self, pile: Pile) -> int:
         readers = pile.readers
@@ -140,11 +176,16 @@ class Run:
         return self.pile_readers(card.pile) | self.seen.get(card, NOBODY)
 
     def sees(self, card: Card) -> bool:
-        return bool(self.pile_readers(card.pile) & self.reader) or card in self.peeked
+        return self.is_among(self.pile_readers(card.pile)) or card in self.peeked
+
+    def is_among(self, readers: int) -> bool:
+        found = bool(readers & self.reader)
+        self.alike &= readers if found else ~readers
+        return found
 
     def reads(self, readers: int) -> None:
         """Notes that something which only these may see is being read."""
-        if self.reader and not self.reader & readers:
+        if self.reader and not self.is_among(readers):
             raise Hidden
         if self.traced is not None:
             self.traced_readers &= readers
@@ -162,8 +203,15 @@ class Run:
         return value
 
     def visible(self, pile: Pile) -> list[Any]:
-        if not self.reader or self.pile_readers(pile) & self.reader:
+        if not self.reader or not pile.cards or self.is_among(self.pile_readers(pile)):
             return pile.cards
         self.fuel -= len(pile.cards)
         sees, peeked = self.sees, self.peeked
         return [card if card in peeked else Back(sees) for card in pile.cards]
+
+
+def _holds_backs(value: Any) -> bool:
+    """A back belongs to the run that made it."""
+    if isinstance(value, list | dict):
+        return any(map(_holds_backs, value.values() if isinstance(value, dict) else value))
+    return type(value) is Back

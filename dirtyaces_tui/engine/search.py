@@ -11,9 +11,9 @@ from dirtyaces_tui.engine.compiler import Compiler, compiles
 from dirtyaces_tui.engine.domains import LISTABLE, Domain
 from dirtyaces_tui.engine.errors import Fault, Refusal, too_deep
 from dirtyaces_tui.engine.forms import UNSET, Move, Objection, Opening, Pick, default_of, follow
-from dirtyaces_tui.engine.openings import openings
+from dirtyaces_tui.engine.openings import opening_if_any
 from dirtyaces_tui.engine.options import Unfit
-from dirtyaces_tui.engine.run import Evaluate, Run
+from dirtyaces_tui.engine.run import NO_CARDS, Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.language.rulebook import Node
 
@@ -36,18 +36,19 @@ class Found:
 class Search:
     """Depth first, defaults first. A failed check sends it straight back to a choice it reads."""
 
+    gave_up = False
+    _varied = 0
+    _scoring = False
+    _tries = _MOST_TRIES
+    _obstacle: Objection | Pick | None = None
+
     def __init__(self, run: Run, opening: Opening, random: Random | None = None) -> None:
         self.found: list[Found] = []
-        self.gave_up = False
         self._run, self._opening, self._form = run, opening, opening.form
         self._random = random
         self._shuffles = random is not None
         self._fixed: dict[str, Any] = {}
-        self._varied = 0
-        self._scoring = False
-        self._tries = _MOST_TRIES
         self._least_fuel = run.fuel // 2
-        self._obstacle: Objection | Pick | None = None
 
     def any(self, fixed: dict[str, Any] | None = None) -> bool:
         self._fixed = fixed or {}
@@ -56,10 +57,11 @@ class Search:
     def scored(self, fixed: dict[str, Any] | None = None, vary_all: bool = False) -> list[Found]:
         """Best first. Choices that cannot change the score are made only once, unless asked."""
         self._fixed, self._scoring = fixed or {}, self._form.has_preferences
-        required = sum(pick.bit for pick in self._form.picks if not pick.has_default)
-        self._varied = self._form.scored | (required if vary_all else 0)
+        self._varied = self._form.scored | (self._form.required if vary_all else 0)
         self._start(_MOST_MOVES)
-        return sorted(self.found, key=lambda found: (-found.score, found.departures))
+        if len(self.found) > 1:
+            self.found.sort(key=lambda found: (-found.score, found.departures))
+        return self.found
 
     def refusal(self) -> Refusal:
         """Why nothing was found."""
@@ -76,8 +78,8 @@ class Search:
 
     def _start(self, quota: int) -> bool:
         run = self._run
-        outer = run.reader, run.traced, run.peeked, run.advice, run.seen
-        run.reader, run.traced, run.peeked = self._opening.seat.bit, None, frozenset()
+        outer = run.reader, run.traced, run.peeked, run.advice, run.seen, run.alike
+        run.reader, run.traced, run.peeked = self._opening.seat.bit, None, NO_CARDS
         run.advice, run.seen = None, {}
         frame: Frame = {}
         try:
@@ -88,7 +90,7 @@ class Search:
             fault.passes(self._form.routine, frame)
             raise
         finally:
-            run.reader, run.traced, run.peeked, run.advice, run.seen = outer
+            run.reader, run.traced, run.peeked, run.advice, run.seen, run.alike = outer
 
     def _from(self, start: int, frame: Frame, quota: int, departures: int) -> int:
         """_FOUND, or the bits of the choices that the failure depends on."""
@@ -175,6 +177,15 @@ class Search:
         return sum(scores)
 
 
+def is_possible(run: Run, opening: Opening) -> bool:
+    if opening.question:
+        return Search(run, opening).any()
+    key = ("possible", opening.seat)
+    return bool(
+        run.recall(opening.form.routine, key, lambda run, _: Search(run, opening).any(), {})
+    )
+
+
 def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
     """Shuffled only as far as it is read, which is mostly one item."""
     while items:
@@ -187,19 +198,20 @@ def _can(compiler: Compiler, node: Node) -> Evaluate:
 
     def can(run: Run, frame: Frame) -> bool:
         seat, values = seat_of(run, frame), [value(run, frame) for value in given]
-        open_now = openings(run.program, run.state, seat) if seat else []
-        run.spend(_STEPS_TO_BEGIN + len(open_now) + len(run.state.questions), place)
-        for opening in open_now:
-            if opening.name == name:
-                picks = sorted(opening.form.picks, key=lambda pick: pick.has_default)
-                run.descend(place)
-                try:
-                    fixed = {pick.key: value for pick, value in zip(picks, values, strict=False)}
-                    return Search(run, opening).any(fixed)
-                except RecursionError:
-                    raise too_deep(place) from None
-                finally:
-                    run.depth -= 1
-        return False
+        opening = seat and opening_if_any(run.program, run.state, seat, name)
+        run.spend(_STEPS_TO_BEGIN + 2 * len(run.state.questions), place)
+        if opening is None:
+            return False
+        run.descend(place)
+        try:
+            if not values:
+                return is_possible(run, opening)
+            picks = sorted(opening.form.picks, key=lambda pick: pick.has_default)
+            fixed = {pick.key: value for pick, value in zip(picks, values, strict=False)}
+            return Search(run, opening).any(fixed)
+        except RecursionError:
+            raise too_deep(place) from None
+        finally:
+            run.depth -= 1
 
     return lambda run, frame: run.oracle(lambda: can(run, frame)) if run.oracle else can(run, frame)

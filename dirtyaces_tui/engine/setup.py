@@ -35,7 +35,7 @@ def new_state(program: Program, seed: str, settings: dict[str, Any]) -> State:
             pile.cards = list(state.decks.get(field.deck, ()))
             for card in pile.cards:
                 card.pile = pile
-    for thing in (state.table, *state.cards):
+    for thing in state.owners():
         fill_in(run, thing)
     return state
 

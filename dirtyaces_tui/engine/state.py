@@ -55,6 +55,11 @@ class State:
     def things(self) -> list[Thing]:
         return [each for group in self.lists.values() for each in group if type(each) is Thing]
 
+    def owners(self) -> list[Thing]:
+        """All that has fields."""
+        cards = self.cards if self.cards and self.cards[0].kind.fields else ()
+        return [self.table, *self.seats, *self.things(), *cards]
+
     def piles(self) -> list[Pile]:
         owners = (self.table, *self.seats, *self.things())
         return [pile for owner in owners for pile in piles_of(owner)]

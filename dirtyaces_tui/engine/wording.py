@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from dirtyaces_tui.engine.errors import past_limit, too_deep
 from dirtyaces_tui.engine.faces import Face
-from dirtyaces_tui.engine.phrases import BACK, CARD_GAP, Span, humanised, titled, words
+from dirtyaces_tui.engine.phrases import BACK, CARD_GAP, Phrase, Span, humanised, titled, words
 from dirtyaces_tui.engine.pieces import Back, Card, Pile, Seat, Thing
 from dirtyaces_tui.engine.poker import Hand
 from dirtyaces_tui.engine.run import Run
@@ -38,10 +39,7 @@ def pieces_of(run: Run, value: Any, type: Type) -> list[Span | Card]:
         return [Span("", str(value))]
     if isinstance(value, str):
         run.spend(len(value) // limits.LETTERS_A_STEP, BUILT_IN)
-        if type.kind != "symbol":
-            return [*words(value)]
-        is_suit = value in SUITS and set(type.members) <= set(SUITS)
-        return [Span("suit" if is_suit else "", humanised(value))]
+        return [*(symbol_phrase(value, type) if type.kind == "symbol" else words(value))]
     if kind is Pile:
         return pieces_of(run, run.visible(value), types.CARDS)
     if kind is Hand:
@@ -49,6 +47,12 @@ def pieces_of(run: Run, value: Any, type: Type) -> list[Span | Card]:
     if isinstance(value, Thing):
         return [*label_of(run, value)]
     return _several(run, value, type)
+
+
+@lru_cache(maxsize=1024)
+def symbol_phrase(symbol: str, type: Type) -> Phrase:
+    is_suit = symbol in SUITS and set(type.members) <= set(SUITS)
+    return (Span("suit" if is_suit else "", humanised(symbol)),)
 
 
 def spans_of(run: Run, value: Any, type: Type) -> list[Span]:
@@ -66,7 +70,7 @@ def label_of(run: Run, thing: Thing) -> list[Span]:
     if label := run.program.labels.get(thing.kind.name):
         run.descend(thing.kind.label.place)
         try:
-            text = label(run, {"it": thing})
+            text = run.recall(thing.kind, thing, label, {"it": thing})
         except RecursionError:
             raise too_deep(thing.kind.label.place) from None
         finally:

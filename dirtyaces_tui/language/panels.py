@@ -55,6 +55,10 @@ def check_panel(world: World, entry: Entry) -> Panel:
     return Panel(str(entry.name), subjects, position, condition, body, note_on(entry))
 
 
+def shows(line: Node, *kinds: str) -> bool:
+    return any(node.operation == "widget" and node.value in kinds for node in line.walk())
+
+
 def _widgets(written: syntax.Block, scope: Scope) -> Node:
     lines = []
     for line in written:

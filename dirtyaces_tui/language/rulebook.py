@@ -153,9 +153,10 @@ class Field:
     seen_by: Node = ABSENT
     deck: str = ""
     refill: Routine | None = None
+    is_pile: bool = field(init=False)
 
-    @property
-    def is_pile(self) -> bool:
+    @is_pile.default
+    def _holds_piles(self) -> bool:
         return (self.type.item if self.type.kind == "map" else self.type).kind == "pile"
 
 

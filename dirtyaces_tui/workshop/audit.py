@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
+from dirtyaces_tui.engine.exchange import exchange_hidden, lay
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.pieces import Card, Pile, Seat, cards_in
+from dirtyaces_tui.engine.memory import Memory
+from dirtyaces_tui.engine.pieces import Card, Seat, cards_in
 from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.viewing import Viewer
 
@@ -46,6 +48,10 @@ class _Oracle:
 class _WatchedViewer(Viewer):
     oracle: _Oracle
 
+    def _inherited_memory(self) -> Memory:
+        """Both looks must be worked out in full, to ask the oracle the same things."""
+        return defaultdict(dict)
+
     def reading_as(self, seat: Seat | None) -> Run:
         run = super().reading_as(seat)
         run.oracle = self.oracle
@@ -68,40 +74,10 @@ def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
 
     before = given()
     oracle.replay()
-    with exchanged(game, seat, random, set(oracle.cards_shown())):
-        after = given()
-    return next((part for part in before if before[part] != after[part]), None)
-
-
-@contextmanager
-def exchanged(
-    game: Game, seat: Seat | None, random: Random, peeked: Container[Card] = ()
-) -> Iterator[None]:
-    """For a while, the cards of each deck that the seat cannot see trade places."""
-    run = game.reading_as(seat)
-    hidden = [pile for pile in game.state.piles() if not run.pile_readers(pile) & run.reader]
-    originals = {pile: pile.cards for pile in hidden}
-    stocks: dict[str, list[Card]] = {}
-    for pile in hidden:
-        for card in pile.cards:
-            if card not in peeked:
-                stocks.setdefault(card.deck, []).append(card)
-    for stock in stocks.values():
-        random.shuffle(stock)
-    _lay(
-        {
-            pile: [card if card in peeked else stocks[card.deck].pop() for card in pile.cards]
-            for pile in hidden
-        }
-    )
+    originals = exchange_hidden(game, seat, random, {card.id for card in oracle.cards_shown()})
     try:
-        yield
+        after = given()
     finally:
-        _lay(originals)
-
-
-def _lay(piles: dict[Pile, list[Card]]) -> None:
-    for pile, cards in piles.items():
-        pile.cards = cards
-        for card in cards:
-            card.pile = pile
+        for pile, cards in originals.items():
+            lay(pile, cards)
+    return next((part for part in before if before[part] != after[part]), None)

@@ -86,8 +86,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
     try:
         note(game.start())
         while not (state.finished or game.stopped):
-            rarity = _AUDIT_EVERY * (1 + result.moves // 200)
-            if not conditions.fast and auditor.randrange(rarity) == 0:
+            if not conditions.fast and _is_audited(result.moves, auditor):
                 seat = auditor.choice([*state.seats, None])
                 if part := find_leak(game, seat, auditor):
                     who = seat.name if seat else "a spectator"
@@ -110,6 +109,10 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
                 _check_size(game, move.opening.form.routine)
     finally:
         result.ran = {routine.key for routine in ran}
+
+
+def _is_audited(move: int, auditor: Random) -> bool:
+    return auditor.randrange(_AUDIT_EVERY * (1 + move // 200)) == 0
 
 
 def _check_size(game: Game, action: Routine) -> None:

@@ -14,7 +14,8 @@ from tests.support.games import Table
 
 RUNAWAYS = """
 define endless(n: number) = if n < 0 then 0 else endless(n + 1)
-define forking(n: number) = if n > 60 then 0 else forking(n + 1) + forking(n + 1)
+define forking(path: list of number) =
+  if count(path) > 60 then 0 else forking(path + 1) + forking(path + 2)
 define squaring(n: number) = if n < 0 then 0 else squaring(n * n)
 define more(items: list of number) = if items is empty then 0 else more(items + items)
 define longer(words: text) = if words is empty then 0 else longer("{words}{words}")
@@ -24,7 +25,7 @@ define many = range(1, 9999)
 FORMULAS = {
     "endless(0)": "deep",
     "wrapped(0)": "deep",
-    "forking(0)": "steps",
+    "forking([])": "steps",
     "squaring(2)": "for a number",
     "more([1])": "items in a list",
     'longer("ab")': "characters in a text",
@@ -85,13 +86,14 @@ def test_a_screen_is_drawn_in_spite_of_a_runaway_formula(where, formula):
         ),
         ("step again\n  draw 999999999 from deck to deck", "steps"),
         (
-            "the table has\n  well: pile, refilled by again\nstep again\n  draw 1 from well to deck",
+            "the table has\n  well: pile, refilled by again\n"
+            "step again\n  draw 1 from well to deck",
             "deep",
         ),
         ('step again\n  ask dealer "Hm?"\n    choose n from range(1, 5000)', "options"),
         ('step again\n  tell "{range(1, 9999)}"', "characters"),
         (
-            "step again\n  set pot = 1\nrule more for n in [pot] when pot > 0\n  set pot += 1",
+            "step again\n  set pot = 1\nrule more for n in [pot] when n > 0\n  set pot += 1",
             "steps",
         ),
     ],

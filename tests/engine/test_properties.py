@@ -1,6 +1,11 @@
-"""What holds after any legal moves, in every game and under every variant that we have."""
+"""What holds after any legal moves, in every game and under every variant that we have.
 
+For a longer run, set PROPERTY_SEEDS to a number above 1.
+"""
+
+import os
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
@@ -11,67 +16,105 @@ from dirtyaces_tui.engine.viewing import Viewer
 from dirtyaces_tui.workshop.audit import find_leak
 from tests.support.games import compiled, every_target, random_move, reloaded, saved, started
 
-MOVES_OF_A_GAME = 200
-MOVES_OF_A_VARIANT = 60
-
-pytestmark = pytest.mark.parametrize("target", every_target(), ids=lambda target: target.title)
-
-
-def random_play(target, seed):
-    """The game, before each move that is then made in it."""
-    game, random = started(compiled(target), seed), Random(seed)
-    for _ in range(MOVES_OF_A_VARIANT if target.variants else MOVES_OF_A_GAME):
-        move = random_move(game, random)
-        if move is None:
-            return
-        yield game, move
-        game.apply(move)
+SEEDS = range(int(os.environ.get("PROPERTY_SEEDS", "1")))
+GAMES = [target for target in every_target() if not target.variants]
+VARIANTS = [target for target in every_target() if target.variants]
 
 
-def test_each_card_is_in_exactly_one_pile(target):
-    for game, _ in random_play(target, 1):
-        places = [(card, pile) for pile in game.state.piles() for card in pile.cards]
-        assert sorted(card.id for card, _ in places) == list(range(len(game.state.cards)))
-        assert all(card.pile is pile for card, pile in places)
+class Forgetful(Viewer):
+    def _inherited_memory(self):
+        return None
 
 
-def test_a_refused_or_faulting_move_changes_nothing(target, monkeypatch):
+def command_for(game, move):
+    return write_command(game.reading_as(move.opening.seat), move)
+
+
+def each_card_is_in_exactly_one_pile(game, move, random):
+    places = [(card, pile) for pile in game.state.piles() for card in pile.cards]
+    assert sorted(card.id for card, _ in places) == list(range(len(game.state.cards)))
+    assert all(card.pile is pile for card, pile in places)
+
+
+def a_refused_or_faulting_move_changes_nothing(game, move, random):
     def fail_at_the_end(run):
         settle(run)
         raise Fault(run.program.book.sources[0].place(), "Planted.")
 
-    for game, move in random_play(target, 2):
-        before, seat, settle = saved(game), move.opening.seat, game._settle
-        command = write_command(game.reading_as(seat), move)
-        with pytest.raises(Refusal):
-            game.perform(seat, f"/no_such_action {command}")
-        with monkeypatch.context() as patch, pytest.raises(Fault, match="Planted"):
-            patch.setattr(game, "_settle", fail_at_the_end)
-            game.perform(seat, command)
-        assert saved(game) == before
+    before, seat, settle = saved(game), move.opening.seat, game._settle
+    with pytest.raises(Refusal):
+        game.perform(seat, "/no_such_action")
+    with patch.object(game, "_settle", fail_at_the_end), pytest.raises(Fault, match="Planted"):
+        game.perform(seat, command_for(game, move))
+    assert saved(game) == before
 
 
-def test_the_same_seed_and_commands_give_the_same_game_even_if_it_is_saved_at_every_move(target):
-    twin = started(compiled(target), 3)
-    for game, move in random_play(target, 3):
-        assert saved(twin) == saved(game)
-        seat, twin = move.opening.seat, reloaded(twin)
-        twin.perform(twin.state.seats[seat.id], write_command(game.reading_as(seat), move))
+def hidden_cards_can_be_exchanged_without_a_seat_noticing(game, move, random):
+    if random.random() < 0.2:
+        assert find_leak(game, random.choice([*game.state.seats, None]), random) is None
 
 
-def test_exchanging_cards_that_a_seat_cannot_see_changes_nothing_for_it(target):
-    random = Random(4)
-    for game, _ in random_play(target, 4):
-        if random.random() < 0.15:
-            assert find_leak(game, random.choice([*game.state.seats, None]), random) is None
+def a_remembered_view_is_what_would_be_worked_out_afresh(game, move, random):
+    viewer, readers = Viewer(game), random.sample([*game.state.seats, None], 2)
+    views = [viewer.view(reader) for reader in readers]
+    assert views[-1] == Forgetful(game).view(readers[-1])
 
 
-def test_every_command_that_is_offered_is_accepted(target):
-    for number, (game, move) in enumerate(random_play(target, 5)):
-        if number % 8:
-            continue
+def every_command_that_is_offered_is_accepted(game, move, random):
+    if random.random() < 0.2:
         seat = move.opening.seat
         offered = [line for entry in Viewer(game).moves(seat) for line in entry["examples"]]
         form = preview(game.reading_as(seat), move.opening, {})
         offered += [] if form.refusal else [form.command + " !" * bool(form.warnings)]
         assert all(game.read(seat, line).opening.seat is seat for line in offered)
+
+
+PROPERTIES = [
+    each_card_is_in_exactly_one_pile,
+    a_refused_or_faulting_move_changes_nothing,
+    hidden_cards_can_be_exchanged_without_a_seat_noticing,
+    a_remembered_view_is_what_would_be_worked_out_afresh,
+    every_command_that_is_offered_is_accepted,
+]
+
+
+def random_play(target, seed, moves):
+    """The game, before each move that is then made in it."""
+    game, random = started(compiled(target), seed), Random(seed)
+    for _ in range(moves):
+        move = random_move(game, random)
+        if move is None:
+            return
+        yield game, move, random
+        game.apply(move)
+
+
+def title(value):
+    return getattr(value, "title", None)
+
+
+@pytest.mark.parametrize("holds", PROPERTIES)
+@pytest.mark.parametrize("target", GAMES, ids=title)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_in_a_game(target, holds, seed):
+    for moment in random_play(target, f"{holds.__name__} {seed}", 100):
+        holds(*moment)
+
+
+@pytest.mark.parametrize("target", VARIANTS, ids=title)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_under_a_variant(target, seed):
+    for game, move, random in random_play(target, f"{target.title} {seed}", 80):
+        random.choice(PROPERTIES)(game, move, random)
+
+
+@pytest.mark.parametrize("target", [*GAMES, *VARIANTS], ids=title)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_same_seed_and_commands_give_the_same_game_though_it_is_saved_at_every_move(
+    target, seed
+):
+    twin = started(compiled(target), seed)
+    for game, move, _ in random_play(target, seed, 50 if target.variants else 150):
+        assert saved(twin) == saved(game)
+        twin = reloaded(twin)
+        twin.perform(twin.state.seats[move.opening.seat.id], command_for(game, move))

@@ -7,6 +7,7 @@ from textwrap import dedent
 
 import pytest
 
+from dirtyaces_tui.engine.bots import next_decision
 from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.game import Game, compile_rules
 from dirtyaces_tui.engine.phrases import plain
@@ -160,11 +161,11 @@ def started(program, seed):
 
 
 def random_move(game, random):
-    """Any legal move, however foolish. Mostly one that is awaited, so that the game gets on."""
+    """Any legal move, however foolish. Half are a bot's, so that the game gets on."""
+    if random.random() < 0.5 and (decision := next_decision(game, game.state.seats, random)):
+        return decision.move
     openings = [each for seat in game.state.seats for each in game.openings(seat)]
     random.shuffle(openings)
-    if random.random() < 0.7:
-        openings.sort(key=lambda opening: not opening.awaited)
     for opening in openings:
         search = Search(game.reading_as(opening.seat), opening, random)
         if found := search.scored(vary_all=True):
