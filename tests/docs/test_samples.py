@@ -1,0 +1,190 @@
+"""Follows each page for rule authors from top to bottom, in an empty folder, as a reader would.
+
+A fenced block is one of these, and any other fails:
+
+rules          Starts NAME.rules if it opens with `game NAME` or `variant NAME`, and otherwise adds
+               to the last file. Then `dirtyaces test` must pass.
+rules mistake  The same, but it must fail, and the next block must show how.
+diff           Changes the last file, which must then pass.
+console        `$` lines are run in a shell, and `>` lines are typed by the Dealer of a live table.
+               What follows each is its output, with `...` for anything left out.
+"""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from dirtyaces_tui.cli import main
+from tests.docs.pages import AUTHORS_PAGES, blocks, page, prose, rows
+from tests.support.server import launch_server  # noqa: F401
+
+PATIENCE = 120
+
+
+def dirtyaces(*arguments):
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def matches(shown, output):
+    gaps = re.split(r"^\.\.\.\n| *\.\.\. *", shown, flags=re.MULTILINE)
+    return re.fullmatch(".*?".join(map(re.escape, gaps)), output, re.DOTALL) is not None
+
+
+class Reader:
+    def __init__(self, launch):
+        self._launch = launch
+        self._file = self._server = self._dealer = self._code = None
+
+    def follow(self, markdown):
+        assert not re.search(r"```|~~~|^ {4}", prose(markdown), re.MULTILINE), "an unread block"
+        found = blocks(markdown)
+        for block, following in zip(found, [*found[1:], None], strict=True):
+            try:
+                self._block(block, following)
+            except AssertionError as failure:
+                failure.add_note(f"In the block at line {block.line}.")
+                raise
+
+    def _block(self, block, following):
+        if block.kind == "console":
+            before, *parts = re.split(r"^([$>]) (.*)\n", block.text, flags=re.MULTILINE)
+            assert parts and not before, "output with no command"
+            for prompt, line, shown in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+                (self._shell if prompt == "$" else self._type)(line, shown)
+            return
+        assert block.kind in ("rules", "rules mistake", "diff"), "an unread block"
+        (self._change if block.kind == "diff" else self._write)(block.text)
+        status, output = dirtyaces("test", str(self._file))
+        assert bool(status) == (block.kind == "rules mistake"), output
+        if status:
+            message = re.search(rf"^{self._file}:\d+:.*", output, re.MULTILINE)[0]
+            assert following and message in following.text, f"not shown: {message}"
+
+    def _write(self, text):
+        if header := re.match(r"(?:game|variant) (\w+)", text):
+            self._file = Path(f"{header[1]}.rules")
+        else:
+            text = f"{self._file.read_text(encoding='utf-8')}\n{text}"
+        self._file.write_text(text, encoding="utf-8")
+
+    def _change(self, diff):
+        lines, text = diff.splitlines(keepends=True), self._file.read_text(encoding="utf-8")
+        old, new = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
+        assert text.count(old) == 1, "the lines to change are not there once"
+        self._file.write_text(text.replace(old, new), encoding="utf-8")
+
+    def _shell(self, line, shown):
+        status, output = self._run(shlex.split(line))
+        assert not shown or matches(shown, output), f"$ {line}\n{output}"
+        assert bool(status) == bool(re.search(r"\.rules:\d+:\d+: ", shown)), f"$ {line}\n{output}"
+
+    def _run(self, words):
+        match words:
+            case ["dirtyaces", "play", *_]:
+                program = Path(sys.executable).with_name("dirtyaces")
+                done = subprocess.run(
+                    [program, *words[1:]], input=b"/quit\n", capture_output=True, timeout=PATIENCE
+                )
+                assert b"Bots sit down" in done.stdout, done.stderr
+                return done.returncode, done.stdout.decode()
+            case ["dirtyaces", *arguments]:
+                return dirtyaces(*arguments)
+            case ["dirtyaces-server", *flags]:
+                self._sit_down(*flags)
+            case ["ssh", "-p", "2222", "cards.example", *command]:
+                return self._ssh(command)
+            case ["mkdir", folder]:
+                Path(folder).mkdir()
+            case ["cp", file, folder]:
+                shutil.copy(file, folder)
+            case _:
+                raise AssertionError(f"an unread command: {words}")
+        return 0, ""
+
+    def _sit_down(self, *flags):
+        if self._server is None:
+            self._server = self._launch(*flags, folder=Path("host").resolve())
+            self._code, _ = self._server.table("dirty_aces", "dee", "ann")
+            self._dealer = self._server.lines("dee")
+            self._dealer.write(f"/join {self._code}")
+
+    def _ssh(self, words):
+        """Whatever host the page names, this goes to the test's own server."""
+        self._sit_down()
+        *command, arrow, file = words
+        command = " ".join(command).replace("CODE", self._code)
+        sent = Path(file).read_text(encoding="utf-8") if arrow == "<" else ""
+        done = self._server.run("dee", command, input=sent)
+        if arrow == ">":
+            Path(file).write_text(done.stdout, encoding="utf-8")
+        return done.returncode, done.stdout + done.stderr
+
+    def _type(self, line, shown):
+        self._sit_down()
+        assert shown, "a command with no answer"
+        self._dealer.write(line)
+        for expected in shown.splitlines():
+            while not matches(expected, self._dealer.read_line()):
+                pass
+
+
+@pytest.fixture
+def reader(tmp_path, monkeypatch, launch_server):  # noqa: F811
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    return Reader(launch_server)
+
+
+@pytest.mark.parametrize("name", AUTHORS_PAGES)
+def test_every_sample_does_what_its_page_says(reader, name):
+    assert blocks(page(name))
+
+    reader.follow(page(name))
+
+
+def test_every_formula_in_the_reference_gives_what_it_says(reader):
+    reference = page("language")
+    reader.follow(reference)
+    samples = rows(reference, "Gives")
+    examples = "".join(
+        f'example "{number}"\n  given seated\n'
+        f"  expect ({row['Sample'].strip('`')}) = {row['Gives'].strip('`')}\n"
+        for number, row in enumerate(samples)
+    )
+    Path("sums.rules").write_text(f'variant sums of saloon "Sums"\n{examples}')
+
+    _, output = dirtyaces("test", "sums.rules")
+
+    assert samples
+    assert output == f"saloon with sums: {len(samples)} examples passed\n"
+
+
+SOUND = 'game tiny "Tiny"\nrole player: 2 seats\n'
+BROKEN = f"{SOUND}define wrong = nothing_here\n"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "complaint"),
+    [
+        (f"```\n{SOUND}```\n", "an unread block"),
+        (f"~~~rules\n{SOUND}~~~\n", "an unread block"),
+        ("Like this:\n\n    role player: 2 seats\n", "an unread block"),
+        (f"```rules\n{BROKEN}```\n", "I do not know"),
+        (f"```rules mistake\n{SOUND}```\n", "0 examples passed"),
+        (f"```rules mistake\n{BROKEN}```\n", "not shown"),
+        (f"```rules\n{SOUND}```\n```diff\n-phases one\n```\n", "not there once"),
+        ("```console\n$ dirtyaces --help\nSomething else\n...\n```\n", "Usage"),
+        ("```console\n$ dirtyaces check missing.rules\n```\n", "no file or folder"),
+        ("```console\n$ frobnicate\n```\n", "an unread command"),
+    ],
+)
+def test_a_sample_that_is_wrong_or_goes_unread_is_caught(reader, markdown, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        reader.follow(markdown)
