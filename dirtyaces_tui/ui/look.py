@@ -38,6 +38,8 @@ _PALETTE = {
     "spades": ("#ffffff", "#000000", "bright_white", "black"),
     "joker": ("#d7afff", "#8700af", "bright_magenta", "magenta"),
     "back": ("#5f87d7", "#5f87d7", "bright_blue", "blue"),
+    # A suit's sign beside its name, which ASCII does without.
+    "sign": ("", "", "", ""),
     "face": ("on #eeeeee", "on #ffffff", "", ""),
     "lifted": ("on #ffd787", "on #ffd787", "", ""),
     "spent": ("on #949494", "on #bcbcbc", "", ""),
@@ -106,13 +108,15 @@ def style_for(names: str, look: Look) -> Style:
 @lru_cache(maxsize=4096)
 def strip_for(row: Row, width: int, look: Look) -> Strip:
     segments = [
-        Segment(in_ascii(text) if look.ascii else text, style_for(names, look))
+        Segment(_in_ascii(text, names) if look.ascii else text, style_for(names, look))
         for text, names, _ in row
     ]
     return Strip(segments).adjust_cell_length(width, style_for("", look)).simplify()
 
 
-def in_ascii(text: str) -> str:
+def _in_ascii(text: str, names: str) -> str:
+    if "sign" in names:
+        return " "
     return text if text.isascii() else _OTHER_ORNAMENTS.sub(_stand_in, text.translate(_ASCII))
 
 

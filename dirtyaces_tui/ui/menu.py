@@ -6,6 +6,7 @@ makes sense, and nothing is picked unasked that the rules do not recommend.
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.phrases import Phrase, titled, words
@@ -25,15 +26,21 @@ class Item(NamedTuple):
     question: Phrase | None = None
 
 
-def items_of(actions: tuple[ActionView, ...], offers: tuple[Offer, ...]) -> tuple[Item, ...]:
-    def rank(action: ActionView) -> tuple[int, bool, int]:
+def items_of(
+    actions: tuple[ActionView, ...], offers: tuple[Offer, ...], prompt: str = ""
+) -> tuple[Item, ...]:
+    """Those that the `prompt` names come first, so that the menu agrees with what it says."""
+
+    def rank(action: ActionView) -> tuple[int, int, bool, int]:
+        named = re.search(rf"\b{titled(action.name)}\b", prompt)
+        place = named.start() if named else len(prompt)
         if action.refusal is not None:
-            return 4, False, 0
+            return 4, 0, False, 0
         if action.prompt is not None:
-            return 0, False, 0
+            return 0, 0, False, 0
         if action.awaited or action.score > 0:
-            return 1, not action.awaited, -action.score
-        return 3 if action.anytime else 2, False, 0
+            return 1, place, not action.awaited, -action.score
+        return 3 if action.anytime and not named else 2, place, False, 0
 
     items: list[Item] = []
     for action in sorted(actions, key=rank):

@@ -62,12 +62,12 @@ class Story:
     async def scroll_down(self, by: int, draw: Draw) -> None:
         if self.anchor is None:
             return
-        if not self._is_latest:
-            await self._fetch_later()
         number, below = self.anchor
+        if not self._is_latest and sum(line.number > number for line in self.lines) <= by:
+            await self._fetch_later()
         rows = [
             (line.number, hidden)
-            for line in [line for line in self.lines if line.number >= number][: by + 1]
+            for line in [line for line in self.lines if line.number >= number][: by + 2]
             for hidden in reversed(range(len(draw(line))))
             if line.number > number or hidden < below
         ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dirtyaces_tui.engine.commands import split_command
 from dirtyaces_tui.engine.handbook import Paragraph
-from dirtyaces_tui.engine.phrases import Phrase, words
+from dirtyaces_tui.engine.phrases import Phrase, plain, words
 from dirtyaces_tui.table.views import LobbyView, Reply, TableView
 from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.completion import Completion
@@ -75,7 +75,7 @@ class Sitting:
             or not self.menu.item
         ):
             self.confirming = ""
-            items = items_of(view.game.actions, view.offers)
+            items = items_of(view.game.actions, view.offers, _alerts(view))
             self.menu.update(items, newly_awaited=newly_awaited and not self.form)
             if self.draft:
                 self.draft.hold_still()
@@ -165,3 +165,8 @@ class Sitting:
             await self.story.open()
             if self.visit.rejoin_token:
                 self.message = Message(words(self.visit.rejoin_advice()))
+
+
+def _alerts(view: TableView) -> str:
+    widgets = (w for panel in view.game.panels if panel.position == "hand" for w in panel.widgets)
+    return " ".join(plain(widget.text) for widget in widgets if widget.kind == "alert")

@@ -1,14 +1,13 @@
 """The real screen in this process, on an emulated terminal that is typed at and read."""
 
 import asyncio
-import re
 
 import pytest
-from syrupy.extensions.single_file import SingleFileSnapshotExtension
 
 from dirtyaces_tui.ui.app import TableApp
 from dirtyaces_tui.ui.remote.terminal import Terminal, TerminalLimits
 from tests.support.emulator import KEYS, Emulator
+from tests.support.pictures import picture_of
 from tests.support.snapshots import TextSnapshot
 from tests.support.tables import PATIENCE
 
@@ -17,7 +16,7 @@ _KEYS = KEYS | {"escape": "\x1b[27u", "ctrl+home": "\x1b[1;5H", "ctrl+end": "\x1
 _SIZE_NEEDS_NO_LIMIT = TerminalLimits(keys_per_second=100_000)
 
 
-class PictureSnapshot(TextSnapshot, SingleFileSnapshotExtension):
+class PictureSnapshot(TextSnapshot):
     file_extension = "svg"
 
 
@@ -45,9 +44,7 @@ class Window:
 
     @property
     def picture(self):
-        svg = self.app.export_screenshot(title="Dirty Aces TUI", simplify=True)
-        svg = re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)
-        return re.sub(r"terminal-\d+", "terminal", svg)
+        return picture_of(self.emulator.screen)
 
     async def press(self, *keys):
         for key in keys:
@@ -68,7 +65,7 @@ class Window:
     async def pick(self, label):
         """Goes down the menu to it."""
         for _ in range(40):
-            if f"▸ {label}" in self.text or f"> {label} " in self.text:
+            if f"▸ {label}" in self.text:
                 return
             await self.press("down")
         raise AssertionError(f"{label} is not on the menu:\n{self.text}")

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import re
 import select
 import shutil
 import signal
@@ -89,6 +90,8 @@ class ProgramTerminal:
 
     def __init__(self, arguments, *, size=(80, 24), term="xterm-256color", environment=None):
         self.emulator = Emulator(*size)
+        # Also read while this one waits, since ssh stops sending when nobody reads its output.
+        self.companions = []
         self._at_end = False
         self._master, slave = pty.openpty()
         self._set_size(*size)
@@ -156,6 +159,8 @@ class ProgramTerminal:
             if self._at_end or time.monotonic() > deadline:
                 why = "The program ended" if self._at_end else "Time ran out"
                 raise AssertionError(f"{why} before {wanted!r} showed. The screen:\n{text}")
+            for companion in self.companions:
+                companion._read(0)
             self._read(0.05)
         return text
 
@@ -206,3 +211,24 @@ class SshTerminal(ProgramTerminal):
             port, login, folder=folder, key=key, command=command, options=[*options, "-t"]
         )
         super().__init__(arguments, **window)
+
+
+def together(*windows):
+    for window in windows:
+        window.companions = windows
+    return windows
+
+
+def pick(window, label):
+    """Goes down the table's menu to this item, a key at a time."""
+    for _ in range(40):
+        if f"▸ {label}" in (before := window.text):
+            return
+        window.press("down")
+        window.wait_for(lambda text, before=before: picked(text) != picked(before))
+    raise AssertionError(f"{label} is not on the menu:\n{window.text}")
+
+
+def picked(text):
+    found = re.search(r"▸ ([A-Z][a-z]+(?: [a-z]+)*)", text)
+    return found and found[1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.views import PanelView, Widget
@@ -23,11 +23,10 @@ from dirtyaces_tui.ui.drawing.ink import (
     width_of,
     wrapped,
 )
-from dirtyaces_tui.ui.drawing.widgets import DOT, boxed, inline, meter
+from dirtyaces_tui.ui.drawing.widgets import DOT, Fit, boxed, inline, meter
 
 _NARROWEST = 20
 _WIDEST = 40
-_ROWS_A_WIDGET = 3
 _DIVIDER = Widget("divider")
 
 
@@ -47,9 +46,9 @@ def boxes_of(view: TableView, positions: Sequence[str]) -> tuple[Box, ...]:
             if panel.position == position:
                 grouped.setdefault(panel.subject, []).append(panel)
     boxes = [_box(view, panels) for panels in grouped.values()]
-    return tuple(
-        sorted((box for box in boxes if box.widgets or box.is_seat), key=lambda b: not b.is_seat)
-    )
+    has_seats = any(box.widgets for box in boxes if box.is_seat)
+    kept = (box for box in boxes if box.widgets or (box.is_seat and has_seats))
+    return tuple(sorted(kept, key=lambda box: not box.is_seat))
 
 
 def board(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) -> list[Row]:
@@ -58,25 +57,24 @@ def board(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) 
     if roomy:
         full = boxes_of(view, ["table", "sheet"])
         on_table = {box.title for box in plain}
-        for boxes in (full, tuple(box for box in full if box.title in on_table or box.is_seat)):
-            if len(rows := grid(boxes, width, is_rich, _ROWS_A_WIDGET)) <= height:
+        fewer = tuple(box for box in full if box.title in on_table or box.is_seat)
+        for is_large, boxes in product((True, False), (full, fewer)):
+            if len(rows := grid(boxes, width, Fit(is_rich, is_large=is_large))) <= height:
                 return rows
     return _squeezed(plain, width, height, is_rich)
 
 
 def sheets(view: TableView, width: int, is_rich: bool) -> list[Row]:
-    return grid(boxes_of(view, ["table", "sheet"]), width, is_rich, 1000, _NARROWEST + 18)
+    return grid(boxes_of(view, ["table", "sheet"]), width, Fit(is_rich, 1000), _WIDEST - 2)
 
 
 @lru_cache(maxsize=256)
-def grid(
-    boxes: tuple[Box, ...], width: int, is_rich: bool, most: int, narrowest: int = _NARROWEST
-) -> list[Row]:
+def grid(boxes: tuple[Box, ...], width: int, fit: Fit, narrowest: int = _NARROWEST) -> list[Row]:
     rows: list[Row] = []
     for shelf in _shelves(boxes, max(1, width // narrowest)):
-        seats = shelf[0].is_seat and any(len(box.widgets) for box in shelf)
+        seats = shelf[0].is_seat
         each = min(width // len(shelf), _WIDEST if seats or len(shelf) > 1 else 2 * _WIDEST)
-        inner = [_contents(box, each - 2, is_rich, most) for box in shelf]
+        inner = [_contents(box, each - 2, fit) for box in shelf]
         tall = max(map(len, inner))
         columns = [
             (_framed(b, tuple(rows), each, tall), each)
@@ -109,11 +107,11 @@ def _shelves(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
 
 
 def _squeezed(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> list[Row]:
-    for most in (_ROWS_A_WIDGET, 1):
-        if len(rows := grid(boxes, width, is_rich, most)) <= height:
+    for fit in (Fit(is_rich), Fit(is_rich, 1)):
+        if len(rows := grid(boxes, width, fit)) <= height:
             return rows
     seats = tuple(box for box in boxes if box.is_seat)
-    rows = grid(seats, width, is_rich, 1) + _lines(boxes[len(seats) :], width, 1, is_rich)
+    rows = grid(seats, width, Fit(is_rich, 1)) + _lines(boxes[len(seats) :], width, 1, is_rich)
     if len(rows) <= height:
         return rows
     for most in (2, 1):
@@ -156,13 +154,13 @@ def _in_border(box: Box) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _contents(box: Box, width: int, is_rich: bool, most: int) -> list[Row | None]:
+def _contents(box: Box, width: int, fit: Fit) -> list[Row | None]:
     """None is a line across."""
     margin = 1 if width > _NARROWEST else 0
     rows: list[Row | None] = []
     for widget in box.widgets[_in_border(box) :]:
         if widget.kind != "divider":
-            rows += [gap(margin) + row for row in boxed(widget, width - 2 * margin, most, is_rich)]
+            rows += [gap(margin) + row for row in boxed(widget, width - 2 * margin, fit)]
         elif rows and rows[-1] is not None:
             rows.append(None)
     return rows

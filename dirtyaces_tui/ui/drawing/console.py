@@ -188,7 +188,7 @@ def _hand_and_menu(
     # The arrows go through the options in their order, so the cards lie in that order too.
     if not any(card.marked for card in shown) and len(held) == 1:
         shown.sort(key=cards.order)
-    wanted = max(cards.hand_width(len(shown), height > 4), width * 2 // 5 if shown else 0)
+    wanted = max(cards.hand_width(len(shown), height > 4), min(48, width * 2 // 5) if shown else 0)
     room = min(wanted, width - 2 - (_MENU_WIDTH if len(shown) < 11 else _MENU_WIDTH - 10))
     hand = cards.hand(tuple(shown), room, height, is_rich) if shown else []
     menu_width = min(width - room - 2, 60)

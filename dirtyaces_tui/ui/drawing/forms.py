@@ -9,7 +9,6 @@ from dirtyaces_tui.ui.draft import Draft, Spot
 from dirtyaces_tui.ui.drawing.cards import chip
 from dirtyaces_tui.ui.drawing.ink import (
     Row,
-    apart,
     cropped,
     fitted,
     flowed,
@@ -31,13 +30,12 @@ def menu_rows(menu: Menu, draft: Draft | None, width: int, height: int, is_rich:
     index = menu.items.index(picked) if picked else 0
     top = window(index, len(menu.items), height)
     shown = menu.items[top : top + height]
-    rows = [_item(item, item is picked, draft, width - 2, is_rich) for item in shown]
-    more = {0: "▲" * bool(top), len(shown) - 1: "▼" * (top + height < len(menu.items))}
-    keys = {"▲": "up", "▼": "down", "": ""}
-    return [
-        apart(row, say(sign := more.get(y, ""), "dim", ("key", keys[sign])), width)
-        for y, row in enumerate(rows)
-    ]
+    rows = [_item(item, item is picked, draft, width, is_rich) for item in shown]
+    if top and shown[0] is not picked:
+        rows[0] = say("▲", "dim", ("key", "up")) + rows[0][1:]
+    if top + height < len(menu.items) and shown[-1] is not picked:
+        rows[-1] = say("▼", "dim", ("key", "down")) + rows[-1][1:]
+    return rows
 
 
 def form_rows(draft: Draft, width: int, is_rich: bool) -> tuple[list[Row], int]:
@@ -71,7 +69,7 @@ def _item(item: Item, is_picked: bool, draft: Draft | None, width: int, is_rich:
     target = ("item", item.command)
     if not is_picked:
         style = "dim italic" if item.refusal else "bright" if item.recommended else ""
-        return say(f"  {item.label}{' (not now)' * bool(item.refusal)}", style, target)
+        return gap(1) + say(f" {item.label}{' (not now)' * bool(item.refusal)}", style, target)
     row = say("▸", "accent", target) + say(f" {item.label} ", "chosen", target)
     if draft is None or not item.is_action:
         return row

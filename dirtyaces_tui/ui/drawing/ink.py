@@ -49,7 +49,7 @@ def phrase(spans: Phrase, style: str = "") -> Row:
         if kind == "card":
             inks.append(Ink(FACES[text].symbol, f"{style} bold {FACES[text].suit or 'joker'}"))
         elif kind == "suit":
-            inks.append(Ink(f"{SUIT_SYMBOLS[text]}{text}", f"{style} {text}"))
+            inks += [Ink(SUIT_SYMBOLS[text], f"{style} {text} sign"), Ink(text, f"{style} {text}")]
         elif kind == "back":
             inks.append(Ink("▒▒", f"{style} back"))
         elif kind == "name":
@@ -92,6 +92,13 @@ def cropped(row: Row, width: int) -> Row:
 def fitted(row: Row, width: int, filler: str = "") -> Row:
     row = cropped(row, width)
     return row + gap(width - width_of(row), filler)
+
+
+def trimmed(row: Row) -> Row:
+    """Without the unstyled blanks at its end."""
+    while row and not row[-1].text.strip() and not row[-1].style.strip():
+        row = row[:-1]
+    return row
 
 
 def centred(row: Row, width: int) -> Row:

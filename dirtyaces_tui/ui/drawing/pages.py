@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from dirtyaces_tui.engine.handbook import Paragraph
 from dirtyaces_tui.engine.phrases import plain
@@ -16,8 +17,13 @@ _TERM_WIDTH = 24
 def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
     width = min(width, _WIDEST)
     rows: list[Row] = []
-    for style, text, term in page:
+    margin = _TERM_WIDTH
+    for index, (style, text, term) in enumerate(page):
         if style in ("title", "heading"):
+            section = takewhile(
+                lambda each: each.style not in ("title", "heading"), page[index + 1 :]
+            )
+            margin = min(_TERM_WIDTH, 2 + max((len(each.term) for each in section), default=0))
             rows += [()] * bool(rows)
             title = say(plain(text), "bold accent" if style == "title" else "bold bright")
             rows += ruled(title, width) if style == "title" else [gap(1) + title]
@@ -31,14 +37,14 @@ def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
             said = wrapped(say(f"{term} ", "bold") + phrase(text), width - 6)
             rows += [gap(5 if y else 1) + row for y, row in enumerate(said)]
         elif style == "entry":
-            rows += _entry(say(term, "accent"), phrase(text), width)
+            rows += _entry(say(term, "accent"), phrase(text), margin, width)
         else:
             rows += [gap(1) + row for row in wrapped(phrase(text), width - 2)]
     return rows
 
 
-def _entry(term: Row, meaning: Row, width: int) -> list[Row]:
-    rows = [gap(_TERM_WIDTH + 2) + row for row in wrapped(meaning, width - _TERM_WIDTH - 3) if row]
-    if width_of(term) < _TERM_WIDTH and rows:
-        return [gap(2) + fitted(term, _TERM_WIDTH) + rows[0][1:], *rows[1:]]
+def _entry(term: Row, meaning: Row, margin: int, width: int) -> list[Row]:
+    rows = [gap(margin + 2) + row for row in wrapped(meaning, width - margin - 3) if row]
+    if width_of(term) < margin and rows:
+        return [gap(2) + fitted(term, margin) + rows[0][1:], *rows[1:]]
     return [*(gap(2) + row for row in wrapped(term, width - 3)), *rows]

@@ -25,7 +25,7 @@ def line_rows(line: Line, width: int, voice: int, is_fresh: bool) -> list[Row]:
             for row in wrapped(say(part, "wrong"), width - 4)
         ]
     if kind == "game":
-        is_moment = text.endswith("!")
+        is_moment = any("!" in span.text for span in line.text if not span.kind)
         style = "alert" if is_moment else "bright" if is_fresh else "dim"
         sign = say("★" if is_moment else "▌" if is_fresh else "·", "accent" if is_fresh else "dim")
         return _hung(sign, phrase(line.text, style), width)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from dirtyaces_tui.engine.phrases import Phrase
 from dirtyaces_tui.engine.views import Slot, Widget
-from dirtyaces_tui.ui.drawing.cards import chips
+from dirtyaces_tui.ui.drawing.cards import Held, chips, hand
 from dirtyaces_tui.ui.drawing.ink import (
     Row,
     apart,
@@ -13,6 +15,7 @@ from dirtyaces_tui.ui.drawing.ink import (
     joined,
     phrase,
     say,
+    trimmed,
     width_of,
     wrapped,
 )
@@ -20,6 +23,14 @@ from dirtyaces_tui.ui.drawing.ink import (
 _STYLES = {"note": "dim", "alert": "alert"}
 _MOST_PIPS = 15
 DOT = say(" · ", "dim")
+
+
+class Fit(NamedTuple):
+    """How a box is drawn. `most` bounds the rows of one widget, where boxes share the screen."""
+
+    is_rich: bool
+    most: int = 3
+    is_large: bool = False
 
 
 def meter(widget: Widget, room: int = _MOST_PIPS) -> Row:
@@ -52,10 +63,15 @@ def inline(widget: Widget, is_rich: bool, room: int = _MOST_PIPS) -> Row:
     return joined([label, phrase(widget.text, _STYLES.get(widget.kind, ""))])
 
 
-def boxed(widget: Widget, width: int, most: int, is_rich: bool) -> list[Row]:
-    """`most` bounds the rows, for a box that shares the screen."""
-    label = phrase(widget.label, "dim")
+def boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
+    label, (is_rich, most, is_large) = phrase(widget.label, "dim"), fit
     match widget.kind:
+        case "cards" if is_large and 0 < len(widget.cards) * 4 <= width + 1 and not widget.text:
+            held = tuple(Held(card.code, marked=card.mark is not None) for card in widget.cards)
+            rows = hand(held, width + 1, 4, is_rich)[: 3 + any(card.marked for card in held)]
+            return [*[label] * bool(label), *(trimmed(row) for row in rows)]
+        case "slots" if is_large and [len(slot.cards) for slot in widget.slots] == [1] * 4:
+            return _large_corners(widget, width, is_rich)
         case "pips" | "track":
             pips = meter(widget, width - min(width_of(label) + 1, width // 2))
             *above, last = wrapped(label, width - width_of(pips) - 1, most)
@@ -114,3 +130,17 @@ def _corners(widget: Widget, width: int, is_rich: bool) -> list[Row]:
 
     slots = widget.slots
     return [pair(*slots[:2]), centred(phrase(widget.label, "bright"), width), pair(*slots[2:])]
+
+
+def _large_corners(widget: Widget, width: int, is_rich: bool) -> list[Row]:
+    def pair(left: Slot, right: Slot) -> list[Row]:
+        one, other = (
+            hand((Held(each.cards[0].code),), 6, 4, is_rich)[:3] for each in (left, right)
+        )
+        marks = [joined(_mark(each.mark or each.cards[0].mark)) for each in (left, right)]
+        lefts = [joined([trimmed(row), marks[0] * (y == 0)]) for y, row in enumerate(one)]
+        rights = [joined([marks[1] * (y == 2), trimmed(row)]) for y, row in enumerate(other)]
+        return [apart(*sides, width) for sides in zip(lefts, rights, strict=True)]
+
+    slots = widget.slots
+    return [*pair(*slots[:2]), centred(phrase(widget.label, "bright"), width), *pair(*slots[2:])]
