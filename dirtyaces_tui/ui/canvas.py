@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
+from typing import Self, cast
 
 from rich.cells import cell_len
+from rich.color_triplet import ColorTriplet
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
 from dirtyaces_tui.table.text import clean
 from dirtyaces_tui.ui.drawing.ink import Row, Target
-from dirtyaces_tui.ui.look import Look, strip_for
+from dirtyaces_tui.ui.look import Look, strip_for, style_for
+from dirtyaces_tui.ui.remote.app import RemoteApp
+from dirtyaces_tui.ui.remote.colour import Palette, Pen, pen_for
+from dirtyaces_tui.ui.remote.painter import Stroke, runs_in
+from dirtyaces_tui.ui.remote.runs import Run, runs_of
+
+# It matters only with no colour, and then a look has no backgrounds to hold against it.
+_ANY_BACKDROP = ColorTriplet(0, 0, 0)
 
 
 class Canvas(Widget):
@@ -22,6 +33,7 @@ class Canvas(Widget):
     def __init__(self, id: str, clicked: Callable[[Target], Awaitable[None]]) -> None:
         super().__init__(id=id)
         self._rows: list[Row] = []
+        self._changed: set[int] = set()
         self._look = Look()
         self._clicked = clicked
 
@@ -30,11 +42,18 @@ class Canvas(Widget):
         if look != self._look or len(old) != len(rows):
             self._look = look
             self.refresh()
-            return
-        width = self.size.width
-        changed = [Region(0, y, width, 1) for y, row in enumerate(rows) if row != old[y]]
-        if changed:
-            self.refresh(*changed)
+        elif changed := [y for y, row in enumerate(rows) if row != old[y]]:
+            self._changed.update(changed)
+            cast(RemoteApp, self.app).paint_soon(self, self._strokes)
+
+    def _strokes(self, place: Region) -> list[Stroke]:
+        changed, self._changed = sorted(self._changed), set()
+        rows = self._rows[: place.height]
+        return [
+            (place.x, place.y + y, _runs_for(rows[y], place.width, self._look))
+            for y in changed
+            if y < len(rows)
+        ]
 
     def render_lines(self, crop: Region) -> list[Strip]:
         rows, width = self._rows, self.size.width
@@ -64,6 +83,9 @@ class Canvas(Widget):
 class Line(Input):
     """It always has the focus, so it passes on the keys that are not for it."""
 
+    # The stock widget has the whole screen laid out again for every letter.
+    virtual_size = Reactive(Size(0, 0), repaint=False)
+
     def __init__(self, take_key: Callable[[str], Awaitable[bool]]) -> None:
         super().__init__(select_on_focus=False, compact=True)
         self._take_key = take_key
@@ -79,3 +101,54 @@ class Line(Input):
         event.prevent_default()
         lead, trail = (" " * edge.isspace() for edge in (event.text[:1], event.text[-1:]))
         self.replace(lead + clean(event.text) + trail, *self.selection)
+
+    def refresh(
+        self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
+    ) -> Self:
+        if layout or recompose or not (repaint and self.is_mounted):
+            return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
+        cast(RemoteApp, self.app).paint_soon(self, self._strokes)
+        return self
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        super().refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """It has one row and no border, so it needs none of Textual's frame or its cache."""
+        return [self._strip(self.size.width).crop(crop.x, crop.right)] * crop.height
+
+    def watch_virtual_size(self) -> None:
+        # A layout would have done this: shorter text may leave it scrolled too far.
+        self.scroll_x = min(self.scroll_x, self.max_scroll_x)
+
+    def _strip(self, width: int) -> Strip:
+        return self.render_line(0).adjust_cell_length(width, self.rich_style)
+
+    def _strokes(self, place: Region) -> list[Stroke]:
+        runs = runs_in(self._strip(place.width), cast(RemoteApp, self.app).palette)
+        return [(place.x, place.y, runs)]
+
+
+def _runs_for(row: Row, width: int, look: Look) -> list[Run]:
+    """What `strip_for` gives, at a tenth of the cost when nothing is to be replaced or cut."""
+    runs: list[Run] = []
+    room = width
+    for text, names, _ in row:
+        own, cells = _runs_of_ink(text, names, look)
+        runs += own
+        room -= cells
+    if look.ascii or room < 0:
+        return runs_in(strip_for(row, width, look), Palette(look.depth, _ANY_BACKDROP))
+    return [*runs, *_runs_of_ink(" " * room, "", look)[0]]
+
+
+@lru_cache(maxsize=8192)
+def _runs_of_ink(text: str, names: str, look: Look) -> tuple[tuple[Run, ...], int]:
+    runs = runs_of(text, _pen(names, look))
+    return runs, sum([len(run.cells) for run in runs])
+
+
+@lru_cache(maxsize=2048)
+def _pen(names: str, look: Look) -> Pen:
+    return pen_for(style_for(names, look), Palette(look.depth, _ANY_BACKDROP))

@@ -1,8 +1,9 @@
 """A Textual app that is safe to hand to a stranger, and cheap to run beside many others."""
 
+import asyncio
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, TextIO
 
 from rich.color_triplet import ColorTriplet
@@ -13,6 +14,7 @@ from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.dom import DOMNode
 from textual.driver import Driver
+from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
@@ -22,7 +24,7 @@ from dirtyaces_tui.table.crashes import describe_crash, log_crash
 from dirtyaces_tui.ui.remote import workarounds
 from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of
 from dirtyaces_tui.ui.remote.driver import CaughtUp, RemoteDriver
-from dirtyaces_tui.ui.remote.painter import Painter
+from dirtyaces_tui.ui.remote.painter import Painter, Stroke, runs_in
 from dirtyaces_tui.ui.remote.terminal import Terminal
 
 logger = logging.getLogger(__name__)
@@ -44,6 +46,7 @@ class RemoteApp(App[None]):
         self.terminal = terminal
         self.animation_level = "none"
         self._painter = Painter()
+        self._waiting: dict[Widget, Callable[[Region], Iterable[Stroke]]] = {}
         self._colour_depth = terminal.colour_depth if terminal else None
         self.no_color = self._colour_depth is ColourDepth.NONE
 
@@ -80,6 +83,21 @@ class RemoteApp(App[None]):
             self.call_later(self.refresh_css, animate=False)
             self.call_later(self.refresh)
 
+    @property
+    def palette(self) -> Palette:
+        return Palette(self.colour_depth, ColorTriplet(*self.screen.background_colors[1].rgb))
+
+    def paint_soon(self, widget: Widget, strokes_of: Callable[[Region], Iterable[Stroke]]) -> None:
+        """A `refresh` without the compositor and its timer, which cost more than a whole move.
+
+        `strokes_of` is given the widget's place on the screen. No other widget may overlap it. It
+        is refreshed in the usual way while a notification or another screen might.
+        """
+        if not self._waiting:
+            # Soon rather than now, so that what several widgets draw goes in one packet.
+            asyncio.get_running_loop().call_soon(self._paint_waiting)
+        self._waiting[widget] = strokes_of
+
     @on(events.Resize)
     def repaint(self) -> None:
         """Send the whole screen again, because the terminal may no longer show what was sent."""
@@ -94,14 +112,40 @@ class RemoteApp(App[None]):
         if self.is_headless or not isinstance(renderable, LayoutUpdate | ChopsUpdate):
             super()._display(screen, renderable)
             return
-        backed_up = self.terminal and self.terminal.is_backed_up
-        if self._driver and self._running and not self._batch_count and not backed_up:
-            size = screen.outer_size
-            palette = Palette(self.colour_depth, ColorTriplet(*screen.background_colors[1].rgb))
-            cursor = size.clamp_offset(self.cursor_position)
-            self._driver.write(self._painter.paint(_strips(renderable), size, palette, cursor))
-            self._driver.flush()
+        if self._can_paint():
+            palette = self.palette
+            self._paint([(x, y, runs_in(strip, palette)) for x, y, strip in _strips(renderable)])
         self.post_display_hook()
+
+    def _paint_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, {}
+        if not (self._running and self._screen_stack):
+            return
+        screen, strokes = self.screen, list[Stroke]()
+        is_covered = self._notifications or screen._layout_required
+        is_direct = self._can_paint() and not (is_covered or self.is_headless)
+        # An error that reached the event loop would be logged with its message.
+        try:
+            for widget, strokes_of in waiting.items():
+                if is_direct and (place := screen._compositor.visible_widgets.get(widget)):
+                    strokes += strokes_of(place[0])
+                else:
+                    Widget.refresh(widget)
+            if strokes:
+                self._paint(strokes)
+        except Exception as error:
+            self._handle_exception(error)
+
+    def _can_paint(self) -> bool:
+        is_backed_up = self.terminal is not None and self.terminal.is_backed_up
+        return self._running and not (self._batch_count or is_backed_up)
+
+    def _paint(self, strokes: list[Stroke]) -> None:
+        if self._driver:
+            size = self.screen.outer_size
+            cursor = size.clamp_offset(self.cursor_position)
+            self._driver.write(self._painter.paint(strokes, size, cursor))
+            self._driver.flush()
 
     def _build_driver(
         self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None

@@ -38,6 +38,11 @@ class Pen(NamedTuple):
     foreground: str
     background: str
 
+    @property
+    def marks_spaces(self) -> bool:
+        """As underline, reverse and strike do."""
+        return not {"4", "7", "9"}.isdisjoint(self.attributes)
+
 
 class Palette(NamedTuple):
     depth: ColourDepth

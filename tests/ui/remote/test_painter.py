@@ -1,14 +1,16 @@
 import random
 
 import pytest
+from rich.cells import cell_len
 from rich.color_triplet import ColorTriplet
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Offset, Size
 from textual.strip import Strip
 
+from dirtyaces_tui.ui.remote import runs
 from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of, pen_for
-from dirtyaces_tui.ui.remote.painter import Painter
+from dirtyaces_tui.ui.remote.painter import Painter, runs_in
 from tests.support.emulator import Emulator
 
 SIZE = Size(20, 3)
@@ -20,8 +22,9 @@ STYLES = [
 
 
 def paint(painter, *rows):
-    strips = [(0, y, Strip(row).adjust_cell_length(SIZE.width)) for y, row in enumerate(rows)]
-    return painter.paint(strips, SIZE, Palette(ColourDepth.TRUECOLOR, BLACK), Offset(0, 0))
+    palette = Palette(ColourDepth.TRUECOLOR, BLACK)
+    drawn = [runs_in(Strip(row).adjust_cell_length(SIZE.width), palette) for row in rows]
+    return painter.paint([(0, y, row) for y, row in enumerate(drawn)], SIZE, Offset(0, 0))
 
 
 def appearance(window):
@@ -35,7 +38,7 @@ def appearance(window):
 
 def test_painting_only_changes_looks_the_same_as_painting_afresh():
     chance = random.Random(1)
-    words = ["a", "  ", "ace", "你", "你好", "♠", "──", "🙂"]
+    words = ["a", "  ", "ace", "你", "你好", "♠", "──", "🙂", "a      b", "é你x"]
     rows = [[Segment(" ")] * 12 for _ in range(SIZE.height)]
     painter, window = Painter(), Emulator(*SIZE)
     for _ in range(300):
@@ -48,6 +51,11 @@ def test_painting_only_changes_looks_the_same_as_painting_afresh():
         assert appearance(window) == appearance(fresh)
         expected = [Strip(row).adjust_cell_length(SIZE.width).text.rstrip() for row in rows]
         assert window.text.split("\n") == expected
+
+
+def test_what_is_taken_to_be_narrow_is():
+    narrow = [each for each in map(chr, range(0x3000)) if runs._NARROW.fullmatch(each)]
+    assert {cell_len(each) for each in narrow} == {1}
 
 
 def test_styles_reach_the_terminal():

@@ -1,0 +1,83 @@
+"""Text cut into runs, which are ready both to compare with a terminal's cells and to send."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import split_graphemes
+
+from dirtyaces_tui.ui.remote.colour import Pen
+
+# What a cell shows. The right half of a wide character is "".
+Cell = tuple[str, Pen]
+ANY_FOREGROUND = ""
+
+# Control and direction-override characters. Text that holds them must not steer the terminal.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Latin letters, arrows, borders, shapes and suits: each is one cell, whatever is beside it.
+_NARROW = re.compile("[ -~·…←-↓─-◼♠-♦]*")
+# Moving the cursor takes four bytes, so a shorter gap is not worth a run of its own.
+_LONG_GAP = re.compile("( {5,})")
+
+
+class Run(NamedTuple):
+    """Cells that one pen draws. `glyphs` has an item for each, and is a string where it can be."""
+
+    pen: Pen
+    glyphs: str | tuple[str, ...]
+    cells: tuple[Cell, ...]
+
+
+@lru_cache(maxsize=4096)
+def runs_of(text: str, pen: Pen) -> tuple[Run, ...]:
+    if _NARROW.fullmatch(text):
+        return tuple([_run(part, pen) for part in _LONG_GAP.split(text) if part])
+    return tuple(_measured(text, pen))
+
+
+def _measured(text: str, pen: Pen) -> Iterator[Run]:
+    narrow = ""
+    for start, end, width in split_graphemes(text)[0]:
+        glyph = _UNSAFE.sub("", text[start:end]) or " "
+        if width == len(glyph) == 1:
+            narrow += glyph
+        elif width:
+            if narrow:
+                yield _run(narrow, pen)
+            narrow = ""
+            yield _run((glyph, *[""] * (width - 1)), pen)
+    if narrow:
+        yield _run(narrow, pen)
+
+
+def _run(glyphs: str | tuple[str, ...], pen: Pen) -> Run:
+    drawn = _cells_in(pen)
+    cells = tuple(map(drawn.__getitem__, glyphs))
+    is_blank = isinstance(glyphs, str) and not glyphs.strip(" ")
+    return Run(cells[0][1] if is_blank else pen, glyphs, cells)
+
+
+class _Cells(dict[str, Cell]):
+    """One object for each cell, on all screens, so that cells are compared by identity.
+
+    To forget one only means that it may be sent again.
+    """
+
+    MOST = 512
+
+    def __init__(self, pen: Pen) -> None:
+        self._pen = pen
+
+    def __missing__(self, glyph: str) -> Cell:
+        if len(self) >= self.MOST:
+            self.clear()
+        pen = self._pen
+        if glyph == " " and pen.foreground and not pen.marks_spaces:
+            self[glyph] = _cells_in(Pen((), ANY_FOREGROUND, pen.background))[glyph]
+        else:
+            self[glyph] = glyph, pen
+        return self[glyph]
+
+
+_cells_in = lru_cache(maxsize=512)(_Cells)
