@@ -1,6 +1,6 @@
 """Every game and variant that comes with the program, alone and together."""
 
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 
 import pytest
@@ -54,7 +54,8 @@ def example_titles(target):
     return [each.content.title for each in written if each.kind == "example"]
 
 
-@cache
+# Only the latest, since many programs kept alive make every garbage collection slow.
+@lru_cache(maxsize=1)
 def with_examples(target):
     return compile_rules(target.load(examples=True))
 
