@@ -39,12 +39,19 @@ def said(phrase: Phrase) -> str:
     return " ".join(_ORNAMENTS.sub("", text).split())
 
 
+def story_line(lead_in: str, text: Phrase) -> str:
+    """Speech is left as typed, but for runs of spaces, which could wrap it into a forged line."""
+    if lead_in == "(Fault)":
+        return f"{lead_in} " + spoken(text).replace("\n", "\n  ")
+    return f"{lead_in} {' '.join(spoken(text).split()) if lead_in.endswith(':') else said(text)}"
+
+
 def page_lines(page: list[Paragraph]) -> Iterator[str]:
     for style, text, term in page:
         if style == "code":
             yield f"  {spoken(text)}".rstrip()
         elif style == "line":
-            yield f"{term} {spoken(text)}"
+            yield story_line(term, text)
         else:
             yield ": ".join(filter(None, [term, said(text)]))
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from attrs import evolve
+
 from dirtyaces_tui.engine.commands import split_command
 from dirtyaces_tui.engine.handbook import paragraph
-from dirtyaces_tui.engine.phrases import spoken
+from dirtyaces_tui.engine.phrases import words
 from dirtyaces_tui.engine.views import ActionView
 from dirtyaces_tui.language.diagnostics import series
 from dirtyaces_tui.lines import describing
 from dirtyaces_tui.lines.conversation import Channel, Conversation
-from dirtyaces_tui.table.log import SPOKEN, Line, lead_in
+from dirtyaces_tui.table.log import Line, lead_in
 from dirtyaces_tui.table.views import Reply, TableView
 from dirtyaces_tui.table.visit import Visit
 
@@ -53,6 +55,12 @@ class LineMode(Conversation):
         if reply.ok and name in actions:
             # Their next turn may be just like this one, and is news all the same.
             self._situation = None
+        elif name in actions and not reply.confirmable:
+            # What they were last offered may since have been taken by someone else.
+            moves = (await visit.send("/moves")).data.get("moves", [])
+            if examples := next((m["examples"] for m in moves if m["action"] == name), None):
+                advice = f" You could type {series(examples[:3], 'or')}"
+                reply = evolve(reply, text=(*reply.text, *words(advice)))
         if reply.ok and name == "help" and split_command(rest)[0] in actions:
             form = await visit.form(rest, {})
             fields = form.fields if form else ()
@@ -183,11 +191,7 @@ def _all_moves(view: TableView, moves: list[dict[str, Any]]) -> list[str]:
 
 
 def _line(line: Line) -> str:
-    if line.kind == "fault":
-        return f"{lead_in(line)} " + spoken(line.text).replace("\n", "\n  ")
-    # Runs of spaces go, or speech could be padded to wrap as if it were another line.
-    text = " ".join(spoken(line.text).split()) if line.kind in SPOKEN else None
-    return f"{lead_in(line)} {text or describing.said(line.text)}"
+    return describing.story_line(lead_in(line), line.text)
 
 
 def _changes(before: TableView, view: TableView) -> Iterable[str]:

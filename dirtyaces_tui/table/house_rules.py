@@ -23,6 +23,7 @@ from dirtyaces_tui.language.source import Source
 from dirtyaces_tui.table.playing import check_open
 from dirtyaces_tui.table.shelf import RuleSet
 from dirtyaces_tui.table.table import Change, Table
+from dirtyaces_tui.table.text import defused
 
 QUESTION_OPEN = "Rules change only when no question is open."
 _MOST_OPENERS_TOLD = 10
@@ -77,7 +78,7 @@ async def review(table: Table) -> None:
 
 def checked_file(table: Table, data: bytes) -> Listing:
     """Raises RulesError."""
-    source = read_source("upload.rules", data)
+    source = Source("upload.rules", defused(read_source("upload.rules", data).text))
     listing = listing_of(source)
     if listing is None:
         raise RulesError([stray(source)])

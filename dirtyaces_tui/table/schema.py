@@ -62,8 +62,12 @@ def open_file(path: Path) -> sqlite3.Connection:
             copy_file(path, path.with_name(f"{path.name}.format-{version}"))
         path.chmod(0o600)
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-        connection.execute("PRAGMA journal_mode = WAL")
-        return prepared(connection, version)
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return prepared(connection, version)
+        except sqlite3.Error:
+            connection.close()
+            raise
     except (sqlite3.Error, OSError) as error:
         raise StoreError(f"{path} cannot be opened: {error}.") from error
 

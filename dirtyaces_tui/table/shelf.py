@@ -7,7 +7,8 @@ import hashlib
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from attrs import frozen
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.language.checker import load
+from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Library, Listing, listing_of, sources_of
 from dirtyaces_tui.language.source import Source
 from dirtyaces_tui.table.records import RuleFile, RulePart
@@ -67,8 +69,7 @@ class Shelf:
     def __init__(self, folders: Sequence[Path] = (), library: Library | None = None) -> None:
         self.folders = tuple(folders)
         self.library = library or Library.shipped(*folders)
-        shipped = Library.shipped()
-        self._shipped = {*shipped.games.values(), *shipped.variants.values()}
+        self._shipped = _shipped_listings()
         self._programs: dict[tuple[RuleSet, bool], asyncio.Future[Program]] = {}
         self._threads = ThreadPoolExecutor(_THREADS, "rules")
         self._log_problems()
@@ -95,9 +96,10 @@ class Shelf:
 
     async def program(self, rules: RuleSet, *, stored: bool = False) -> Program:
         """Raises RulesError. Rules that a table has `stored` are spared the stricter checks."""
-        key = (rules, False)
-        if stored and not self._has(key):
-            key = (rules, True)
+        if stored and (rules, False) in self._programs:
+            with suppress(RulesError):
+                return await self.program(rules)
+        key = (rules, stored)
         future = self._programs.pop(key, None)
         if future is None:
             future = asyncio.ensure_future(self.off_loop(lambda: _compile(*key)))
@@ -108,13 +110,15 @@ class Shelf:
             del self._programs[next(iter(self._programs))]
         return await asyncio.shield(future)
 
-    def _has(self, key: tuple[RuleSet, bool]) -> bool:
-        future = self._programs.get(key)
-        return future is not None and future.done() and not future.exception()
-
     def _log_problems(self) -> None:
         for problem in self.library.problems:
             logger.warning("%s", problem.render())
+
+
+@cache
+def _shipped_listings() -> frozenset[Listing]:
+    library = Library.shipped()
+    return frozenset([*library.games.values(), *library.variants.values()])
 
 
 def _compile(rules: RuleSet, stored: bool) -> Program:

@@ -35,6 +35,16 @@ def clean(text: str) -> str:
     return "".join(kept).strip()
 
 
+def defused(file: str) -> str:
+    """A file keeps its lines and columns, so what a terminal would obey is replaced, not removed."""
+    unsafe = (
+        letter
+        for letter in set(file).difference("\n\t", _JOINERS)
+        if unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    )
+    return file.translate(dict.fromkeys(map(ord, unsafe), "\ufffd"))
+
+
 def checked_name(text: str, longest: int) -> str:
     name = " ".join(clean(text).split())
     if not likeness(name):

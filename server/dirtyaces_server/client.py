@@ -10,6 +10,7 @@ from dirtyaces_server.limits import Limits
 from dirtyaces_server.line_input import Line, PipedLines, TypedLines
 from dirtyaces_server.line_reader import LineReader
 from dirtyaces_server.output import Output
+from dirtyaces_server.screen_pace import ScreenPace
 from dirtyaces_tui.ui.remote.terminal import Terminal, usable_size
 
 
@@ -40,6 +41,10 @@ class Client:
     _terminal: Terminal | None = attrs.field(init=False, default=None)
     _typing: TypedLines | None = attrs.field(init=False, default=None)
     _lines: LineReader | None = attrs.field(init=False, default=None)
+    _pace: ScreenPace = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self._pace = ScreenPace(self._input, self._limits)
 
     @property
     def has_terminal(self) -> bool:
@@ -56,7 +61,7 @@ class Client:
         if self._terminal is None:
             self._terminal = Terminal(
                 send=self._output.write,
-                receive=self._input.read,
+                receive=self._pace.read,
                 term=self._pty.term,
                 size=(self._pty.columns, self._pty.rows),
                 environment=self._environment,
@@ -106,10 +111,10 @@ class Client:
     # The rest is for the session that carries this client.
 
     def resize(self, columns: int, rows: int) -> None:
-        if self._pty:
-            self._pty.columns, self._pty.rows = columns, rows
-        if self._terminal:
-            self._terminal.resize(columns, rows)
+        if pty := self._pty:
+            pty.columns, pty.rows = columns, rows
+            if terminal := self._terminal:
+                self._pace.resize_soon(lambda: terminal.resize(pty.columns, pty.rows))
 
     def set_backed_up(self, backed_up: bool) -> None:
         self._output.set_backed_up(backed_up)

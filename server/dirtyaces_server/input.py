@@ -36,7 +36,10 @@ class Input:
         self._ended, self.is_complete, self.is_discarded = True, False, True
         self._arrived.set()
 
-    async def read(self) -> bytes:
+    def put_back(self, data: bytes) -> None:
+        self._unread[:0] = data
+
+    async def read(self, most: int = _READ_SIZE) -> bytes:
         """Some bytes, or b"" at the end."""
         if self._unread:
             # However much is waiting, other clients get their turn.
@@ -44,8 +47,8 @@ class Input:
         while not self._unread and not self._ended:
             self._arrived.clear()
             await self._arrived.wait()
-        data = bytes(self._unread[:_READ_SIZE])
-        del self._unread[:_READ_SIZE]
+        data = bytes(self._unread[:most])
+        del self._unread[:most]
         if len(self._unread) < WINDOW // 2:
             self._channel.resume_reading()
         return data

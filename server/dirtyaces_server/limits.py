@@ -24,6 +24,10 @@ class Limits:
     keys_per_second: int = limit(
         _TERMINAL.keys_per_second, "Keys and clicks a second on a screen; more are slowed."
     )
+    screen_percent: int = limit(
+        10, "Percent of a processor that one screen's keys may take; more are slowed."
+    )
+    resizes_per_second: int = limit(1, "New window sizes a second; of more, the last is drawn.")
     lines_per_second: int = limit(
         500, "Lines a second in line mode and JSON mode; more are slowed."
     )

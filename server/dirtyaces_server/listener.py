@@ -19,7 +19,7 @@ from dirtyaces_server.host_key import load_host_key
 from dirtyaces_server.house import Banned, House
 from dirtyaces_server.limits import Limits
 from dirtyaces_server.refusal import Refusal
-from dirtyaces_server.ssh_options import ssh_options
+from dirtyaces_server.ssh_options import LeanConnection, ssh_options
 from dirtyaces_server.wire import Wire
 
 logger = logging.getLogger(__name__)
@@ -117,7 +117,7 @@ class Listener:
         connection = Connection(self._house, address, transport, self._forget)
         self._admission.enter(address)
         self._connections.add(connection)
-        ssh = asyncssh.SSHServerConnection(asyncio.get_running_loop(), self._options)
+        ssh = LeanConnection(asyncio.get_running_loop(), self._options)
         transport.set_protocol(
             Wire(transport, ssh, connection, self._house.limits.bytes_per_second)
         )

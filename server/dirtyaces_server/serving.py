@@ -48,7 +48,6 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
     with data_folder.held(options.data) as path:
         lobby = Lobby(Store(path), Shelf(options.rules), options.customs)
         try:
-            await _load_games(lobby)
             reception, bans = Reception(lobby), Bans(await lobby.store.bans())
             listener = await listen(
                 *(options.host, options.port),
@@ -59,12 +58,14 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
                 serve=reception.serve,
             )
             lobby.customs.ssh_line = _ssh_line(options, listener.port)
+            loading = lobby.start(_load_games(lobby))
             stop_watching = asyncio.Event()
             lobby.start(_watch_rules(lobby, stop_watching))
             try:
                 async with control.answering(options.data, Host(reception, bans, listener)):
                     yield listener, lobby
             finally:
+                loading.cancel()
                 stop_watching.set()
                 await listener.close()
         finally:
@@ -104,7 +105,7 @@ def _log_stray_crash(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -
 
 
 async def _load_games(lobby: Lobby) -> None:
-    """Now, so that the host hears of mistakes at once, and the first table opens quickly."""
+    """Unasked, so that the host hears of mistakes at once, and the first table opens quickly."""
     for game in lobby.shelf.library.games.values():
         try:
             await lobby.shelf.program(RuleSet(game))

@@ -1,11 +1,23 @@
 """Which parts of SSH are switched on."""
 
 from collections.abc import Callable
+from typing import Any
 
 import asyncssh
+from asyncssh.constants import MSG_IGNORE
 from asyncssh.kex import get_default_kex_algs
 
 from dirtyaces_server.input import WINDOW
+
+# Not ChaCha20, which clients prefer: asyncssh sets up three ciphers for each packet of it.
+_CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
+
+
+class LeanConnection(asyncssh.SSHServerConnection):
+    def send_packet(self, pkttype: int, *arguments: bytes, handler: Any = None) -> None:
+        """asyncssh sends an empty packet before each real one. Only CBC ciphers need that."""
+        if pkttype != MSG_IGNORE:
+            super().send_packet(pkttype, *arguments, handler=handler)
 
 
 def ssh_options(
@@ -16,6 +28,7 @@ def ssh_options(
         server_version="DirtyAces",
         server_host_keys=asyncssh.load_keypairs([host_key]),
         kex_algs=_key_exchanges(),
+        encryption_algs=_CIPHERS,
         # asyncssh inflates whatever it is sent, with no bound.
         compression_algs=["none"],
         password_auth=False,

@@ -6,11 +6,13 @@ import re
 import select
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.support.ssh import PATIENCE, SshTerminal, make_key, run_ssh, ssh_command
+from tests.support.tables import TEST_RULES
 
 PROGRAM = Path(sys.executable).with_name("dirtyaces-server")
 
@@ -208,6 +210,20 @@ class ServerProcess:
 def run_server_command(*arguments):
     command = [PROGRAM, *arguments]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory):
+    """With the small test games, for tests that neither stop it nor count its tables."""
+    with closing(ServerProcess(tmp_path_factory.mktemp("server"), "--rules", TEST_RULES)) as server:
+        yield server
+        assert "crashed" not in server.log
+
+
+@pytest.fixture
+def server(shared_server):
+    yield shared_server
+    shared_server.close_clients()
 
 
 @pytest.fixture

@@ -1,16 +1,19 @@
 """A lobby in this process, where the cards always fall the same way, and people to send to it."""
 
 import asyncio
+from functools import cache
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
 from dirtyaces_tui.engine.phrases import plain, words
+from dirtyaces_tui.language.library import Library
+from dirtyaces_tui.table import shelf
 from dirtyaces_tui.table.arrival import arrive
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.lobby import Customs, Lobby
 from dirtyaces_tui.table.log import lead_in
-from dirtyaces_tui.table.shelf import Shelf
 from dirtyaces_tui.table.store import Store
 
 SSH_LINE = "ssh -p 2222 {user}@cards.example"
@@ -18,6 +21,16 @@ SSH_LINE = "ssh -p 2222 {user}@cards.example"
 PATIENCE = 30
 # Bots at this pace wait for hours.
 STILL = 10_000
+# Two small games: `parlour` has a Dealer, and `duel` has none.
+TEST_RULES = Path(__file__).parent / "rules"
+
+# Each Room would otherwise spend a second on compiling the same games.
+shelf._compile = cache(shelf._compile)
+
+
+@cache
+def library_with_test_rules():
+    return Library.shipped(TEST_RULES)
 
 
 class Room:
@@ -25,7 +38,7 @@ class Room:
 
     def __init__(self, path=None, *, rules=(), library=None, seed="test", bot_pace=STILL, **limits):
         customs = Customs(limits=TableLimits(**limits), ssh_line=SSH_LINE, bot_pace=bot_pace)
-        self.lobby = Lobby(Store(path), Shelf(rules, library), customs)
+        self.lobby = Lobby(Store(path), shelf.Shelf(rules, library), customs)
         self.lobby.new_seed = lambda: seed
         self.is_closed = False
         self._visits = []
@@ -77,6 +90,11 @@ async def look(visit):
     return (await do(visit, "/look")).data["view"]
 
 
+async def hand(visit):
+    view = await look(visit)
+    return next(seat["fields"]["hand"] for seat in view["seats"] if seat["name"] == view["you"])
+
+
 async def log(visit, count=1000):
     """The end of the story as this person sees it, worded as in line mode."""
     lines = await visit.lines_before(10**9, count)
@@ -109,11 +127,27 @@ async def until(condition):
             await asyncio.sleep(0.002)
 
 
+async def upload(visit, text, name="mine", game="parlour"):
+    header = f'variant {name} of {game} "{name.title()}"\n'
+    return await visit.upload((header + dedent(text)).encode())
+
+
 def write_rules(folder, **files):
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / f"{name}.rules").write_text(dedent(text).lstrip("\n"))
     return folder
+
+
+@pytest.fixture
+async def room(open_room):
+    return open_room(library=library_with_test_rules())
+
+
+@pytest.fixture
+async def parlour(room):
+    """Dee deals to ann and bo, who hold three cards each."""
+    return await room.table("parlour", "dee", "ann", "bo")
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from dirtyaces_tui.engine.bots import decide
 from dirtyaces_tui.engine.commands import write_command
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.phrases import humanised
 from dirtyaces_tui.engine.pieces import Seat
 from dirtyaces_tui.engine.repairs import Repaired, Repairs
+from dirtyaces_tui.engine.search import Search
 from dirtyaces_tui.table import playing, seating
 from dirtyaces_tui.table.commands.registry import Turn, command, first_and_rest, misused, switched
 from dirtyaces_tui.table.records import BOT, VACANT
@@ -57,10 +57,14 @@ async def answer(turn: Turn, rest: str) -> None:
     table, seat = turn.table, await _awaited(turn, rest)
 
     def pick() -> str:
-        decision = decide(table.game, seat, Random())
-        if decision is None:
+        """Only among the moves that are awaited: nothing else of theirs is spent."""
+        game = table.game
+        openings = [each for each in game.openings(seat) if each.awaited]
+        searches = (Search(game.reading_as(seat), each, Random()) for each in openings)
+        found = [best for search in searches for best in search.scored()[:1]]
+        if not found:
             raise Refusal("table", f"No move can be found for {seat.name}. Try /drop")
-        return write_command(table.game.reading_as(seat), decision.move)
+        return write_command(game.reading_as(seat), max(found, key=lambda each: each.score).move)
 
     line = await table.work(pick)
     turn.change.announce(f"{turn.name} answers for {seat.name}, with a bot's pick.")

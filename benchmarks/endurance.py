@@ -1,0 +1,121 @@
+"""The long versions of the durability and hostile-client tests, all on loopback.
+
+From the checkout: .venv/bin/python -m benchmarks.endurance kills|hostile|long-story
+"""
+
+import asyncio
+import os
+import statistics
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+from random import Random
+
+import click
+
+from tests.support import killing
+from tests.support.hostile import hostile_clients, megabytes_held
+from tests.support.server import ServerProcess
+from tests.support.tables import Room, lengthen_story
+
+GAME = "dirty_aces"
+NAMES = ("dee", "ann", "bo", "cy", "di")
+SECONDS_BETWEEN_MOVES = 0.05
+
+
+@click.group()
+def main():
+    pass
+
+
+@contextmanager
+def own_server():
+    with tempfile.TemporaryDirectory() as folder, closing(ServerProcess(folder)) as server:
+        yield server
+        assert "crashed" not in server.log, server.log
+    print(f"Load average {os.getloadavg()[0]:.1f}, on {os.cpu_count()} cores.")
+
+
+@main.command()
+@click.option("--count", default=200, show_default=True)
+def kills(count):
+    """SIGKILL the server at random moments of play."""
+    with own_server() as server:
+        killer = killing.Killer(server, GAME, Random(1))
+        for _ in range(count):
+            killer.play_kill_and_check()
+        print(
+            f"{count} kills, {killer.kills_during_a_move} with a move under way. All "
+            f"{killer.acknowledged} acknowledged moves were kept, and so were "
+            f"{killer.kept_unacknowledged} whose reply never came. None was half applied."
+        )
+
+
+@main.command()
+@click.option("--seconds", default=60, show_default=True)
+def hostile(seconds):
+    """Time one table's moves, alone and beside hostile clients."""
+    with own_server() as server:
+        count = int(seconds / SECONDS_BETWEEN_MOVES)
+        alone, beside = planned_table(server, count // 4), planned_table(server, count)
+        report("Alone", server, *alone, seconds / 4)
+        with hostile_clients(server.port, GAME) as counts:
+            report("Beside hostile clients", server, *beside, seconds)
+        print(f"They sent: {dict(counts)}")
+
+
+def planned_table(server, count):
+    code, clients = server.table(GAME, *NAMES)
+    start = killing.stored(server, code)
+    return clients, killing.plan(killing.program_of(GAME), start, Random(1), count)
+
+
+def report(label, server, clients, moves, seconds):
+    times, memory, deadline = [], [], time.monotonic() + seconds
+    for move in moves:
+        began = time.perf_counter()
+        clients[move.seat].do(move.command)
+        times.append(1000 * (time.perf_counter() - began))
+        memory.append(megabytes_held(server))
+        if time.monotonic() > deadline:
+            break
+        time.sleep(SECONDS_BETWEEN_MOVES)
+    print(
+        f"{label}: {len(times)} moves, median {statistics.median(times):.0f} ms, "
+        f"p99 {statistics.quantiles(times, n=100)[98]:.0f} ms, worst {max(times):.0f} ms. "
+        f"Memory {memory[0]:.0f} MB at first, {memory[len(memory) // 2]:.0f} half-way, "
+        f"{max(memory):.0f} at most."
+    )
+
+
+@main.command("long-story")
+def long_story():
+    """Time opening a table with 1,000 lines in its story, and with 100,000."""
+    for lines in (1_000, 100_000):
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = asyncio.run(time_opening(Path(folder) / "tables.sqlite", lines))
+        print(f"{lines:,} lines: median {1000 * seconds:.1f} ms")
+
+
+async def time_opening(path, lines):
+    room, times = Room(path), []
+    visits = await room.table(GAME, *NAMES)
+    table = visits[0].table
+    await lengthen_story(table, lines)
+    for visit in visits:
+        visit.close()
+    for _ in range(51):
+        room.lobby.put_away(table)
+        began = time.perf_counter()
+        visit = await room.visit("ann", login=table.record.code)
+        await visit.view()
+        await visit.lines_before(None, 200)
+        times.append(time.perf_counter() - began)
+        visit.close()
+    await room.close()
+    return statistics.median(times)
+
+
+if __name__ == "__main__":
+    main()
