@@ -59,28 +59,34 @@ def board(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) 
         on_table = {box.title for box in plain}
         fewer = tuple(box for box in full if box.title in on_table or box.is_seat)
         for is_large, boxes in product((True, False), (full, fewer)):
-            if len(rows := grid(boxes, width, Fit(is_rich, is_large=is_large))) <= height:
+            rows = grid(boxes, width, Fit(is_rich, is_large=is_large), most=height)
+            if rows is not None:
                 return rows
     return _squeezed(plain, width, height, is_rich)
 
 
 def sheets(view: TableView, width: int, is_rich: bool) -> list[Row]:
-    return grid(boxes_of(view, ["table", "sheet"]), width, Fit(is_rich, 1000), _WIDEST - 2)
+    return grid(boxes_of(view, ["table", "sheet"]), width, Fit(is_rich, 1000), _WIDEST - 2) or []
 
 
-@lru_cache(maxsize=256)
-def grid(boxes: tuple[Box, ...], width: int, fit: Fit, narrowest: int = _NARROWEST) -> list[Row]:
-    rows: list[Row] = []
+def grid(
+    boxes: tuple[Box, ...], width: int, fit: Fit, narrowest: int = _NARROWEST, most: int = 10**6
+) -> list[Row] | None:
+    """None if it would take more than `most` rows, which is known before any box is drawn."""
+    shelves = []
     for shelf in _shelves(boxes, max(1, width // narrowest)):
         seats = shelf[0].is_seat
         each = min(width // len(shelf), _WIDEST if seats or len(shelf) > 1 else 2 * _WIDEST)
-        inner = [_contents(box, each - 2, fit) for box in shelf]
+        inner = [_contents(box.widgets[_in_border(box) :], each - 2, fit) for box in shelf]
         tall = max(map(len, inner))
-        columns = [
-            (_framed(b, tuple(rows), each, tall), each)
-            for b, rows in zip(shelf, inner, strict=True)
-        ]
-        rows += beside([([], (width - each * len(shelf)) // 2), *columns], tall + 2)
+        if (most := most - tall - 2) < 0:
+            return None
+        shelves.append((shelf, inner, each, tall))
+    rows: list[Row] = []
+    for shelf, inner, each, tall in shelves:
+        margin = gap((width - each * len(shelf)) // 2)
+        columns = [_framed(box, own, each, tall) for box, own in zip(shelf, inner, strict=True)]
+        rows += [sum(parts, margin) for parts in zip(*columns, strict=True)]
     return rows
 
 
@@ -108,12 +114,12 @@ def _shelves(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
 
 def _squeezed(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> list[Row]:
     for fit in (Fit(is_rich), Fit(is_rich, 1)):
-        if len(rows := grid(boxes, width, fit)) <= height:
+        if (rows := grid(boxes, width, fit, most=height)) is not None:
             return rows
     seats = tuple(box for box in boxes if box.is_seat)
-    rows = grid(seats, width, Fit(is_rich, 1)) + _lines(boxes[len(seats) :], width, 1, is_rich)
-    if len(rows) <= height:
-        return rows
+    others = boxes[len(seats) :]
+    if (rows := grid(seats, width, Fit(is_rich, 1), most=height - len(others))) is not None:
+        return rows + _lines(others, width, 1, is_rich)
     for most in (2, 1):
         if len(rows := _lines(boxes, width, most, is_rich)) <= height:
             return rows
@@ -154,16 +160,16 @@ def _in_border(box: Box) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _contents(box: Box, width: int, fit: Fit) -> list[Row | None]:
+def _contents(widgets: tuple[Widget, ...], width: int, fit: Fit) -> tuple[Row | None, ...]:
     """None is a line across."""
     margin = 1 if width > _NARROWEST else 0
     rows: list[Row | None] = []
-    for widget in box.widgets[_in_border(box) :]:
+    for widget in widgets:
         if widget.kind != "divider":
             rows += [gap(margin) + row for row in boxed(widget, width - 2 * margin, fit)]
         elif rows and rows[-1] is not None:
             rows.append(None)
-    return rows
+    return tuple(rows)
 
 
 @lru_cache(maxsize=1024)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -30,6 +32,11 @@ Row = tuple[Ink, ...]
 SPACE = Ink(" ")
 
 
+# Measuring is the most frequent thing that drawing does, and with these it never leaves C.
+_cells_in = lru_cache(maxsize=8192)(cell_len)
+_text_of = itemgetter(0)
+
+
 def say(text: str, style: str = "", target: Target = ()) -> Row:
     return (Ink(text, style, target),) if text else ()
 
@@ -39,7 +46,7 @@ def gap(width: int, style: str = "") -> Row:
 
 
 def width_of(row: Row) -> int:
-    return sum([cell_len(ink.text) for ink in row])
+    return sum(map(_cells_in, map(_text_of, row)))
 
 
 def phrase(spans: Phrase, style: str = "") -> Row:
@@ -90,8 +97,10 @@ def cropped(row: Row, width: int) -> Row:
 
 
 def fitted(row: Row, width: int, filler: str = "") -> Row:
-    row = cropped(row, width)
-    return row + gap(width - width_of(row), filler)
+    if (room := width - width_of(row)) < 0:
+        row = cropped(row, width)
+        room = width - width_of(row)
+    return row + gap(room, filler) if room else row
 
 
 def trimmed(row: Row) -> Row:
