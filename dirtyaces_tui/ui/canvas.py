@@ -16,12 +16,12 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from dirtyaces_tui.table.text import clean
-from dirtyaces_tui.ui.drawing.ink import Row, Target
+from dirtyaces_tui.ui.drawing.ink import Row, Target, gap, width_of
 from dirtyaces_tui.ui.look import Look, strip_for, style_for
 from dirtyaces_tui.ui.remote.app import RemoteApp
 from dirtyaces_tui.ui.remote.colour import Palette, Pen, pen_for
-from dirtyaces_tui.ui.remote.painter import Stroke, runs_in
-from dirtyaces_tui.ui.remote.runs import Run, runs_of
+from dirtyaces_tui.ui.remote.painter import Stroke, stretch_of
+from dirtyaces_tui.ui.remote.runs import Run, Stretch, joined, runs_of
 
 # It matters only with no colour, and then a look has no backgrounds to hold against it.
 _ANY_BACKDROP = ColorTriplet(0, 0, 0)
@@ -50,7 +50,7 @@ class Canvas(Widget):
         changed, self._changed = sorted(self._changed), set()
         rows = self._rows[: place.height]
         return [
-            (place.x, place.y + y, _runs_for(rows[y], place.width, self._look))
+            (place.x, place.y + y, _stretch_for(rows[y], place.width, self._look))
             for y in changed
             if y < len(rows)
         ]
@@ -126,27 +126,23 @@ class Line(Input):
         return self.render_line(0).adjust_cell_length(width, self.rich_style)
 
     def _strokes(self, place: Region) -> list[Stroke]:
-        runs = runs_in(self._strip(place.width), cast(RemoteApp, self.app).palette)
-        return [(place.x, place.y, runs)]
+        stretch = stretch_of(self._strip(place.width), cast(RemoteApp, self.app).palette)
+        return [(place.x, place.y, stretch)]
 
 
-def _runs_for(row: Row, width: int, look: Look) -> list[Run]:
+# Most rows are the same on every seat's screen, and the painter gains by knowing that they are.
+@lru_cache(maxsize=1024)
+def _stretch_for(row: Row, width: int, look: Look) -> Stretch:
     """What `strip_for` gives, at a tenth of the cost when nothing is to be replaced or cut."""
-    runs: list[Run] = []
-    room = width
-    for text, names, _ in row:
-        own, cells = _runs_of_ink(text, names, look)
-        runs += own
-        room -= cells
+    room = width - width_of(row)
     if look.ascii or room < 0:
-        return runs_in(strip_for(row, width, look), Palette(look.depth, _ANY_BACKDROP))
-    return [*runs, *_runs_of_ink(" " * room, "", look)[0]]
+        return stretch_of(strip_for(row, width, look), Palette(look.depth, _ANY_BACKDROP))
+    return joined([_runs_for(text, names, look) for text, names, _ in row + gap(room)])
 
 
 @lru_cache(maxsize=8192)
-def _runs_of_ink(text: str, names: str, look: Look) -> tuple[tuple[Run, ...], int]:
-    runs = runs_of(text, _pen(names, look))
-    return runs, sum([len(run.cells) for run in runs])
+def _runs_for(text: str, names: str, look: Look) -> tuple[Run, ...]:
+    return runs_of(text, _pen(names, look))
 
 
 @lru_cache(maxsize=2048)

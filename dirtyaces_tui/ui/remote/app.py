@@ -24,7 +24,7 @@ from dirtyaces_tui.table.crashes import describe_crash, log_crash
 from dirtyaces_tui.ui.remote import workarounds
 from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of
 from dirtyaces_tui.ui.remote.driver import CaughtUp, RemoteDriver
-from dirtyaces_tui.ui.remote.painter import Painter, Stroke, runs_in
+from dirtyaces_tui.ui.remote.painter import Painter, Stroke, stretch_of
 from dirtyaces_tui.ui.remote.terminal import Terminal
 
 logger = logging.getLogger(__name__)
@@ -114,7 +114,7 @@ class RemoteApp(App[None]):
             return
         if self._can_paint():
             palette = self.palette
-            self._paint([(x, y, runs_in(strip, palette)) for x, y, strip in _strips(renderable)])
+            self._paint([(x, y, stretch_of(each, palette)) for x, y, each in _strips(renderable)])
         self.post_display_hook()
 
     def _paint_waiting(self) -> None:

@@ -1,10 +1,11 @@
 """Text cut into runs, which are ready both to compare with a terminal's cells and to send."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
 
+import attrs
 from rich.cells import split_graphemes
 
 from dirtyaces_tui.ui.remote.colour import Pen
@@ -21,12 +22,25 @@ _NARROW = re.compile("[ -~·…←-↓─-◼♠-♦]*")
 _LONG_GAP = re.compile("( {5,})")
 
 
-class Run(NamedTuple):
-    """Cells that one pen draws. `glyphs` has an item for each, and is a string where it can be."""
+# Cells that one pen draws: the pen, a glyph for each (as a string where it can be), and the cells.
+Run = tuple[Pen, str | tuple[str, ...], tuple[Cell, ...]]
 
-    pen: Pen
-    glyphs: str | tuple[str, ...]
-    cells: tuple[Cell, ...]
+
+@attrs.define(eq=False)
+class Stretch:
+    """Part or all of a row. It is never changed, and is known by its identity."""
+
+    runs: Sequence[Run]
+    # None where it is not known what the terminal shows.
+    cells: list[Cell | None]
+
+
+def joined(parts: Iterable[Iterable[Run]]) -> Stretch:
+    runs = [*chain.from_iterable(parts)]
+    cells: list[Cell | None] = []
+    for run in runs:
+        cells += run[2]
+    return Stretch(runs, cells)
 
 
 @lru_cache(maxsize=4096)
@@ -55,7 +69,7 @@ def _run(glyphs: str | tuple[str, ...], pen: Pen) -> Run:
     drawn = _cells_in(pen)
     cells = tuple(map(drawn.__getitem__, glyphs))
     is_blank = isinstance(glyphs, str) and not glyphs.strip(" ")
-    return Run(cells[0][1] if is_blank else pen, glyphs, cells)
+    return cells[0][1] if is_blank else pen, glyphs, cells
 
 
 class _Cells(dict[str, Cell]):

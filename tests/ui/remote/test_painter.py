@@ -10,20 +10,26 @@ from textual.strip import Strip
 
 from dirtyaces_tui.ui.remote import runs
 from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of, pen_for
-from dirtyaces_tui.ui.remote.painter import Painter, runs_in
+from dirtyaces_tui.ui.remote.painter import Painter, stretch_of
 from tests.support.emulator import Emulator
 
 SIZE = Size(20, 3)
 BLACK = ColorTriplet(0, 0, 0)
 STYLES = [
     Style.parse(definition)
-    for definition in ("#ff0000 on #000080", "bold #00ff00", "underline on #303030", "reverse")
+    for definition in (
+        "#ff0000 on #000080",
+        "bold #00ff00",
+        "underline on #303030",
+        "reverse",
+        "bold",
+    )
 ]
 
 
 def paint(painter, *rows):
     palette = Palette(ColourDepth.TRUECOLOR, BLACK)
-    drawn = [runs_in(Strip(row).adjust_cell_length(SIZE.width), palette) for row in rows]
+    drawn = [stretch_of(Strip(row).adjust_cell_length(SIZE.width), palette) for row in rows]
     return painter.paint([(0, y, row) for y, row in enumerate(drawn)], SIZE, Offset(0, 0))
 
 
