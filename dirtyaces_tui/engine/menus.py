@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from dirtyaces_tui.engine.commands import usage, write_command
 from dirtyaces_tui.engine.errors import Fault
@@ -35,6 +36,13 @@ class Menus:
 
     def _inherited_memory(self) -> Memory | None:
         return self._game.memory()
+
+    def afresh(self) -> Self:
+        """For the same state, with a budget and faults of its own."""
+        self.awaited()
+        other = copy(self)
+        other.faults, other._fuel, other._last = [], limits.STEPS_TO_LOOK, None
+        return other
 
     def reading_as(self, seat: Seat | None) -> Run:
         if self._last:

@@ -100,7 +100,8 @@ class Search:
             try:
                 domain = follow(run, line, frame)
             except Objection as objection:
-                self._obstacle = self._obstacle or objection
+                # Its traceback holds this search, which would leave both to the cycle collector.
+                self._obstacle = self._obstacle or objection.with_traceback(None)
                 return line.depends
             if type(line) is Pick:
                 return self._choose(index, line, domain, frame, quota, departures)

@@ -195,7 +195,7 @@ class Table:
 
     def fresh_viewer(self) -> Viewer:
         """With a budget of its own, though who is awaited is worked out only once."""
-        return Viewer(self.game, self.viewer.awaited())
+        return self.viewer.afresh()
 
     async def game_view(self, seat: Seat | None) -> GameView:
         key = seat.id if seat else None
