@@ -14,6 +14,7 @@ import textual.app
 from textual import constants
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
+from textual.css.stylesheet import Stylesheet
 from textual.filter import ANSIToTruecolor
 from textual.strip import Strip
 
@@ -24,6 +25,7 @@ def install() -> None:
     leave_standard_streams_alone()
     stop_caches_pinning_apps()
     stop_strips_holding_themselves()
+    share_parsed_styles()
     ignore_textual_variables()
 
 
@@ -51,6 +53,20 @@ def stop_strips_holding_themselves() -> None:
         return [self] if inside == [length] else divide(self, inside)
 
     _replace(Strip, divide=divide_without_cycle)
+
+
+def share_parsed_styles() -> None:
+    """Each app parses all its CSS, twice, which is a third of a login and of what a seat holds."""
+    parse = Stylesheet._parse_rules
+
+    @lru_cache(maxsize=256)
+    def parse_once(variables: tuple[tuple[str, str], ...], *source: Any, **options: Any) -> Any:
+        return parse(Stylesheet(variables=dict(variables)), *source, **options)
+
+    def parse_shared(self: Stylesheet, *source: Any, **options: Any) -> Any:
+        return parse_once(tuple(self._variables.items()), *source, **options)
+
+    _replace(Stylesheet, _parse_rules=parse_shared)
 
 
 def ignore_textual_variables() -> None:

@@ -47,6 +47,11 @@ def test_an_uncut_strip_does_not_hold_itself():
     assert sys.getrefcount(strip) == holders
 
 
+async def test_apps_share_their_parsed_styles():
+    async with running() as (_, first, _), running() as (_, second, _):
+        assert first.stylesheet.rules[0] is second.stylesheet.rules[0]
+
+
 def test_the_host_s_textual_variables_do_not_reach_players(pytestconfig):
     program = """
 import asyncio
