@@ -83,7 +83,7 @@ class Compiler:
 
 def weight_of(node: Node) -> int:
     """The steps charged for going through it once. Its loops and calls charge for themselves."""
-    return 1 + sum(1 for _ in node.walk()) // 8
+    return 1 + len(node.walk()) // 8
 
 
 def constant(value: Any) -> Evaluate:

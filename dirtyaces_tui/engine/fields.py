@@ -70,6 +70,7 @@ def make_room_for(run: Run, seat: Seat) -> None:
             if field.type.kind != "map" or seat not in keys_of(state, field.type.key):
                 continue
             if seat not in thing.fields[name]:
+                run.spend(len(state.seats), field.note.place)
                 fresh = (
                     _new_piles(state, thing, field)
                     if field.is_pile

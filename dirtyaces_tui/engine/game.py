@@ -217,7 +217,8 @@ def compile_rules(book: Rulebook) -> Program:
         program = Program(book)
         game = Game.new(program, "")
         for role in book.roles:
-            game.add_seat(role, role)
+            if game.steps_taken < limits.STEPS:
+                game.add_seat(role, role)
     except Fault as fault:
         raise RulesError([Diagnostic(fault.place, fault.message, fault.fix)]) from None
     except RecursionError:

@@ -76,7 +76,8 @@ class CompiledPanel:
 
     def _marks(self, run: Run, frame: Frame) -> Marks:
         marks: Marks = {}
-        for line, gather in self._marking:
+        run.fuel -= len(self._marking)
+        for line, gather in self._marking if run.fuel > 0 else ():
             for kind, label, value, *_ in run.recall(line, ("marks", frame["it"]), gather, frame):
                 if kind == "mark" and value is not _HIDDEN:
                     marked = [value] if type(value) is Pile else value

@@ -165,7 +165,7 @@ class Builder:
         content = syntax.Action(roles or (), phases, when is True, bool(awaited), body[1])
         return Declaration("action", name, content, body[0])
 
-    def after_rule(self, _: Place, name: Word, after: Word, body: Body) -> Declaration:
+    def after_rule(self, _: Place, name: Word, after: Word | None, body: Body) -> Declaration:
         return Declaration("rule", name, syntax.Rule(after, None, None, None, body[1]), body[0])
 
     def when_rule(self, _: Place, name: Word, *rest: Any) -> Declaration:

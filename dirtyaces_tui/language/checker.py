@@ -30,7 +30,7 @@ def load(
     strict: bool = True,
 ) -> Rulebook:
     """Raises RulesError. A saved table is not `strict`: a newer warning must not shut it."""
-    files = _parse_all([*game, *variants])
+    files = _parse_all([*game, *variants], examples_of)
     outline = merge(files[: len(game)], files[len(game) :])
     headings = [
         Heading(str(header.name), header.title, header.help)
@@ -50,11 +50,11 @@ def load(
     return world.book
 
 
-def _parse_all(sources: Sequence[Source]) -> list[syntax.File]:
+def _parse_all(sources: Sequence[Source], examples_of: Sequence[Source]) -> list[syntax.File]:
     files, diagnostics = [], []
     for source in sources:
         try:
-            files.append(parse(source))
+            files.append(parse(source, examples=source in examples_of))
         except RulesError as error:
             diagnostics += error.diagnostics
     if diagnostics:

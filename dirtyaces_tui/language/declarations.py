@@ -86,6 +86,9 @@ def declare_values(world: World) -> None:
             world.broken_fields.discard(entry.content.name)
     for role_name in book.roles:
         book.kinds[role_name].fields = book.kinds["seat"].fields | book.kinds[role_name].fields
+    for kind in book.kinds.values():
+        with world.reporting():
+            _check_size(kind)
     for name, each in book.kinds["table"].fields.items():
         values[name] = partial(_table_field, each)
     for name, entry in entries["setting"].items():
@@ -196,6 +199,15 @@ def _declare_field(world: World, entry: Entry) -> None:
                 message = f"Each {other} already has a `{name}`, which is {twin.type}."
                 raise Mistake(name.place, message, "Rename one.", (twin.note.place, "it is here"))
     kinds[owner].fields[str(name)] = field
+
+
+def _check_size(kind: Kind) -> None:
+    size = 0
+    for field in kind.fields.values() if kind.name != "table" else ():
+        size += (len(field.type.key.members) or limits.SEATS) if field.type.kind == "map" else 1
+        if size > limits.VALUES:
+            message = f"With this, each {kind.name} holds more than {limits.VALUES:,} values."
+            raise Mistake(field.note.place, message, "Keep fewer fields `per` something.")
 
 
 def _declare_setting(world: World, entry: Entry) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from attrs import define, field, frozen
@@ -16,6 +17,8 @@ from dirtyaces_tui.language.source import Source
 
 _ENDINGS = (".rules", ".rules.txt")
 _DEEPEST = 4
+# Finding a file's game reads its neighbours more than once.
+_decoded = lru_cache(maxsize=256)(read_source)
 # Looser than the grammar, so that a file with a mistake in its first line is still placed.
 _HEADER = re.compile(
     r"(?:[ \t]*(?:#[^\n]*)?\n)*[ \t]*(game|variant)[ \t]+([\w-]+)(?:[ \t]+of[ \t]+([\w-]+))?"
@@ -162,7 +165,7 @@ def rule_files(path: Path, depth: int = 0) -> Iterator[Path]:
 def read_file(path: Path, name: str) -> Source:
     try:
         with path.open("rb") as file:
-            return read_source(name, file.read(limits.FILE_BYTES + 1))
+            return _decoded(name, file.read(limits.FILE_BYTES + 1))
     except OSError as error:
         message = f"This file cannot be read: {error.strerror}."
         raise RulesError([Diagnostic(Source(name, "").place(), message)]) from None

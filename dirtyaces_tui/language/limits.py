@@ -2,14 +2,18 @@
 
 FILE_BYTES = 256 * 1024
 LINE_LENGTH = 5_000
+# Names, numbers and signs. A file of the largest size, written as people write, has about 45,000.
+WORDS = 80_000
 NESTING = 60
 # Of each kind, such as actions or defines.
 DECLARATIONS = 2_000
 FIELDS = 500
+# In the fields of one seat, card or thing, counting one for each key of a `per` field.
+VALUES = 2_000
 ROWS = 1_000
 CHOICES = 50
-# About one for each word of a formula; the largest file that fits needs fewer.
-CHECKING_STEPS = 400_000
+# About one for each word of a formula.
+CHECKING_STEPS = 200_000
 CARDS = 1_000
 SEATS = 50
 NUMBER = 10**12

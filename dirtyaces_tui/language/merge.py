@@ -113,7 +113,8 @@ def within(piece: object) -> Iterator[object]:
 
 
 def uses_previous(declaration: syntax.Declaration) -> bool:
-    return declaration.kind in _LAYERED and any(
+    may_use_it = declaration.kind in _LAYERED and declaration.change == "replace"
+    return may_use_it and any(
         isinstance(piece, syntax.Variable | syntax.Call | syntax.Do) and piece.name == "previous"
         for piece in within(declaration.content)
     )

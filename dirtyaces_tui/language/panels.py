@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dirtyaces_tui.language import syntax, types
+from dirtyaces_tui.language import limits, syntax, types
 from dirtyaces_tui.language.choices import every
 from dirtyaces_tui.language.coercion import as_list, coerce, one_or_many
 from dirtyaces_tui.language.diagnostics import Mistake, suggest
@@ -50,6 +50,9 @@ def check_panel(world: World, entry: Entry) -> Panel:
     if written.condition:
         condition = Formula(scope).want(written.condition, types.FLAG, "`if`")
     body = _widgets(tuple(line for layer in layers for line in layer.content.body), scope)
+    if len(body.children) > limits.PANEL_LINES:
+        message = f"A panel has at most {limits.PANEL_LINES} lines."
+        raise Mistake(body.children[limits.PANEL_LINES].place, message, "Split it in two.")
     subjects = ABSENT if not written.each else every(world.types[written.each], entry.place)
     position = str(written.position or "table")
     return Panel(str(entry.name), subjects, position, condition, body, note_on(entry))

@@ -27,7 +27,11 @@ _DECLARATION_START = re.compile(
 )
 # A line, with all that hangs on it: deeper lines, and the `else` of an `if`.
 _WITH_ITS_BLOCK = re.compile(r"([ \t]+)[^\n]*(?:\n+\1(?:[ \t]|else\b)[^\n]*)*")
+_UNNAMED_EXAMPLE = re.compile(r'^example +".*(?:\n+[ \t#)\]].*)*', re.MULTILINE)
+_WORD = re.compile(r'"[^"{\n]*"|^[ \t]*(#.*)|\w+|\S', re.MULTILINE)
 _LONGEST_RETRIED = 5_000
+# Syntax takes a few hundred times the room of its text.
+_LONGEST_KEPT = 24_000
 
 
 @cache
@@ -49,10 +53,20 @@ def _lark() -> Lark:
     )
 
 
-@lru_cache(maxsize=128)
-def parse(source: Source) -> syntax.File:
+def parse(source: Source, *, examples: bool = True) -> syntax.File:
+    """Without `examples` it passes over those with no name, which nothing else can refer to."""
+    is_small = len(source.text) <= _LONGEST_KEPT
+    skips = not examples and _UNNAMED_EXAMPLE.search(source.text) is not None
+    return (_parse_and_keep if is_small else _parse_file)(source, skips)
+
+
+def _parse_file(source: Source, skips_examples: bool) -> syntax.File:
+    text = source.text
+    _check_length(source)
+    if skips_examples:
+        text = _UNNAMED_EXAMPLE.sub(lambda found: "#" * len(found[0]), text)
     try:
-        items = _parse_part(source, 0, len(source.text), "file")
+        items = _parse_part(source, text, 0, "file")
     except Mistake as whole:
         raise RulesError(
             [*islice(_each_mistake(source), MOST_SHOWN + 1)] or [whole.diagnostic]
@@ -66,6 +80,20 @@ def parse(source: Source) -> syntax.File:
     return syntax.File(source, headers[0] if headers else None, declarations)
 
 
+_parse_and_keep = lru_cache(maxsize=128)(_parse_file)
+
+
+def _check_length(source: Source) -> None:
+    """Parsing takes its time by the word, and a file can be all one-letter words."""
+    if len(source.text) <= limits.WORDS:
+        return
+    words = (found for found in _WORD.finditer(source.text) if not found[1])
+    if extra := next(islice(words, limits.WORDS, None), None):
+        message = f"This file has more than {limits.WORDS:,} words and signs, which is the limit."
+        fix = "Split a large game into a folder of files."
+        raise RulesError([Diagnostic(source.place(*extra.span()), message, fix)])
+
+
 def _each_mistake(source: Source) -> Iterator[Diagnostic]:
     starts = sorted({0, *(found.start() for found in _DECLARATION_START.finditer(source.text))})
     for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
@@ -77,7 +105,7 @@ def _mistakes_within(source: Source, start: int, end: int) -> Iterator[Diagnosti
     mended, reached = source, start
     while True:
         try:
-            _parse_part(mended, start, end, "file")
+            _parse_part(mended, mended.text[start:end], start, "file")
             return
         except Mistake as mistake:
             found, text = mistake.diagnostic, mended.text
@@ -101,17 +129,17 @@ def _stands_alone(line: re.Match[str], start: int, found: Diagnostic) -> bool:
     return is_closed and not re.search("[Ii]ndent", found.fix) and "define " not in above
 
 
-def _parse_part(source: Source, start: int, end: int, rule: str) -> Any:
+def _parse_part(source: Source, text: str, start: int, rule: str) -> Any:
     try:
-        tree = _lark().parse(source.text[start:end], start=rule)
+        tree = _lark().parse(text, start=rule)
         _check_depth(tree)
     except UnexpectedInput as error:
-        raise explain(error, source, start, end, in_text=rule != "file") from None
+        raise explain(error, source, start, start + len(text), in_text=rule != "file") from None
     except LayoutError as error:
         raise Mistake(source.place(start + error.offset), error.message, error.fix) from None
 
     def parse_hole(start: int, end: int) -> Any:
-        return _parse_part(source, start, end, "expression")
+        return _parse_part(source, source.text[start:end], start, "expression")
 
     return Builder(source, start, parse_hole).build(tree)
 

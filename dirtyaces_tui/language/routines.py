@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from dirtyaces_tui.language import syntax, types
 from dirtyaces_tui.language.diagnostics import Mistake, suggest
 from dirtyaces_tui.language.expressions import Formula
@@ -82,7 +84,7 @@ def followed_routines(world: World, name: Word) -> list[Routine]:
 
 
 def _follows_question(world: World, entry: Entry) -> bool:
-    after = entry.content.after
+    after = next((each.after for each in _headings(entry)), None)
     return bool(after) and after not in world.book.steps and after not in world.book.actions
 
 
@@ -155,11 +157,36 @@ def _known(
     return tuple(str(name) for name in names if name in known)
 
 
+def _headings(entry: Entry | None) -> Iterator[syntax.Rule]:
+    """Newest first. A change to a rule need not say again when it runs."""
+    while entry:
+        if entry.content.after or entry.content.condition:
+            yield entry.content
+        entry = entry.previous
+
+
+def _occasion(entry: Entry) -> syntax.Rule:
+    def words(rule: syntax.Rule) -> list[object]:
+        formulas = [each.place.text.split() for each in (rule.items, rule.condition) if each]
+        return [rule.after, rule.variable, *formulas]
+
+    written = next(_headings(entry), None)
+    if written is None:
+        fix = "After its name, write `after` and a step or action, or `when` and a condition."
+        raise Mistake(entry.place, "This rule does not say when it runs.", fix)
+    for layer in entry.layers():
+        own, older = layer.content, next(_headings(layer.previous), None)
+        if layer.extends and older and own in _headings(layer) and words(own) != words(older):
+            message = f"An extension runs whenever `{entry.name}` does, and cannot change that."
+            raise Mistake(layer.place, message, f"Write just `extend rule {entry.name}`.")
+    return written
+
+
 def _rule(world: World, entry: Entry) -> Routine:
     name, layers = str(entry.name), entry.layers()
     rule = Routine("rule", name, f"rule {name}", tuple(map(note_on, layers)))
     scope = Scope(world, rule)
-    written: syntax.Rule = entry.content
+    written = _occasion(entry)
     if written.after:
         first, *others = followed_routines(world, written.after)
         world.spend(len(others) * len(first.exported()), entry.place)

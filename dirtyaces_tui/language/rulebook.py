@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from attrs import define, field, frozen
@@ -11,7 +10,8 @@ from dirtyaces_tui.language.source import BUILT_IN, Place, Source
 from dirtyaces_tui.language.types import NONE, NOTHING, Type
 
 
-@frozen(eq=False)
+# Not frozen, only because a frozen class takes twice as long to make.
+@define(eq=False)
 class Node:
     """An expression or a statement. `value` is whatever its operation needs beside children."""
 
@@ -21,12 +21,12 @@ class Node:
     children: tuple[Node, ...] = ()
     value: Any = None
 
-    def walk(self) -> Iterator[Node]:
-        waiting = [self]
-        while waiting:
-            node = waiting.pop()
-            yield node
-            waiting.extend(reversed(node.children))
+    def walk(self) -> list[Node]:
+        """Itself and all within it, level by level."""
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return nodes
 
     def variables(self) -> set[str]:
         """The keys that it reads. No two variables of one routine share a key."""

@@ -5,7 +5,7 @@ A set of symbols is known by its members, so `lookup virtue`, keyed by the four 
 
 from __future__ import annotations
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from dirtyaces_tui.language import vocabulary
 from dirtyaces_tui.language.diagnostics import series
@@ -30,11 +30,11 @@ class Type:
 
     @property
     def or_none(self) -> Type:
-        return self if self.optional else evolve(self, optional=True)
+        return self if self.optional else Type(self.kind, self.name, self.members, self.parts, True)
 
     @property
     def present(self) -> Type:
-        return evolve(self, optional=False) if self.optional else self
+        return Type(self.kind, self.name, self.members, self.parts) if self.optional else self
 
     @property
     def is_collection(self) -> bool:

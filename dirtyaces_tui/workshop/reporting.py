@@ -82,6 +82,8 @@ def report(console: Console, main: Simulation, baseline: Sequence[Simulation]) -
     if main.measures:
         say()
         console.print(_measures([*baseline, main], ascii_only=console.options.ascii_only))
+    if main.variants_never_ran:
+        console.print(f"\nNever ran, of the variants' own: {', '.join(main.variants_never_ran)}.")
     if main.never_ran:
         console.print(f"\nNever ran: {', '.join(main.never_ran)}.")
 

@@ -36,7 +36,8 @@ class Estimate:
         runs, mean, z = len(values), statistics.fmean(values), _NINETY_FIVE
         if not isinstance(values[0], bool):
             margin = z * statistics.stdev(values) / math.sqrt(runs) if runs > 1 else 0.0
-            return cls(runs, mean, mean - margin, mean + margin, is_share=False)
+            low = mean - margin if min(values) < 0 else max(0.0, mean - margin)
+            return cls(runs, mean, low, mean + margin, is_share=False)
         # Wilson's interval, which stays honest near none and all.
         centre = (mean + z * z / (2 * runs)) / (1 + z * z / runs)
         margin = (
@@ -54,6 +55,7 @@ class Simulation:
     # The first run to meet each problem, and how many did.
     problems: dict[str, tuple[Playout, int]] = field(factory=dict)
     never_ran: list[str] = field(factory=list)
+    variants_never_ran: list[str] = field(factory=list)
     measures: dict[str, Estimate] = field(factory=dict)
     story: list[str] = field(factory=list)
 
@@ -79,7 +81,7 @@ class Simulation:
                 {"kind": first.ending, "seed": first.seed, "runs": count, "why": first.problem}
                 for first, count in self.problems.values()
             ],
-            "never_ran": self.never_ran,
+            "never_ran": self.variants_never_ran + self.never_ran,
             "measures": {label: asdict(estimate) for label, estimate in self.measures.items()},
         }
 
@@ -117,12 +119,11 @@ def simulate(
     simulation.seconds = time.perf_counter() - began
     simulation.measures = {label: Estimate.of(each) for label, each in values.items()}
     groups = (book.actions, book.questions, book.steps, book.rules)
-    simulation.never_ran = [
-        f"{routine.kind} {routine.name}"
-        for group in groups
-        for routine in group.values()
-        if routine.key not in ran and routine.place.source.text
-    ]
+    for routine in [each for group in groups for each in group.values()]:
+        if routine.key not in ran and routine.place.source.text:
+            name = f"{routine.kind} {routine.name}"
+            is_variants = any(note.variant for note in routine.notes)
+            (simulation.variants_never_ran if is_variants else simulation.never_ran).append(name)
     return simulation
 
 

@@ -70,7 +70,7 @@ def table():
         ("spread(6, suits)", "hearts 2, diamonds 2, clubs 1, spades 1"),
         ("spread(3, take(suits, 1))[clubs]", "0"),
         ("[2H in players[1].hand, 2H in deck, 2H not in deck]", "yes, no and yes"),
-        ("[(10H).rank is ten, (JH).value = 11]", "yes and yes"),
+        ("[10H.rank is ten, JH.value = 11]", "yes and yes"),
         ("[first(deck).rank < jack, ace > king]", "yes and yes"),
         ("deck where it.suit is spades where it.value > 12", "K♠ A♠"),
         ("map(suits, count(deck where it.rank is two))", "3, 3, 3 and 3"),

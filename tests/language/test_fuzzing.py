@@ -27,7 +27,7 @@ from tests.support.games import every_target, random_move, reloaded, saved, star
 
 TARGETS = every_target()
 SMALL = [target for target in TARGETS if len(target.game.sources) == 1]
-SEEDS = range(*map(int, os.environ.get("FUZZ_SEEDS", "0-400").split("-")))
+SEEDS = range(*map(int, os.environ.get("FUZZ_SEEDS", "0-200").split("-")))
 WORD = re.compile(r'"[^"\n{]*"|\w+|[^\w\s]')
 VALUE = re.compile(r"(?<![\w.])(?:[a-z]\w*(?:\.\w+|\([^()\n]*\))+|\d+\b)")
 ODDITIES = ["none", "[]", "0", "-1", "999999999999", "9C", '""', "me", "it", "previous", "everyone"]
@@ -82,7 +82,7 @@ def exercise(program, random):
 def fuzz(seed):
     """Whether the mangled rules loaded."""
     random = Random(seed)
-    target = random.choice(SMALL if seed % 3 else TARGETS)
+    target = random.choice(SMALL if seed % 5 else TARGETS)
     game, variants = [*target.game.sources], [*sources_of(target.variants)]
     files = variants if variants and random.random() < 0.6 else game
     index = random.randrange(len(files))

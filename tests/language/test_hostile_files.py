@@ -13,6 +13,12 @@ def lines(template, count):
 REFUSED = {
     "size": ("# padding\n" * 30_000, "larger than 256 KB"),
     "line": ("# " + "„" * 6_000, "longer than 5,000"),
+    "words": ("step dense\n" + ("  let a = [" + "1," * 2_000 + "1]\n") * 25, "80,000 words"),
+    "values": (
+        "each player has\n" + lines("  f{n}: pile per seat", 41),
+        "more than 2,000 values",
+    ),
+    "panel": ("panel vast\n" + "  mark deck\n" * 201, "at most 200 lines"),
     "brackets": ("define deep = " + "(" * 100 + "1" + ")" * 100, "nested more than"),
     "sum": ("define deep = " + "1 + " * 1_000 + "1", "nested more than"),
     "blocks": ("step deep\n" + "".join(f"{' ' * n}if yes\n" for n in range(1, 99)), "nested more"),
@@ -57,6 +63,10 @@ def test_a_file_past_a_limit_is_refused_and_told_which(name):
 def test_nested_calls_are_checked_once_each():
     rules = "define deep = " + "max(" * 28 + "1" + ", 2)" * 28
     assert "deep" in program_of(rules).book.defines
+
+
+def test_comments_do_not_count_as_words():
+    assert program_of("# a b c d\n" * 25_000).book.game.name == "tiny"
 
 
 def test_a_game_can_be_as_large_as_the_limits_say():

@@ -87,7 +87,7 @@ def test_steps_rules_and_panels_can_be_extended():
     variant = """
         extend step reward
           tell "and {amount}"
-        extend rule watch after rest
+        extend rule watch
           tell "twice"
         extend panel board
           text "more"

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from dirtyaces_tui.workshop import playout
+from dirtyaces_tui.workshop.simulation import Estimate
 from tests.support.games import BASE, SMALL_GAMES
 
 GAME = f"""{BASE}
@@ -103,6 +104,17 @@ def test_a_variant_is_shown_beside_its_game(desk):
     row = next(index for index, line in enumerate(lines) if line.startswith("Flipped"))
     assert ("without" in lines[row], "12.00" in lines[row]) == (True, True)
     assert ("with *" in lines[row + 1], "3.00" in lines[row + 1]) == (True, True)
+
+
+def test_what_a_variant_never_ran_stands_apart(desk):
+    files = {"tiny.rules": GAME, "nap.rules": 'variant nap of tiny "Nap"\nstep doze\n  set pot = 1'}
+    output = desk("simulate nap.rules --runs 2", files).stdout
+    assert output.endswith("own: step doze.\n\nNever ran: action idle.\n")
+
+
+def test_the_interval_of_a_count_stops_at_zero():
+    assert Estimate.of([0, 0, 0, 2]).low == 0
+    assert Estimate.of([0, 0, -1, 2]).low < 0
 
 
 @pytest.mark.parametrize(
