@@ -22,9 +22,11 @@ from tests.docs.pages import ROOT, code_words, page, prose, rows, section, size
 LIMITS = {
     "FILE_BYTES": "Bytes in a file",
     "LINE_LENGTH": "Characters in a line",
+    "WORDS": "Words and signs",
     "NESTING": "Depth of blocks",
     "DECLARATIONS": "Declarations",
     "FIELDS": "Fields",
+    "VALUES": "Values on one",
     "ROWS": "Rows",
     "CHOICES": "Choices",
     "CHECKING_STEPS": "Work to check",
@@ -48,7 +50,7 @@ LIMITS = {
 
 
 def test_the_table_of_limits_is_the_programs():
-    real = {LIMITS[name]: value for name, value in vars(limits).items() if name.isupper()}
+    real = {LIMITS.get(name, name): value for name, value in vars(limits).items() if name.isupper()}
     real |= {"Depth of lists": coercion._DEEPEST, "Mistakes": diagnostics.MOST_SHOWN}
 
     written = {

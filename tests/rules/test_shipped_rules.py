@@ -1,5 +1,6 @@
 """Every game and variant that comes with the program, alone and together."""
 
+import gc
 from functools import lru_cache
 from itertools import combinations
 
@@ -43,6 +44,15 @@ BUDGETS = {
 }
 
 
+@pytest.fixture(autouse=True, scope="module")
+def rare_garbage_collection():
+    """At the usual rate it takes a third of the time, with so many games being compiled."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*usual)
+
+
 def title(target):
     return target.title
 
@@ -54,7 +64,6 @@ def example_titles(target):
     return [each.content.title for each in written if each.kind == "example"]
 
 
-# Only the latest, since many programs kept alive make every garbage collection slow.
 @lru_cache(maxsize=1)
 def with_examples(target):
     return compile_rules(target.load(examples=True))
