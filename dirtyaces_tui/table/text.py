@@ -36,7 +36,7 @@ def clean(text: str) -> str:
 
 
 def defused(file: str) -> str:
-    """A file keeps its lines and columns, so what a terminal would obey is replaced, not removed."""
+    """What a terminal would obey is replaced, not removed, so that columns stay as they were."""
     unsafe = (
         letter
         for letter in set(file).difference("\n\t", _JOINERS)

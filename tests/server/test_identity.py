@@ -1,11 +1,10 @@
 """Who gets in, and as whom."""
 
-import subprocess
-
 import asyncssh
 import pytest
 
-from tests.support.ssh import ProgramTerminal, fingerprint, make_key, public_key, require
+from tests.support.other_clients import dbclient, plink
+from tests.support.ssh import ProgramTerminal, fingerprint, make_key, public_key
 
 
 @pytest.mark.parametrize("kind", ["ed25519", "ecdsa", "rsa"])
@@ -17,6 +16,12 @@ def test_a_key_is_an_identity(start_server, tmp_path, kind):
 def test_no_key_is_a_guest_with_no_prompt(start_server):
     done = start_server().run(command="who")
     assert (done.returncode, done.stdout, done.stderr) == (0, "ann is a guest\n", "")
+
+
+@pytest.mark.parametrize("login", ["guest", "rejoin-aaaaa-bbbbb-ccccc-ddddd"])
+def test_a_script_with_no_key_gets_in_by_a_name_that_needs_none(start_server, login):
+    done = start_server().run(login, command="who", options=["-oBatchMode=yes"])
+    assert done.stdout == f"{login} is a guest\n"
 
 
 class Pretender(asyncssh.SSHKeyPair):
@@ -43,28 +48,12 @@ async def test_the_key_that_signed_counts_and_not_one_offered_before(start_serve
         assert (await connection.run("who")).stdout == f"ann is {own.get_fingerprint()}\n"
 
 
-def plink(server, key):
-    arguments = [require("plink"), "-ssh", "-t", "-batch", "-noagent", "-no-antispoof"]
-    if key:
-        subprocess.run([require("puttygen"), key, "-o", f"{key}.ppk"], check=True)
-        arguments += ["-i", f"{key}.ppk"]
-    return [*arguments, "-hostkey", server.listener.host_fingerprint, "-P", str(server.port)]
-
-
-def dbclient(server, key):
-    arguments = [require("dbclient"), "-t", "-y", "-y", "-p", str(server.port)]
-    if key:
-        convert = [require("dropbearconvert"), "openssh", "dropbear", key, f"{key}.dropbear"]
-        subprocess.run(convert, check=True, capture_output=True)
-        arguments += ["-i", f"{key}.dropbear"]
-    return arguments
-
-
 @pytest.mark.parametrize("kind", ["ed25519", "rsa", None])
 @pytest.mark.parametrize("client", [plink, dbclient])
 def test_other_clients_get_a_screen(start_server, tmp_path, client, kind):
     key = make_key(tmp_path, kind=kind) if kind else None
-    arguments = [*client(start_server(), key), "ann@127.0.0.1"]
+    server = start_server()
+    arguments = [*client(server.port, server.listener.host_fingerprint, key), "-t", "ann@127.0.0.1"]
     with ProgramTerminal(arguments, environment={"HOME": str(tmp_path)}) as ann:
         ann.wait_for(f"ann is {fingerprint(key) if key else 'a guest'}")
         ann.type("hello\n")
@@ -78,8 +67,8 @@ def test_an_allow_list_admits_only_its_keys(start_server, tmp_path):
     (tmp_path / "allowed").write_text(public_key(listed))
     server = start_server(allowed_keys=tmp_path / "allowed")
     assert fingerprint(listed) in server.run(key=listed, command="who").stdout
-    for key in (unlisted, None):
-        done = server.run(key=key, command="who")
+    for login, key in (("ann", unlisted), ("ann", None), ("guest", None)):
+        done = server.run(login, key=key, command="who")
         assert (done.returncode, done.stdout) == (255, "")
         assert "admits only listed keys" in done.stderr
 

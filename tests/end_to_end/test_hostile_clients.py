@@ -1,0 +1,22 @@
+"""Nobody spoils another's table. benchmarks/endurance.py does this for longer, with a clock."""
+
+from random import Random
+
+from tests.support import killing
+from tests.support.hostile import KINDS, hostile_clients, megabytes_held
+
+
+def test_a_table_plays_on_beside_floods_frozen_clients_and_half_open_logins(launch_server):
+    server = launch_server()
+    code, clients = server.table("dirty_aces", "dee", "ann", "bo")
+    start = killing.stored(server, code)
+    moves = killing.plan(killing.program_of("dirty_aces"), start, Random(1), 30)
+    before = megabytes_held(server)
+    with hostile_clients(server.port, "dirty_aces") as struck:
+        for move in moves:
+            clients[move.seat].do(move.command)
+        assert server.json("ann", login=code).look()["you"] == "ann"
+        assert megabytes_held(server) < before + 100
+    assert set(struck) == set(KINDS)
+    assert killing.stored(server, code) == moves[-1].after
+    assert "crashed" not in server.log

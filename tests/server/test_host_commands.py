@@ -1,0 +1,125 @@
+"""What the host can ask with no server running, and that the manual keeps up with the program."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from dirtyaces_server import control
+from dirtyaces_server.cli import main
+from dirtyaces_server.hosting import Bans, Host
+from dirtyaces_server.reception import Reception
+from dirtyaces_tui.table.schema import FILE_NAME
+from tests.support.tables import Room, do, library_with_test_rules, log, look
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.umask", lambda mask: 0)
+
+    def run(*arguments):
+        return CliRunner().invoke(main, ["--data", str(tmp_path), *map(str, arguments)])
+
+    return run
+
+
+@pytest.fixture
+def in_room(tmp_path):
+    def run(work):
+        async def there():
+            room = Room(tmp_path / FILE_NAME, library=library_with_test_rules())
+            try:
+                return await work(room)
+            finally:
+                await room.close()
+
+        return asyncio.run(there())
+
+    return run
+
+
+@pytest.fixture
+def code(in_room):
+    async def make(room):
+        return (await room.table("parlour", "dee", "ann"))[0].table.record.code
+
+    return in_room(make)
+
+
+def test_a_lost_dealer_is_replaced_or_given_a_way_back_and_the_table_is_told(host, in_room, code):
+    token = host("rejoin", code, "dee").output.split()[-1].partition("@")[0]
+    assert "ann now runs" in host("hand-over", code, "ann").output
+
+    async def check(room):
+        dee = await room.visit("stranger", login=token, key=False)
+        assert ((await look(dee))["you"], (await look(dee))["role"]) == ("dee", "player")
+        assert "(Table) The host gives dee a new way back in." in await log(dee)
+        await do(await room.visit("ann", login=code), "/scene Mine")
+
+    in_room(check)
+
+
+def test_tables_are_listed_and_even_a_damaged_one_can_be_deleted(host, code, tmp_path):
+    assert code in host("tables").output and "dee, ann" in host("tables").output
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as store, store:
+        store.execute("UPDATE tables SET record = '{'")
+    assert "(damaged)" in host("tables").output
+    assert host("delete", code).exit_code == 0
+    assert "no tables" in host("tables").output
+
+
+def test_bans_are_kept_until_lifted(host, code):
+    host("ban", "192.0.2.77/24")
+    assert host("bans").output == "192.0.2.0/24\n"
+    host("unban", "192.0.2.0/24")
+    assert host("bans").output == "Nobody is banned.\n"
+
+
+def test_a_ban_covers_its_network_in_either_notation():
+    banned = Bans({"192.0.2.0/24", "2001:db8::/64", "SHA256:eve"})
+    assert all(banned(None, each) for each in ("192.0.2.9", "::ffff:192.0.2.9", "2001:db8::9"))
+    assert banned("SHA256:eve", "198.51.100.1") and not banned("SHA256:ann", "198.51.100.1")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "why"),
+    [
+        (["ban", "eve"], "Give an address"),
+        (["unban", "192.0.2.1"], "is not banned"),
+        (["hand-over", "fig-fig-fig-1000", "ann"], "No table has that code"),
+        (["--limit=tabels=3"], "Did you mean `tables`?"),
+        (["--limit=tables=0"], "above 0"),
+        (["restore", "/nowhere"], "no tables in"),
+    ],
+)
+def test_a_mistake_is_told_in_a_sentence(host, code, arguments, why):
+    result = host(*arguments)
+    assert result.exit_code and why in result.output
+
+
+def test_a_backup_overwrites_nothing_and_a_damaged_one_is_not_restored(host, code, tmp_path):
+    backup = tmp_path / "backup"
+    assert host("backup", backup).exit_code == 0
+    assert "already exists" in host("backup", backup).output
+    (backup / FILE_NAME).write_bytes(b"")
+    assert "damaged" in host("restore", backup).output
+    assert code in host("tables").output
+
+
+async def test_a_running_server_is_reached_however_deep_its_folder(tmp_path):
+    (folder := tmp_path / ("deep" * 30)).mkdir()
+    room = Room(library=library_with_test_rules())
+    async with control.answering(folder, Host(Reception(room.lobby), Bans(set()))):
+        answer = await asyncio.to_thread(control.ask_running_server, folder, ["connections"])
+    await room.close()
+    assert answer == "Nobody is connected."
+
+
+def test_the_manual_has_every_limit_with_its_default_and_every_command(host, pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/hosting.md").read_text()
+    for line in host("limits").output.splitlines():
+        name, default = line.split()[0].split("=")
+        assert f"| `{name}` | {int(default):,} |" in manual
+    assert [name for name in main.commands if f"| `{name}" not in manual] == []

@@ -1,0 +1,60 @@
+"""Makes the stored sample of today's format: python -m tests.table.stored.make
+
+Once a format is released its sample is never made again, since opening it is the test.
+"""
+
+import asyncio
+import gzip
+import json
+import tempfile
+from pathlib import Path
+
+from dirtyaces_tui.table import schema
+from tests.support.tables import Room, best_move, do, log, look, upload
+
+HERE = Path(__file__).parent
+NAMES = ("dee", "ann", "bo")
+HOUSE_RULE = """\
+each player has
+  toasts: number
+
+action toast by dealer anytime
+  ask players to drink "Will you drink to that?"
+    choose glasses: number 0 to 3
+    set me.toasts += glasses
+"""
+
+
+async def played(room, game):
+    dee, ann, _ = visits = await room.table(game, *NAMES)
+    assert (await upload(dee, HOUSE_RULE, name="toasts", game=game)).ok
+    for _ in range(8):
+        assert await best_move(visits)
+    await do(dee, "/table scene The saloon")
+    await do(ann, "Howdy", "/table whisper bo Between us", "/table note Mine alone")
+    before_the_question = await game_state(ann)
+    await do(dee, "/toast")
+    seen = {v.person.name: {"state": await game_state(v), "log": await log(v)} for v in visits}
+    return {"code": dee.table.record.code, "seen": seen, "undone": before_the_question}
+
+
+async def game_state(visit):
+    """Without what is worked out from it, such as panels, which may come to be drawn otherwise."""
+    view = await look(visit)
+    return {key: view[key] for key in ("you", "variants", "table", "seats", "things", "questions")}
+
+
+async def main():
+    name = f"format-{len(schema.MIGRATIONS)}"
+    with tempfile.TemporaryDirectory() as folder:
+        path, copy = Path(folder) / schema.FILE_NAME, Path(folder) / "copy"
+        room = Room(path)
+        tables = [await played(room, game) for game in ("dirty_aces", "dust_devils")]
+        await room.close()
+        schema.copy_file(path, copy)
+        (HERE / f"{name}.sqlite.gz").write_bytes(gzip.compress(copy.read_bytes(), mtime=0))
+    (HERE / f"{name}.json").write_text(json.dumps(tables) + "\n")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
