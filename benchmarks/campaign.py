@@ -15,7 +15,7 @@ _PAGE_UP = b"\x1b[5~"
 
 
 async def campaign(bench: Bench) -> AsyncIterator[Finding]:
-    count = bench.count(50, 20)
+    count = bench.samples(50, 20)
     benches = {size: bench._replace(folder=bench.folder / str(size)) for size in (USUAL, LONG)}
     tables = {
         size: (await prepare(each.folder, ["dirty_aces"], count, size))[0]

@@ -19,7 +19,7 @@ async def checking(bench: Bench) -> AsyncIterator[Finding]:
     text = _VARIANT.read_text().replace("variant ace_up_my_sleeve", "variant my_sleeve")
     whole, again = [], []
     # The file is new every time, as it is to an author, so no cache can know it.
-    for turn in range(bench.count(7, 3)):
+    for turn in range(bench.samples(7, 3)):
         path.write_text(f"{text}\ndefine checked = {turn}\n")
         began = time.perf_counter()
         subprocess.run([DIRTYACES, "check", path], check=True, stdout=subprocess.DEVNULL)
@@ -27,7 +27,7 @@ async def checking(bench: Bench) -> AsyncIterator[Finding]:
     watcher = PipeClient([DIRTYACES, "check", "--watch", path])
     try:
         watcher.wait_for("no mistakes")
-        for turn in range(bench.count(9, 3)):
+        for turn in range(bench.samples(9, 3)):
             await asyncio.sleep(0.3)
             began = time.perf_counter()
             path.write_text(f"{text}\ndefine saved = {turn}\n")

@@ -21,7 +21,7 @@ MOVES_ALONE = 30
 
 
 async def crowd(bench: Bench) -> AsyncIterator[Finding]:
-    rounds = bench.count(150, 15)
+    rounds = bench.samples(150, 15)
     games = [list(GAMES)[number % len(GAMES)] for number in range(TABLES)]
     *tables, single = await prepare(bench.folder, [*games, games[0]], max(rounds, MOVES_ALONE))
     with Real(bench) as server:

@@ -20,9 +20,9 @@ _PEER_FOLDER = Path(sys.prefix) / "boardgame.io"
 
 
 async def engine(bench: Bench) -> AsyncIterator[Finding]:
-    runs, has_peer = bench.count(300, 100), _install_peer()
+    runs, has_peer = bench.samples(300, 100), _install_peer()
     ours, theirs = [], []
-    for _ in range(bench.count(3, 1)):
+    for _ in range(bench.samples(3, 1)):
         ours.append(_simulate(runs, jobs=1))
         if has_peer:
             node = {"NODE_ENV": "production", "NODE_PATH": str(_PEER_FOLDER / "node_modules")}

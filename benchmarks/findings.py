@@ -15,7 +15,7 @@ class Bench(NamedTuple):
     # Where the server leaves a profile of its event loop, if one is wanted.
     profile: Path | None = None
 
-    def count(self, full: int, quick: int) -> int:
+    def samples(self, full: int, quick: int) -> int:
         return quick if self.is_quick else full
 
 

@@ -16,7 +16,7 @@ _QUIT = b"\x11"
 
 async def memory(bench: Bench) -> AsyncIterator[Finding]:
     [table] = await prepare(bench.folder, ["dirty_aces"], 0)
-    total = bench.count(1000, 200)
+    total = bench.samples(1000, 200)
     with Real(bench) as server:
         early = await _come_and_go(server, table, 100)
         server.inside()

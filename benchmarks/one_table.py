@@ -29,7 +29,7 @@ async def moves(bench: Bench) -> AsyncIterator[Finding]:
 
 
 async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
-    [table] = await prepare(bench.folder, [game], bench.count(150, 50))
+    [table] = await prepare(bench.folder, [game], bench.samples(150, 50))
     played, baseline = [], []
     with Real(bench) as real, Bare() as plain:
         screens, others = await real.seat_everyone(table), await plain.seat_everyone(table)
@@ -41,7 +41,7 @@ async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
         real.inside()
         repaints = [(await press(_REPAINT, each, [each], real.work_done))[1][0] for each in screens]
         before = sum(screen.byte_count for screen in screens)
-        await asyncio.sleep(idle_seconds := bench.count(3, 1))
+        await asyncio.sleep(idle_seconds := bench.samples(3, 1))
         idle = sum(screen.byte_count for screen in screens) - before
     await check_played(bench.folder, [table], [len(table.moves)])
 
@@ -68,7 +68,7 @@ async def echo(bench: Bench) -> AsyncIterator[Finding]:
     with Real(bench) as real, Bare() as plain:
         screens, others = await real.seat_everyone(table), await plain.seat_everyone(table)
         real.inside()
-        for seat in range(bench.count(2, 1)):
+        for seat in range(bench.samples(2, 1)):
             for letter in _SENTENCE:
                 typed.append(await press(bytes([letter]), screens[seat], screens, real.work_done))
                 fanned.append((await press(b"\r", others[seat], others, plain.work_done))[0])
@@ -92,7 +92,7 @@ async def login(bench: Bench) -> AsyncIterator[Finding]:
             await play(real, screens, move)
         real.log_out(screens[-1])
         real.inside()
-        for _ in range(bench.count(20, 8)):
+        for _ in range(bench.samples(20, 8)):
             ours.append(await real.time_login(table, -1))
             baseline.append(await plain.time_login(table, -1))
         real.inside()

@@ -13,7 +13,7 @@ from dirtyaces_tui.engine.poker import best_poker
 async def poker(bench: Bench) -> AsyncIterator[Finding]:
     generator = random.Random(1)
     seconds = []
-    for _ in range(bench.count(10_000, 1000)):
+    for _ in range(bench.samples(10_000, 1000)):
         cards = [*generator.sample(STANDARD, 18), JOKER, JOKER]
         generator.shuffle(cards)
         # Processor time, so that the worst case is the code's and not a busy machine's.

@@ -1,0 +1,21 @@
+"""The real server, which alone knows everything that might hold on to a closed screen."""
+
+import asyncio
+
+from benchmarks.findings import Bench
+from benchmarks.servers import Real
+from benchmarks.tables import prepare
+from tests.support.ssh import PATIENCE
+
+
+async def test_the_server_frees_every_app_by_itself(tmp_path):
+    [table] = await prepare(tmp_path, ["dirty_aces"], 0)
+    with Real(Bench(tmp_path)) as server:
+        polite, cut_off = await server.log_in(table, 0), await server.log_in(table, 1)
+        assert server.inside().apps == 2
+        polite.send(b"\x11")
+        await polite.ends()
+        cut_off.close()
+        async with asyncio.timeout(PATIENCE):
+            while server.inside().apps:
+                await asyncio.sleep(2)
