@@ -46,6 +46,7 @@ class Pacer:
         table = self._table
         while True:
             table.changed.clear()
+            tried = table.saved_state
             try:
                 if plan := await self.plan():
                     await self._carry_out(plan)
@@ -55,22 +56,21 @@ class Pacer:
             except StoreError:
                 await asyncio.sleep(_SECONDS_TO_RETRY_THE_DISK)
                 continue
-            except Fault as fault:
-                with suppress(Refusal, StoreError):
-                    async with table.changing() as change:
-                        change.report(fault)
-            except Refusal as refusal:
-                logger.warning("Table %s: a bot was refused by %s", table.record.id, refusal.reason)
+            except (Fault, Refusal):
+                logger.info("Table %s: a bot cannot move.", table.record.id)
             except Exception as error:
                 log_crash(logger, f"A bot at table {table.record.id}", error)
             # The same state would only fail the same way.
-            await self._until_changed(table.version)
+            while table.saved_state is tried:
+                table.changed.clear()
+                await table.changed.wait()
 
     async def plan(self) -> Plan | None:
         table = self._table
         if BOT not in table.record.occupants:
             return None
-        async with table.lock:
+        # It changes nothing, but this way a fault is reported.
+        async with table.changing():
             record, game = table.record, table.game
             if not self._may_move():
                 return None
