@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import sys
+import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
@@ -38,13 +40,16 @@ _LONGEST_KEPT = 24_000
 def _lark() -> Lark:
     # Building the tables takes longer than checking a game. Lark would cache them in the shared
     # temporary folder, where another user could plant a pickle.
+    grammar = GRAMMAR.read_text(encoding="utf-8")
+    # Two installations must not keep overwriting each other's.
+    version = zlib.crc32(f"{sys.version_info[:2]}{grammar}".encode())
     try:
         folder = user_cache_path("dirtyaces", ensure_exists=True)
-        tables: str | bool = str(folder / "grammar.cache")
+        tables: str | bool = str(folder / f"grammar-{version:08x}.cache")
     except OSError:
         tables = False
     return Lark(
-        GRAMMAR.read_text(encoding="utf-8"),
+        grammar,
         parser="lalr",
         start=["file", "expression"],
         postlex=Layout(),
