@@ -17,7 +17,7 @@ _RULING = "Ruling"
 
 
 class Paragraph(NamedTuple):
-    """`style` is title, heading, text, code, or entry: a `term` and what it means."""
+    """`style` is title, heading, prose, text, code, or entry: a `term` and what it means."""
 
     style: str
     text: Phrase
@@ -32,7 +32,8 @@ def handbook(game: Game) -> list[Paragraph]:
     book = game.program.book
     counts = {name: dict.fromkeys((role.least, role.most)) for name, role in book.roles.items()}
     seats = (f"{humanised(name)} ({' to '.join(map(str, ends))})" for name, ends in counts.items())
-    found = [paragraph("title", book.game.title), paragraph("text", book.game.help)]
+    found = [paragraph("title", book.game.title)]
+    found += [paragraph("prose", each) for each in book.game.help.split("\n")]
     found.append(paragraph("text", f"Seats: {series(seats)}."))
     found += _section("Variants in force", (_entry(v.title, v.help) for v in book.variants))
     found += _section("Settings", _settings(game))
@@ -119,7 +120,7 @@ def _section(heading: str, entries: Iterator[Paragraph]) -> list[Paragraph]:
 
 
 def _entry(term: str, *sentences: str) -> Paragraph:
-    return paragraph("entry", " ".join(filter(None, sentences)), term)
+    return paragraph("entry", " ".join(" ".join(sentences).split()), term)
 
 
 def _from(notes: tuple[Note, ...]) -> str:

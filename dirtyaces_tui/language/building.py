@@ -84,7 +84,8 @@ class Builder:
         return syntax.Header(name, base, _unquote(title), help or "")
 
     def help(self, _: Place, *lines: Word) -> Help:
-        return " ".join(map(_unquote, lines))
+        """An empty line starts a new paragraph."""
+        return " ".join(_unquote(line) or "\n" for line in lines).replace(" \n ", "\n").strip()
 
     def declaration(self, _: Place, change: str | None, item: Any) -> list[Declaration]:
         items: list[Declaration] = item if isinstance(item, list) else [item]

@@ -27,6 +27,9 @@ _HEADER = re.compile(
 )
 
 
+_OPENING_COMMENT = re.compile(r"\s*(?:#[^\n]*\n){1,5}")
+
+
 class NotFound(Exception):
     """No such game, variant or file; the message says so in a sentence."""
 
@@ -48,6 +51,8 @@ def listing_of(source: Source) -> Listing | None:
         return None
     base = (found[3] or "") if found[1].lower() == "variant" else None
     title, help = ("".join(filter(str.isprintable, text or "")) for text in found.group(4, 5))
+    if not help and (comment := _OPENING_COMMENT.match(source.text, found.end())):
+        help = "".join(filter(str.isprintable, " ".join(comment[0].replace("#", "").split())))
     return Listing(found[2], base, title or found[2], help, (source,))
 
 

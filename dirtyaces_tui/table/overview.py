@@ -37,6 +37,7 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         game=game._replace(actions=()) if record.paused or record.archived else game,
         notice=notice,
         offers=tuple(_offers(table, seat, runs_table)),
+        lingering=game.seats[table.lingering].name if seat and table.lingering is not None else "",
     )
 
 
@@ -108,7 +109,9 @@ def _offers(table: Table, seat: Seat | None, runs_table: bool) -> Iterator[Offer
             "Variants and settings", "/table settings", "They can change later too.", "", True
         )
     if runs_table and table.rules_notice:
-        yield Offer("Accept the new rules", "/table accept", table.rules_notice)
+        is_sound = table.rules_notice.endswith("accept")
+        label = "Accept the new rules" if is_sound else "See why the new rules do not load"
+        yield Offer(label, "/table accept", table.rules_notice)
     if seat is None and (has_room or VACANT in record.occupants):
         yield Offer("Take a seat", "/table sit", "There is one free.")
     if state.finished:

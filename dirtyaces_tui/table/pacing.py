@@ -23,8 +23,9 @@ _LEAST_SECONDS = 0.8
 _LETTERS_READ_A_SECOND = 60
 _LONGEST_READING = 4.0
 # When a person has a move worth making, or the rules warn against the bot's.
-_SECONDS_TO_CUT_IN = 6.0
+_SECONDS_TO_CUT_IN = 5.0
 _SECONDS_PAST_A_WARNING = 15.0
+_SECONDS_FOR_TYPING = 45.0
 _SECONDS_TO_RETRY_THE_DISK = 5.0
 
 
@@ -80,10 +81,12 @@ class Pacer:
                 return None
             seat = decision.move.opening.seat
             command = await table.work(lambda: write_command(game.reading_as(seat), decision.move))
-            seconds = await self._seconds(is_warned=command.endswith(" !"))
+            leader = game.program.book.leading_role
+            is_leading = leader is not None and seat.role == leader.name
+            seconds = await self._seconds(command.endswith(" !"), is_leading)
             return Plan(table.version, seat.id, command, seconds)
 
-    async def _seconds(self, is_warned: bool) -> float:
+    async def _seconds(self, is_warned: bool, is_leading: bool) -> float:
         table = self._table
         unread = [entry.public or () for entry in table.recent if entry.number > self._lines_read]
         reading = sum(len(plain(text)) for text in unread) / _LETTERS_READ_A_SECOND
@@ -93,14 +96,35 @@ class Pacer:
             return seconds + _SECONDS_PAST_A_WARNING
         for seat in seats:
             actions = (await table.game_view(seat)).actions
-            if any(a.score > 0 and not (a.refusal or a.awaited or a.anytime) for a in actions):
+            chances = [a for a in actions if not (a.refusal or a.awaited or a.anytime)]
+            # What moves the game on may close a chance that no bot would take, but a person might.
+            if any(each.score > 0 or is_leading for each in chances):
                 return seconds + _SECONDS_TO_CUT_IN
         return seconds
 
+    async def _linger(self, plan: Plan) -> None:
+        """Until the time is up and nobody is typing, or someone says to go on."""
+        table, loop = self._table, asyncio.get_running_loop()
+        due = loop.time() + plan.seconds * self._pace
+        latest = due + _SECONDS_FOR_TYPING * self._pace
+        table.lingering = plan.seat if plan.seconds * self._pace > _SECONDS_TO_CUT_IN else None
+        table.is_urged = False
+        if table.lingering is not None:
+            table.wake_all(is_presence=True)
+        try:
+            while table.version == plan.version and not table.is_urged:
+                now = loop.time()
+                if now >= (latest if any(guest.is_typing for guest in table.guests) else due):
+                    return
+                table.changed.clear()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(due - now if now < due else _LEAST_SECONDS):
+                        await table.changed.wait()
+        finally:
+            table.lingering = None
+
     async def _carry_out(self, plan: Plan) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(plan.seconds * self._pace):
-                await self._until_changed(plan.version)
+        await self._linger(plan)
         table = self._table
         self._lines_read = table.record.lines
         async with table.changing() as change:
@@ -111,8 +135,3 @@ class Pacer:
     def _may_move(self) -> bool:
         table = self._table
         return bool(table.guests) and not (table.record.paused or table.record.archived)
-
-    async def _until_changed(self, version: int) -> None:
-        while self._table.version == version:
-            self._table.changed.clear()
-            await self._table.changed.wait()

@@ -47,6 +47,19 @@ async def admit(change: Change, person: Person, role: str, *, or_watch: bool = F
         )
 
 
+def check_not_returning(table: Table, name: str) -> None:
+    """A guest who comes back by the invitation would otherwise become a second player."""
+    for member in table.record.members:
+        is_away = not table.is_here(member.person) and table.seat_of(member.person)
+        if is_away and likeness(member.name) == likeness(name):
+            raise Refusal(
+                "name",
+                f"{member.name} already has a seat here, and is away. If that is you, come by your "
+                f"rejoin line, or have the seat freed with /give {member.name} and try again. "
+                "If not, pick another name.",
+            )
+
+
 def has_room(table: Table, role: str) -> bool:
     state = table.game.state
     return not state.finished and len(state.lists[role]) < table.game.program.book.roles[role].most

@@ -45,6 +45,7 @@ _SECONDS_IN_DOUBT = 120
 class Guest(Protocol):
     person: Person
     changed: asyncio.Event
+    is_typing: bool
 
     def wake(self) -> None: ...
 
@@ -146,6 +147,9 @@ class Table:
         self.changed = asyncio.Event()
         # For whoever runs the table: newer rules are waiting, or cannot be loaded.
         self.rules_notice = ""
+        # The seat of a bot that is leaving people time, and whether one has said to go on.
+        self.lingering: int | None = None
+        self.is_urged = False
         self.stored_keepers: list[str] = []
         self._stored_occupants: list[str] = []
         self._viewer: Viewer | None = None

@@ -47,6 +47,8 @@ class TableView(NamedTuple):
     # Something that this reader should know until it is dealt with.
     notice: str
     offers: tuple[Offer, ...]
+    # The name of a bot that is leaving people time.
+    lingering: str = ""
 
 
 class Glance(NamedTuple):

@@ -47,6 +47,8 @@ class Visit:
         self.parting = ""
         # Lines after this one, and up to where the news begins, were missed.
         self.missed_after = 0
+        # Bots wait for someone who is in the middle of a sentence.
+        self.is_typing = False
         # Set whenever there may be something new to show.
         self.changed = asyncio.Event()
         self._told_up_to = 0
@@ -112,6 +114,8 @@ class Visit:
             if not self.invited_to:
                 return
             chosen = checked_name(name, self.lobby.limits.name_length) if name else UNNAMED
+            if name and self.rejoin_token:
+                seating.check_not_returning(self.invited_to, chosen)
             person.name, person.chose_name = chosen, bool(name)
             try:
                 # By its code again, which may have been changed to keep them out.
@@ -164,7 +168,9 @@ class Visit:
                 member.read = table.record.lines
 
     def unknown_command(self, name: str) -> Refusal:
-        match = nearest(name, (each.name for each in self.commands()))
+        known = [each.name for each in self.commands()]
+        begun = [each for each in known if name and each.startswith(name)]
+        match = nearest(name, known) or " or /".join(begun[:3])
         advice = f"Did you mean /{match}?" if match else "/help lists the commands."
         return Refusal("command", f"There is no /{name[:40]}. {advice}")
 

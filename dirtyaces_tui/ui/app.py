@@ -67,8 +67,10 @@ class TableApp(RemoteApp):
         self._line.select_all()
 
     def carry_out(self, reply: Reply) -> None:
+        visit = self.sitting.visit
         if reply.request == "quit":
-            self.exit()
+            # The screen is about to vanish, and with it a guest's only way back.
+            self.exit(message=visit.rejoin_advice() if visit.rejoin_token and visit.table else None)
         elif reply.request == "edit":
             self._edit(reply.data["source"])
 
@@ -92,13 +94,13 @@ class TableApp(RemoteApp):
 
     async def on_input_changed(self) -> None:
         sitting = self.sitting
+        sitting.visit.is_typing = bool(self.line)
         if self._controls.is_editing or sitting.completion or self.line.startswith("/"):
             async with self._updating():
                 await self._controls.typed()
 
     async def action_quit(self) -> None:
-        await self.sitting.visit.send("/quit")
-        self.exit()
+        self.carry_out(await self.sitting.visit.send("/quit"))
 
     async def _follow(self) -> None:
         sitting = self.sitting

@@ -200,7 +200,10 @@ class Controls:
 
     async def _send_form(self, draft: Draft) -> None:
         unfinished = [each for each in draft.spots if (each.parent or each.field).problem]
-        if unfinished and draft.spot not in unfinished:
+        if draft.has_typed and draft.spot not in (*unfinished, draft.spots[-1]):
+            draft.step_focus(1)
+            await self._sitting.refresh_draft()
+        elif unfinished and draft.spot not in unfinished:
             draft.focus(unfinished[0].key)
             await self._sitting.refresh_draft()
         elif draft.form.refusal:
@@ -218,6 +221,8 @@ class Controls:
             await sitting.close_form()
         elif self._desk.line:
             self._desk.line, self._last_sent = "", self._desk.line
+        elif sitting.view and sitting.view.lingering:
+            await sitting.visit.send("/table go")
 
     async def _step(self, key: str) -> None:
         sitting, draft = self._sitting, self._sitting.draft

@@ -32,6 +32,10 @@ class Draft:
         self.form = FormView("", (), command)
         # Laid out as a form, and not only on the menu's line.
         self.is_open = False
+        # The game is asking for it, so its choices are what the player expects to be sent.
+        self.is_routine = False
+        # Text has been typed into the field that has the cursor.
+        self.has_typed = False
         # Among the options of a choice of several.
         self.cursor = 0
         self._focus = ""
@@ -56,9 +60,10 @@ class Draft:
     def is_quick(self) -> bool:
         """Whether its choices fit on the menu's line, and need no labels there."""
         spots = self.spots
+        most = _MOST_INLINE if self.is_routine else 1
         are_picks = all(each.field.shape == "one" and not each.parent for each in spots)
         unnamed = [each for each in spots if not _speaks_for_itself(each.field)]
-        return are_picks and len(spots) <= _MOST_INLINE and len(unnamed) <= 1
+        return are_picks and len(spots) <= most and len(unnamed) <= 1
 
     @property
     def spot(self) -> Spot | None:
@@ -87,7 +92,7 @@ class Draft:
 
     def focus(self, key: str) -> None:
         if key != (self.spot.key if self.spot else ""):
-            self.cursor = 0
+            self.cursor, self.has_typed = 0, False
         self._focus = key
 
     def step_focus(self, by: int) -> None:
@@ -143,6 +148,7 @@ class Draft:
         return unquoted(value)
 
     def type(self, text: str) -> None:
+        self.has_typed = True
         if self.spot and self.spot.field.shape == "list":
             items = [quoted(item.strip()) for item in text.split(",") if item.strip()]
             self.set(",".join(items) or "none")

@@ -7,6 +7,7 @@ import re
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -24,6 +25,9 @@ from dirtyaces_tui.ui.look import Look, style_for
 _PAUSE_SECONDS = 0.4
 _REPORT_ROWS = 6
 _STYLES = {"comment": "dim italic", "text": "clubs", "keyword": "bold accent", "value": "diamonds"}
+_OPENS_BLOCK = re.compile(
+    r"(replace |extend )?(action|step|rule|panel|example|lookup|each|the)\b|\s+(if|else|for|ask)\b"
+)
 _PIECES = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in PATTERNS.items()))
 
 
@@ -44,6 +48,16 @@ class RuleArea(TextArea):
                     style_for("wrong underline", self.look), start, start + place.end - place.start
                 )
         return line
+
+    def on_key(self, event: events.Key) -> None:
+        """A new line starts where the language will want it."""
+        if event.key == "enter":
+            event.stop()
+            event.prevent_default()
+            row, column = self.cursor_location
+            line = self.document[row][:column]
+            margin = line[: len(line) - len(line.lstrip())] if line.strip() else ""
+            self.replace(f"\n{margin}{'  ' * bool(_OPENS_BLOCK.match(line))}", *self.selection)
 
     def mark(self, mistakes: list[Diagnostic]) -> None:
         self.mistakes = tuple(mistakes)

@@ -22,7 +22,7 @@ DO = Key(
     "Enter", "do it", "enter", "With the line empty, do what is picked. Otherwise send the line."
 )
 TICK = Key("Space", "tick", "space", "Tick or untick, where a form asks for several.")
-BACK = Key("Esc", "back", "escape", "Close a form or a page, or clear the line.")
+BACK = Key("Esc", "back", "escape", "Close a form or a page, clear the line, or let a bot go on.")
 COMMANDS = Key("/", "commands", help="Start a command. /help lists them. Other text is speech.")
 HELP = Key("F1", "help", "f1", "These keys, and the rules in force at this table.")
 SHEETS = Key("F2", "sheets", "f2", "Everyone's sheets, and all that is on the table.")
@@ -34,6 +34,7 @@ STORY = Key(
 RECALL = Key("Ctrl+R", "recall", "ctrl+r", "Bring back the last line that you sent.")
 QUIT = Key("Ctrl+Q", "quit", "ctrl+q", "Disconnect. Your seat is kept.")
 FIELDS, CHANGE, SEND = Key("↑↓", "field"), Key("←→", "change"), Key("Enter", "send", "enter")
+ONWARD = Key("Enter", "next", "enter")
 SCROLL, COMPLETE = Key("↑↓ PgUp PgDn", "scroll"), Key("Tab", "complete", "tab")
 _EXPLAINED = (ACTIONS, CHOICE, NEXT, DO, TICK, BACK, COMMANDS, HELP, SHEETS, ASCII, X_CARD, STORY)
 

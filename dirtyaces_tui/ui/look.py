@@ -18,6 +18,7 @@ from dirtyaces_tui.ui.remote.colour import ColourDepth
 _PALETTE = {
     "page": ("#dadada on #121212", "#262626 on #eeeeee", "white on black", "black on bright_white"),
     "felt": ("on #0c2b20", "on #d7e8d7", "", ""),
+    "grey_felt": ("on #1c1c1c", "on #e4e4e4", "", ""),
     "bar": ("on #262626", "on #d0d0d0", "", ""),
     "edge": ("#4e8f73", "#5f8767", "green", "green"),
     "dim": ("#949494", "#626262", "white", "bright_black"),
@@ -99,8 +100,8 @@ def style_for(names: str, look: Look) -> Style:
     style = Style.parse(_PALETTE["page"][column])
     for name in names.split():
         # The nearest of 256 colours to a dark green is a glaring one.
-        if name != "felt" or look.depth is ColourDepth.TRUECOLOR:
-            style += Style.parse(name if name in _ATTRIBUTES else _PALETTE[name][column] or "none")
+        name = "grey_felt" if name == "felt" and look.depth is ColourDepth.COLOURS_256 else name
+        style += Style.parse(name if name in _ATTRIBUTES else _PALETTE[name][column] or "none")
     return style.without_color if look.depth is ColourDepth.NONE else style
 
 

@@ -32,7 +32,7 @@ def items_of(
     """Those that the `prompt` names come first, so that the menu agrees with what it says."""
 
     def rank(action: ActionView) -> tuple[int, int, bool, int]:
-        named = re.search(rf"\b{titled(action.name)}\b", prompt)
+        named = re.search(rf"(\b{titled(action.name)}|/{action.name})\b", prompt)
         place = named.start() if named else len(prompt)
         if action.refusal is not None:
             return 4, 0, False, 0

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.commands import split_command
-from dirtyaces_tui.engine.handbook import Paragraph
+from dirtyaces_tui.engine.handbook import Paragraph, paragraph
 from dirtyaces_tui.engine.phrases import Phrase, plain, words
+from dirtyaces_tui.engine.views import FormView, Widget
 from dirtyaces_tui.table.views import LobbyView, Reply, TableView
 from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.completion import Completion
@@ -74,9 +75,15 @@ class Sitting:
             or (before.game, before.offers) != (view.game, view.offers)
             or not self.menu.item
         ):
-            self.confirming = ""
-            items = items_of(view.game.actions, view.offers, _alerts(view))
+            picked, self.confirming = self.menu.item, ""
+            items = items_of(view.game.actions, view.offers, _prompt_of(view))
             self.menu.update(items, newly_awaited=newly_awaited and not self.form)
+            # It stands where advice on the picked action does, and must not pass for that.
+            is_about_a_move = self.message is not None and self.message.style in ("wrong", "alert")
+            if is_about_a_move and (picked and picked.command) != (
+                self.menu.item and self.menu.item.command
+            ):
+                self.message = None
             if self.draft:
                 self.draft.hold_still()
             await self.refresh_draft()
@@ -107,7 +114,8 @@ class Sitting:
         if form is None:
             self.draft = None
         else:
-            draft.form = form
+            draft.form = _in_hand_order(form, self.view) if self.view else form
+            draft.is_routine = item is not None and item.recommended
 
     async def open_form(self, command: str) -> None:
         """For one that is not on the menu."""
@@ -128,6 +136,8 @@ class Sitting:
             *(a.name for a in self.view.game.actions),
         )
         reply = await self.visit.send(line)
+        if not reply.ok and not reply.confirmable and await self._open_instead(line):
+            return reply
         if reply.ok:
             self.page = None
             if is_move or (self.form and line == self.form.form.command):
@@ -139,6 +149,16 @@ class Sitting:
         await self._show(reply, line, is_move)
         return reply
 
+    async def _open_instead(self, line: str) -> bool:
+        """An action that is typed without its choices opens its form."""
+        if not any(item.command == line.lower() and not item.refusal for item in self.menu.items):
+            return False
+        self.menu.pick(line.lower())
+        await self.refresh_draft()
+        if self.draft:
+            self.draft.is_open = bool(self.draft.spots)
+        return self.form is not None
+
     async def _show(self, reply: Reply, line: str, is_move: bool) -> None:
         if reply.confirmable and is_move:
             self.confirming = f"{line} !"
@@ -148,7 +168,12 @@ class Sitting:
         elif reply.request == "look":
             self.page = Page([])
         elif reply.request == "moves":
-            self.message = Message(words("What you can do is in the menu: ↑ and ↓ go through it."))
+            moves = [
+                paragraph("entry", "  ".join(m["examples"]), m.get("usage", "/skip"))
+                for m in reply.data["moves"]
+            ]
+            nothing = [paragraph("text", "Nothing just now.")]
+            self.page = Page([paragraph("title", "What you can do"), *(moves or nothing)])
         elif reply.request.startswith("form "):
             await self.open_form(reply.request.removeprefix("form "))
         elif reply.page:
@@ -167,6 +192,27 @@ class Sitting:
                 self.message = Message(words(self.visit.rejoin_advice()))
 
 
-def _alerts(view: TableView) -> str:
-    widgets = (w for panel in view.game.panels if panel.position == "hand" for w in panel.widgets)
-    return " ".join(plain(widget.text) for widget in widgets if widget.kind == "alert")
+def own_widgets(view: TableView) -> list[Widget]:
+    """What the rules put `at hand`, for this seat alone."""
+    game = view.game
+    own = (widget for panel in game.panels if panel.position == "hand" for widget in panel.widgets)
+    return [*own, *game.hand] if game.started else []
+
+
+def _prompt_of(view: TableView) -> str:
+    return " ".join(plain(each.text) for each in own_widgets(view) if each.kind != "cards")
+
+
+def _in_hand_order(form: FormView, view: TableView) -> FormView:
+    """A hand with marks is shown as the rules arranged it, so its choices are offered that way."""
+    held = [card for widget in own_widgets(view) for card in widget.cards]
+    if all(card.mark is None for card in held):
+        return form
+    places = {card.code: index for index, card in enumerate(held)}
+    fields = (
+        each._replace(
+            options=tuple(sorted(each.options, key=lambda o: places.get(o.card, len(held))))
+        )
+        for each in form.fields
+    )
+    return form._replace(fields=tuple(fields))

@@ -32,3 +32,4 @@ def _lines(paragraph: Paragraph) -> Iterator[str]:
         yield f"  {paragraph.term}"
     indent = " " * 6 * bool(paragraph.term)
     yield from textwrap.wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=indent)
+    yield from [""] * (style == "prose")

@@ -156,7 +156,7 @@ async def test_the_x_card_works_in_the_middle_of_a_form_and_keeps_it(seated):
     await dee.pick("Resume")
     await dee.press("enter")
     await ann.settle()
-    await ann.press("enter", "enter")
+    await enter_until_moved(ann)
     assert state_of(ann).lists["character"][0].fields["name"] == "Belle Starr"
 
 
@@ -232,7 +232,7 @@ async def test_settings_are_changed_in_a_form(seated):
 async def test_a_house_rule_written_at_the_table_goes_live(seated):
     dee, ann = await seated("dirty_aces", "Dee", "Ann")
     await dee.enter("/edit")
-    await dee.type('action howdy by player anytime\r  tell "{me} tips a hat."\r')
+    await dee.type('action howdy by player anytime\rtell "{me} tips a hat."\r')
     await dee.press("escape")
     await dee.enter("/edit")
     await dee.shows("No mistakes.")
@@ -240,3 +240,76 @@ async def test_a_house_rule_written_at_the_table_goes_live(seated):
     await dee.shows("is live")
     await ann.enter("/howdy")
     assert "Ann tips a hat." in ann.text
+
+
+async def test_enter_after_typing_goes_to_the_next_field(room, open_window):
+    dee = await open_window(await room.visit("Dee"))
+    await dee.pick("New table")
+    await dee.press("enter", "down")
+    await dee.enter("Heist")
+    assert dee.visit.table is None and "▸ Variants" in dee.text
+    await dee.press("enter")
+    assert dee.visit.table.record.title == "Heist"
+
+
+async def test_an_action_typed_without_its_choices_opens_its_form(seated):
+    _, ann = await seated("dirty_aces", "Dee", "Ann")
+    await ann.enter("/yay")
+    await ann.enter("Dragons")
+    assert state_of(ann).table.fields["yays"] == ["Dragons"]
+
+
+async def test_a_move_that_nobody_asked_for_shows_its_form_first(seated):
+    windows = await seated("dirty_aces", "Dee", "Ann", "Bo")
+    await play_to_phase(windows, "setup")
+    await windows[1].pick("Trade")
+    await windows[1].press("enter")
+    assert windows[1].app.sitting.form and not state_of(windows[1]).lists["offer"]
+
+
+async def test_an_old_refusal_does_not_label_a_new_action(windows):
+    dee, _, bo, *_ = windows
+    await bo.enter("/play 4h")
+    assert "Nothing is in front of you" in bo.text
+    await enter_until_moved(dee)
+    await bo.settle()
+    assert "▸ Play" in bo.text and "Nothing is in front of you" not in bo.text
+
+
+async def test_a_guest_is_left_their_way_back_in_one_piece(room, seated, open_window):
+    (dee,) = await seated("dirty_aces", "Dee", start=False)
+    gus = await open_window(await room.visit("Gus", key=False))
+    await gus.enter(dee.visit.table.record.code)
+    line = room.lobby.ssh_line(gus.visit.rejoin_token)
+    assert line in gus.text
+    await gus.press("ctrl+q")
+    await gus.serving
+    assert line in gus.emulator.received.decode().rpartition("\x1b[?1049l")[2]
+
+
+async def test_a_guest_back_by_the_invitation_is_not_seated_twice(room, seated, open_window):
+    dee, gus = await seated("dirty_aces", "Dee", "Gus")
+    await gus.enter("/lobby")
+    again = await open_window(await room.visit("", login=dee.visit.table.record.code, key=False))
+    await again.enter("Gus")
+    assert "already has a seat" in again.text and len(state_of(dee).seats) == 2
+    await dee.enter("/give gus")
+    await again.press("enter")
+    assert seat_of(again).id == 1
+
+
+async def test_a_bot_that_leaves_time_says_so_and_escape_lets_it_go_on(room, open_window):
+    ann = await open_window(await room.visit("Ann"))
+    await ann.enter("/practice dirty_aces")
+    await ann.shows("Ash gives you a moment")
+    await ann.press("escape")
+    await ann.shows("Setting up")
+
+
+async def test_bots_are_told_when_someone_is_typing(room, open_window):
+    ann = await open_window(await room.visit("Ann"))
+    await ann.enter("/practice dirty_aces")
+    await ann.type("Before we start")
+    assert ann.visit.is_typing
+    await ann.press("enter")
+    assert not ann.visit.is_typing

@@ -10,7 +10,7 @@ from tests.support.scenes import (
 )
 from tests.support.screens import PictureSnapshot
 from tests.support.snapshots import TextSnapshot
-from tests.support.tables import do
+from tests.support.tables import best_move, do
 
 SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
 PARTY = ("Dee", "Ann", "Bo", "Cy", "Di")
@@ -102,7 +102,7 @@ async def test_dust_devils(seated, capture, capture_phase, size):
     await ann.press("f2")
     await capture("sheets", ann)
     await ann.press("escape")
-    await dee.pick("Session")
+    await dee.pick("End session")
     await dee.press("enter")
     await capture_phase("downtime", windows)
 
@@ -169,7 +169,7 @@ async def test_crowd(room, open_window, capture):
     assert len(state_of(ann).lists["side"]) == 14
     await capture("goals, player", ann)
     while state_of(ann).phase != "bidding":
-        await do(dee, "/hurry")
+        assert (await dee.send("/hurry")).ok or await best_move([dee])
     await capture("bidding, player", ann)
 
 
@@ -181,7 +181,7 @@ async def test_pages(seated, capture):
     assert dee.visit.table.record.paused
     await capture("X-card", dee)
     await dee.enter("/edit")
-    await dee.type("extend action gotcha\r  set me.chip -= 1")
+    await dee.type("extend action gotcha\rset me.chip -= 1")
     await dee.shows("Did you mean")
     await capture("editor", dee)
     await ann.resize(60, 20)

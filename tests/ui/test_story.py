@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from dirtyaces_tui.ui.drawing.ink import cropped, say, width_of, wrapped
 from tests.support.scenes import facing_a_nine, skip_to_phase
-from tests.support.tables import do, log, write_rules
+from tests.support.tables import best_move, do, log, write_rules
 
 
 @pytest.fixture
@@ -180,7 +180,6 @@ async def test_ascii_is_one_key_away_and_follows_the_person(room, seated, open_w
 async def test_random_keys_and_clicks_crash_no_screen(seated, game):
     phase = "conflict" if game == "dirty_aces" else "exchange"
     windows = await seated(game, "Dee", "Ann", prepare=lambda visits: skip_to_phase(visits, phase))
-    steps = windows[0].visit.table.record.steps
     random = Random(game)
     keys = ["enter"] * 6 + ["up", "down", "left", "right"] * 3 + ["tab", "space", "escape", "/"]
     keys += [
@@ -198,11 +197,13 @@ async def test_random_keys_and_clicks_crash_no_screen(seated, game):
     for turn in range(200):
         window = random.choice(windows)
         if turn % 25 == 24:
-            await window.press("escape", "escape", "escape", "enter", "enter")
+            await best_move([each.visit for each in reversed(windows)])
         if random.random() < 0.15:
             x, y = random.randint(1, 80), random.randint(1, 22)
             await window.feed(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
         else:
             await window.press(random.choice(keys))
-    assert not any(window.serving.done() for window in windows)
-    assert windows[0].visit.table.record.steps > steps
+    for window in windows:
+        await window.press("escape", "escape", "escape", "escape")
+        await window.enter("/ooc Still here.")
+        assert "Still here." in window.text

@@ -54,6 +54,14 @@ async def back(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} takes back their move.{' Their card was seen.' * seen}")
 
 
+@command("/go", "Tell a bot that is leaving you time to go on.", "Play", "member")
+async def go_on(turn: Turn, rest: str) -> None:
+    if turn.seat is None or turn.table.lingering is None:
+        raise Refusal("table", "No bot is waiting for you.")
+    turn.table.is_urged = True
+    turn.table.changed.set()
+
+
 @command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "member")
 async def pause(turn: Turn, rest: str) -> None:
     playing.check_open(turn.table)

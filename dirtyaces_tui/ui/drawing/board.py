@@ -78,7 +78,9 @@ def grid(
         seats = shelf[0].is_seat
         each = min(width // len(shelf), _WIDEST if seats or len(shelf) > 1 else 2 * _WIDEST)
         inner = [_contents(box.widgets[_in_border(box) :], each - 2, fit) for box in shelf]
-        tall = max(map(len, inner))
+        # A line across with nothing under it is dropped, unless a neighbour has something there.
+        tall = max(len(rows) - (rows[-1:] == (None,)) for rows in inner)
+        inner = [rows[: tall - (rows[tall - 1 : tall] == (None,))] for rows in inner]
         if (most := most - tall - 2) < 0:
             return None
         shelves.append((shelf, inner, each, tall))

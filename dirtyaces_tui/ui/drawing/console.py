@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from dirtyaces_tui.engine.phrases import Phrase, humanised, titled
+from dirtyaces_tui.engine.phrases import Phrase, humanised, plain, titled
 from dirtyaces_tui.engine.views import Widget
 from dirtyaces_tui.language.diagnostics import series
 from dirtyaces_tui.table.views import TableView
@@ -25,7 +25,7 @@ from dirtyaces_tui.ui.drawing.ink import (
     wrapped,
 )
 from dirtyaces_tui.ui.drawing.widgets import DOT, inline
-from dirtyaces_tui.ui.sitting import Sitting
+from dirtyaces_tui.ui.sitting import Message, Sitting, own_widgets
 
 _MENU_WIDTH = 34
 _ADVICE_ROWS = 3
@@ -34,8 +34,7 @@ _ADVICE_ROWS = 3
 def console(sitting: Sitting, view: TableView, width: int, room: int, is_rich: bool) -> list[Row]:
     """`room` is the height of the whole screen."""
     height = 6 if room >= 34 else 4
-    widgets = [w for panel in view.game.panels if panel.position == "hand" for w in panel.widgets]
-    widgets = [*widgets, *view.game.hand] if view.game.started else []
+    widgets = own_widgets(view)
     held = [widget for widget in widgets if widget.kind == "cards" and widget.cards]
     advice = advice_rows(sitting, width)
     prompt = _prompt(sitting, view, [w for w in widgets if w.kind != "cards"], is_rich)
@@ -68,6 +67,10 @@ def status_rule(sitting: Sitting, view: TableView, width: int) -> Row:
         f"Waiting for {series(sorted(names, key=lambda name: name != 'you'))}" if names else ""
     )
     left = say(waiting, "alert" if sitting.is_awaited else "")
+    if view.lingering:
+        left = (
+            say(f"{view.lingering} gives you a moment. ") + say("Esc", "accent") + say(" goes on")
+        )
     if view.paused:
         left = say("X-card: play is paused", "wrong")
     if story.anchor and story.unread:
@@ -97,10 +100,9 @@ def status_rule(sitting: Sitting, view: TableView, width: int) -> Row:
 def advice_rows(sitting: Sitting, width: int) -> list[Row]:
     """What will come of Enter, or what came of it. Always one row at least, so nothing jumps."""
     item, draft, completion = sitting.menu.item, sitting.draft, sitting.completion
-    most = _ADVICE_ROWS
     if sitting.message:
-        row, most = phrase(*sitting.message), 2 * _ADVICE_ROWS
-    elif completion:
+        return _message_rows(sitting.message, width)
+    if completion:
         command = completion.command
         usage = say(f"{command.usage} ", "accent") + say(command.help, "dim") if command else ()
         options = [] if command and completion.stem == "/" else completion.words
@@ -109,9 +111,11 @@ def advice_rows(sitting: Sitting, width: int) -> list[Row]:
         rows = [*wrapped(usage, width - 2, 2 - bool(listed))] * bool(usage)
         rows += wrapped(listed, width - 2, 2 - len(rows)) if listed else []
         return [gap(1) + row for row in rows] or [say(" No command starts like that.", "dim")]
-    elif draft and (draft.is_open or (item and item.is_action)):
+    if draft and (draft.is_open or (item and item.is_action)):
         form = draft.form
-        hints = _sentences(form.hints, "") or phrase(item.help if item else (), "dim")
+        hints = _sentences(form.hints, "") or phrase(
+            item.help if item and item.is_action else (), "dim"
+        )
         is_blank = any(field.problem and field.value == '""' for field in form.fields)
         refusal = (
             phrase(form.refusal or (), "wrong")
@@ -124,7 +128,17 @@ def advice_rows(sitting: Sitting, width: int) -> list[Row]:
         row = phrase(item.refusal, "wrong") if item.refusal else phrase(item.help, "dim")
     else:
         row = ()
-    return [gap(1) + each for each in wrapped(row, width - 2, most)]
+    return [gap(1) + each for each in wrapped(row, width - 2, _ADVICE_ROWS)]
+
+
+def _message_rows(message: Message, width: int) -> list[Row]:
+    """A line to copy into a shell gets a row to itself, so that it is not broken."""
+    text = plain(message.text)
+    words, mark, command = text.partition(": ssh ")
+    parts = [phrase(*message)]
+    if mark and len(text) > width - 2:
+        parts = [say(f"{words}:", message.style), say(f"ssh {command}", "alert")]
+    return [gap(1) + row for part in parts for row in wrapped(part, width - 1, 2 * _ADVICE_ROWS)]
 
 
 def _sentences(phrases: Iterable[Phrase], style: str) -> Row:
@@ -153,8 +167,9 @@ def _prompt(sitting: Sitting, view: TableView, widgets: list[Widget], is_rich: b
         )
     question = next((each.question for each in sitting.menu.items if each.question), None)
     row = joined(inline(widget, is_rich) for widget in widgets)
-    if question and not any(widget.kind == "alert" for widget in widgets):
-        return phrase(question, "alert")
+    if question:
+        alerts = (phrase(each.text, "dim") for each in widgets if each.kind == "alert")
+        return joined([phrase(question, "alert"), *alerts])
     if row:
         return row
     if not game.started:

@@ -28,12 +28,15 @@ _WIDEST_LABEL = 24
 def menu_rows(menu: Menu, draft: Draft | None, width: int, height: int, is_rich: bool) -> list[Row]:
     picked = menu.item
     index = menu.items.index(picked) if picked else 0
-    top = window(index, len(menu.items), height)
-    shown = menu.items[top : top + height]
+    # What cannot be done is kept below the fold, for whoever goes looking for why.
+    count = sum(item.refusal is None or item.recommended for item in menu.items)
+    count = count if index < count else len(menu.items)
+    top = window(index, count, height)
+    shown = menu.items[top : min(count, top + height)]
     rows = [_item(item, item is picked, draft, width, is_rich) for item in shown]
     if top and shown[0] is not picked:
         rows[0] = say("▲", "dim", ("key", "up")) + rows[0][1:]
-    if top + height < len(menu.items) and shown[-1] is not picked:
+    if top + height < count and shown[-1] is not picked:
         rows[-1] = say("▼", "dim", ("key", "down")) + rows[-1][1:]
     return rows
 

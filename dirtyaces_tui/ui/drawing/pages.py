@@ -40,6 +40,7 @@ def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
             rows += _entry(say(term, "accent"), phrase(text), margin, width)
         else:
             rows += [gap(1) + row for row in wrapped(phrase(text), width - 2)]
+            rows += [()] * (style == "prose")
     return rows
 
 

@@ -172,7 +172,9 @@ def _keys(sitting: Sitting, is_editing: bool) -> tuple[keys.Key, ...]:
     if sitting.form:
         ticks = (keys.TICK,) if spot and spot.field.shape == "several" else ()
         change = () if is_editing else (keys.CHANGE,)
-        return (keys.FIELDS, *change, *ticks, keys.SEND, keys.BACK, keys.HELP)
+        goes_on = sitting.form.has_typed and spot != sitting.form.spots[-1]
+        enter = keys.ONWARD if goes_on else keys.SEND
+        return (keys.FIELDS, *change, *ticks, enter, keys.BACK, keys.HELP)
     if sitting.view is None:
         return (keys.ACTIONS, keys.DO, keys.COMMANDS, keys.HELP, keys.ASCII, keys.QUIT)
     choosing: tuple[keys.Key, ...] = (keys.CHOICE,) if spot else ()

@@ -10,8 +10,10 @@ from dirtyaces_tui.ui.drawing.cards import Held, chips, hand
 from dirtyaces_tui.ui.drawing.ink import (
     Row,
     apart,
+    beside,
     centred,
     flowed,
+    gap,
     joined,
     phrase,
     say,
@@ -133,14 +135,17 @@ def _corners(widget: Widget, width: int, is_rich: bool) -> list[Row]:
 
 
 def _large_corners(widget: Widget, width: int, is_rich: bool) -> list[Row]:
+    size = 4 if is_rich and width < 19 else 5
+
+    def card(slot: Slot) -> list[Row]:
+        return hand((Held(slot.cards[0].code),), size + is_rich, 4, is_rich)
+
     def pair(left: Slot, right: Slot) -> list[Row]:
-        one, other = (
-            hand((Held(each.cards[0].code),), 6, 4, is_rich)[:3] for each in (left, right)
-        )
         marks = [joined(_mark(each.mark or each.cards[0].mark)) for each in (left, right)]
-        lefts = [joined([trimmed(row), marks[0] * (y == 0)]) for y, row in enumerate(one)]
-        rights = [joined([marks[1] * (y == 2), trimmed(row)]) for y, row in enumerate(other)]
-        return [apart(*sides, width) for sides in zip(lefts, rights, strict=True)]
+        room = width - 2 * size
+        between = [gap(1) + marks[0], (), apart((), marks[1], room - 1)]
+        sides = [[trimmed(row) for row in card(each)] for each in (left, right)]
+        return beside([(sides[0], size), (between, room), (sides[1], size)], 3)
 
     slots = widget.slots
     return [*pair(*slots[:2]), centred(phrase(widget.label, "bright"), width), *pair(*slots[2:])]

@@ -186,7 +186,7 @@ class RemoteApp(App[None]):
             return
         with self.console.capture() as capture:
             for renderable in self._exit_renderables:
-                self.console.print(renderable, markup=False, width=self.terminal.size.width)
+                self.console.print(renderable, markup=False, soft_wrap=True)
         self._exit_renderables.clear()
         self.terminal.write(Text.from_ansi(capture.get()).plain.replace("\n", "\r\n").encode())
 
