@@ -72,21 +72,32 @@ def planned_table(server, count):
 
 
 def report(label, server, clients, moves, seconds):
-    times, memory, deadline = [], [], time.monotonic() + seconds
+    waits, work, memory, deadline = [], [], [], time.monotonic() + seconds
     for move in moves:
-        began = time.perf_counter()
+        worked, began = processor_seconds(server), time.perf_counter()
         clients[move.seat].do(move.command)
-        times.append(1000 * (time.perf_counter() - began))
+        waits.append(time.perf_counter() - began)
+        work.append(processor_seconds(server) - worked)
         memory.append(megabytes_held(server))
         if time.monotonic() > deadline:
             break
         time.sleep(SECONDS_BETWEEN_MOVES)
     print(
-        f"{label}: {len(times)} moves, median {statistics.median(times):.0f} ms, "
-        f"p99 {statistics.quantiles(times, n=100)[98]:.0f} ms, worst {max(times):.0f} ms. "
-        f"Memory {memory[0]:.0f} MB at first, {memory[len(memory) // 2]:.0f} half-way, "
-        f"{max(memory):.0f} at most."
+        f"{label}, {len(waits)} moves. To the reply: {spread(waits)}. The server's processor time "
+        f"meanwhile: {spread(work)}. Memory: {memory[0]:.0f} MB at first, "
+        f"{memory[len(memory) // 2]:.0f} half-way, {max(memory):.0f} at most."
     )
+
+
+def processor_seconds(server):
+    """On a machine that is busy with other work, this says how much of a wait was the server's."""
+    threads = Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
+    return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+
+
+def spread(seconds):
+    p99 = statistics.quantiles(seconds, n=100, method="inclusive")[98]
+    return f"median {1000 * statistics.median(seconds):.0f} ms, p99 {1000 * p99:.0f} ms"
 
 
 @main.command("long-story")
