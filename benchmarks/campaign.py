@@ -38,7 +38,7 @@ async def campaign(bench: Bench) -> AsyncIterator[Finding]:
             for size, server in servers.items():
                 seconds["a login", size].append(await server.time_login(tables[size], -1))
     for size, table in tables.items():
-        await check_played(benches[size].folder, [table], [count])
+        await check_played(benches[size].folder, table)
     for what in ("a move", "a login", "a scroll"):
         title = f"{LONG:,} entries beside {USUAL:,}: {what}"
         yield within(title, seconds[what, LONG], seconds[what, USUAL], 1.2)

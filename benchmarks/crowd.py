@@ -7,9 +7,11 @@ from random import Random
 
 from benchmarks.findings import Bench, Finding, milliseconds, percentile
 from benchmarks.one_table import play
-from benchmarks.screens import Screen, pasted, press
+from benchmarks.screens import Screen, pasted
 from benchmarks.servers import Real
-from benchmarks.tables import GAMES, NAMES, Prepared, check_played, prepare
+from benchmarks.tables import GAMES, NAMES, Prepared, is_stored, prepare, reading_store
+from dirtyaces_tui.table.store import Store
+from tests.support.ssh import PATIENCE
 
 TABLES = 40
 PERIOD = 2.0
@@ -35,14 +37,14 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
             seated.append(await asyncio.gather(*(server.log_in(table, seat) for seat in range(5))))
         server.inside()
         began, work = time.perf_counter(), server.processor_seconds()
-        evenings = [
-            _evening(server, table, screens, number, rounds)
-            for number, (table, screens) in enumerate(zip(tables, seated, strict=True))
-        ]
-        seconds = [each for evening in await asyncio.gather(*evenings) for each in evening]
+        async with reading_store(bench.folder) as store:
+            evenings = [
+                _evening(server, store, table, screens, number, rounds)
+                for number, (table, screens) in enumerate(zip(tables, seated, strict=True))
+            ]
+            seconds = [each for evening in await asyncio.gather(*evenings) for each in evening]
         elapsed, work = time.perf_counter() - began, server.processor_seconds() - work
         full, pause = server.megabytes(), server.inside().pause
-    await check_played(bench.folder, tables, [rounds] * TABLES)
 
     seats = TABLES * len(NAMES)
     for name, share in (("median", 0.5), ("p99", 0.99)):
@@ -67,7 +69,7 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
 
 
 async def _evening(
-    server: Real, table: Prepared, screens: list[Screen], number: int, rounds: int
+    server: Real, store: Store, table: Prepared, screens: list[Screen], number: int, rounds: int
 ) -> list[float]:
     random, began, seconds = Random(number), time.perf_counter(), []
     # Tables fall where chance puts them, so some move at nearly the same moment.
@@ -75,11 +77,32 @@ async def _evening(
     for turn, move in enumerate(table.moves[:rounds]):
         due = began + offset + turn * PERIOD + random.uniform(-0.1, 0.1)
         await asyncio.sleep(due - 0.4 - time.perf_counter())
-        await press(pasted(move.command), screens[move.seat], screens, float, 0.2)
+        screens[move.seat].send(pasted(move.command))
         await asyncio.sleep(due - time.perf_counter())
-        seconds.append((await press(b"\r", screens[move.seat], screens, float, LISTENING)).seconds)
+        entered = time.perf_counter()
+        screens[move.seat].send(b"\r")
+        await _listen(store, table, turn + 1, screens)
+        seconds.append(max(screen.last_byte_at for screen in screens) - entered)
         if (turn + number) % MOVES_BETWEEN_LOGINS == 0:
             seat = random.randrange(len(screens))
             server.log_out(screens[seat])
             screens[seat] = await server.log_in(table, seat)
     return seconds
+
+
+async def _listen(store: Store, table: Prepared, count: int, screens: list[Screen]) -> None:
+    """Until the move is stored, and its table has been silent for half of the time to listen."""
+    began = stored = time.perf_counter()
+    await asyncio.sleep(LISTENING)
+    while not await is_stored(store, table, count):
+        if time.perf_counter() - began > PATIENCE:
+            raise RuntimeError(f"{table.moves[count - 1].command} was not accepted.")
+        await asyncio.sleep(0.1)
+        stored = time.perf_counter()
+    while True:
+        latest = max(stored, *(screen.last_byte_at for screen in screens))
+        if latest > began and time.perf_counter() - latest > LISTENING / 2:
+            return
+        if time.perf_counter() - began > PATIENCE:
+            raise RuntimeError(f"{table.moves[count - 1].command} was never drawn.")
+        await asyncio.sleep(0.1)

@@ -29,7 +29,7 @@ async def moves(bench: Bench) -> AsyncIterator[Finding]:
 
 
 async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
-    [table] = await prepare(bench.folder, [game], bench.samples(150, 50))
+    [table] = await prepare(bench.folder, [game], bench.samples(120, 50))
     played, baseline = [], []
     with Real(bench) as real, Bare() as plain:
         screens, others = await real.seat_everyone(table), await plain.seat_everyone(table)
@@ -43,7 +43,7 @@ async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
         before = sum(screen.byte_count for screen in screens)
         await asyncio.sleep(idle_seconds := bench.samples(3, 1))
         idle = sum(screen.byte_count for screen in screens) - before
-    await check_played(bench.folder, [table], [len(table.moves)])
+    await check_played(bench.folder, table)
 
     seconds = [response.seconds for response, _ in played]
     yield within("a move to five screens, median", seconds, baseline, 12)

@@ -85,13 +85,11 @@ async def press(
     at: Screen,
     screens: Sequence[Screen],
     work_done: Callable[[], float],
-    listen_for: float = 0.0,
 ) -> Response:
     """No byte says that it is the last, so this listens until all is still and then looks back."""
     before = [screen.byte_count for screen in screens]
     began = time.perf_counter()
     at.send(keys)
-    await asyncio.sleep(listen_for)
     while True:
         await settle(screens, work_done)
         if at.last_byte_at > began:

@@ -5,7 +5,8 @@ screen, or ask the server what to do, while the clock runs.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -42,6 +43,7 @@ class Prepared(NamedTuple):
     code: str
     keys: list[Path]
     moves: list[Move]
+    steps_before: int
 
 
 def script(table: Table, count: int) -> Iterator[Move]:
@@ -85,17 +87,26 @@ async def prepare(
         await room.close()
 
 
-async def check_played(folder: Path, tables: Sequence[Prepared], made: Sequence[int]) -> None:
-    """A refusal is drawn quickly too, so the figures count only if every move was stored."""
+@asynccontextmanager
+async def reading_store(folder: Path) -> AsyncIterator[Store]:
     store = Store(_store_in(folder))
     try:
-        for table, count in zip(tables, made, strict=True):
-            stored = await store.load(table.id)
-            last = stored and await store.step(table.id, stored.record.steps)
-            if not (last and last.number >= count and last.command == table.moves[count - 1][1]):
-                raise RuntimeError(f"Not all {count} moves were accepted at {table.code}.")
+        yield store
     finally:
         await store.close()
+
+
+async def is_stored(store: Store, table: Prepared, count: int) -> bool:
+    """Whether the table has taken this many of its moves."""
+    step = await store.step(table.id, table.steps_before + count)
+    return step is not None and step.command == table.moves[count - 1].command
+
+
+async def check_played(folder: Path, table: Prepared) -> None:
+    """A refusal is drawn quickly too, so the figures count only if every move was stored."""
+    async with reading_store(folder) as store:
+        if not await is_stored(store, table, len(table.moves)):
+            raise RuntimeError("Not every move was accepted.")
 
 
 async def _prepare_one(
@@ -120,7 +131,7 @@ async def _prepare_one(
         for visit in visits:
             visit.close()
         if len(moves) == count:
-            return Prepared(table.record.id, code, keys, moves)
+            return Prepared(table.record.id, code, keys, moves, table.record.steps)
     raise RuntimeError(f"No game of {game} lasted {count} moves.")
 
 
