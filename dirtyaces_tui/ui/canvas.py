@@ -89,6 +89,8 @@ class Line(Input):
     def __init__(self, take_key: Callable[[str], Awaitable[bool]]) -> None:
         super().__init__(select_on_focus=False, compact=True)
         self._take_key = take_key
+        # Otherwise it does not scroll to the end of the first text that it is given.
+        self._initial_value = False
 
     async def on_key(self, event: events.Key) -> None:
         if await self._take_key(event.key):

@@ -4,6 +4,7 @@ The painter keeps a copy of what the terminal shows. So a frame that is never pa
 nothing later, and a widget that redraws itself unchanged sends no bytes.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from operator import is_not
@@ -16,7 +17,7 @@ from dirtyaces_tui.ui.remote.runs import ANY_FOREGROUND, Stretch, joined, runs_o
 
 # A column, a row, and what is drawn from there.
 Stroke = tuple[int, int, Stretch]
-_SHORT_GAP = 3
+_SHORT_GAP = 5
 _BOLD, _DIM, _NEITHER_BOLD_NOR_DIM = "1", "2", "22"
 
 
@@ -29,26 +30,28 @@ class Painter:
         self._size = Size(0, 0)
         self._shown: list[Stretch] = []
         self._pen: Pen | None = None
-        self._cursor = (-1, -1)
+        self._cursor: Offset | None = None
 
     def paint(self, strokes: Iterable[Stroke], size: Size, cursor: Offset) -> str:
-        """What to send so that the terminal shows each stroke."""
+        """What to send so that the terminal shows each stroke. None may overlap another."""
         if size != self._size:
             self.forget()
             self._size, self._shown = size, [Stretch((), [None] * size.width)] * size.height
-        output, shown = [], self._shown
+        work: defaultdict[Pen, list[str]] = defaultdict(list)
+        shown = self._shown
         for x, y, stretch in strokes:
             if y < size.height and x < size.width and stretch is not shown[y]:
-                column = self._cursor[0] if self._cursor[1] == y else -1
-                text, shown[y], self._pen, column = _over(
-                    shown[y], stretch, x, y, self._pen, column
-                )
-                if text:
-                    output.append(text)
-                    self._cursor = (column, y)
+                shown[y], parts = _over(shown[y], stretch, x, y)
+                for pen, text in parts:
+                    work[pen].append(text)
+        # To move the cursor takes fewer bytes than to change pens, so each is taken up only once.
+        output = []
+        for pen in sorted(work):
+            codes, self._pen = _change_of_pen(self._pen, pen)
+            output += [codes, *work[pen]]
         # The cursor is hidden, but input methods open their window where it is.
-        if cursor != self._cursor:
-            output.append(_journey(self._cursor[0] if self._cursor[1] == cursor.y else -1, *cursor))
+        if output or cursor != self._cursor:
+            output.append(_journey(None, *cursor))
             self._cursor = cursor
         return "".join(output)
 
@@ -59,50 +62,48 @@ def stretch_of(strip: Strip, palette: Palette) -> Stretch:
 
 # The seats at a table are painted one after another, and most of their rows change alike.
 @lru_cache(maxsize=256)
-def _over(
-    row: Stretch, stretch: Stretch, x: int, y: int, held: Pen | None, column: int
-) -> tuple[str, Stretch, Pen | None, int]:
-    """What to send, and the row, the pen and the cursor's column after it."""
+def _over(row: Stretch, stretch: Stretch, x: int, y: int) -> tuple[Stretch, list[tuple[Pen, str]]]:
+    """The row afterwards, and what each pen must write to make it so."""
     width, cells = len(row.cells), stretch.cells
     changed = bytes(map(is_not, cells, row.cells[x:]))
     if x or len(cells) != width:
         row = Stretch((), (row.cells[:x] + cells + row.cells[x + len(cells) :])[:width])
     else:
         row = stretch
-    output, end, first = [], 0, changed.find(1)
+    # For each pen: what it has written, and the column that leaves it at.
+    work: dict[Pen, tuple[str, int | None]] = {}
+    held, end, first = None, 0, changed.find(1)
     for pen, glyphs, _ in stretch.runs if first >= 0 else ():
         start = end
         end += len(glyphs)
         if first >= end:
             continue
+        if not (pen.foreground == ANY_FOREGROUND and held and _can_clear(held, pen.background)):
+            held = pen
+        written, column = work.get(held, ("", None))
         if isinstance(glyphs, str):
             last = changed.rfind(1, first, end) + 1
             # Writing a few cells again is shorter than moving past them.
             if first - start < _SHORT_GAP and column == x + start:
                 first = start
-            if 0 < end - last < _SHORT_GAP and 1 in changed[end : end + _SHORT_GAP]:
-                last = end
             text = glyphs[first - start : last - start]
         else:
             first, last, text = start, end, _whole(glyphs, x + start)
-        if column != x + first:
-            output.append(_journey(column, x + first, y))
-        if pen is not held:
-            codes, held = _change_of_pen(held, pen)
-            output.append(codes)
-        output.append(text)
-        column = x + last
+        work[held] = written + _journey(column, x + first, y) + text, x + last
         if (first := changed.find(1, end)) < 0:
             break
-    return "".join(output), row, held, column if column < width else -1
+    return row, [(pen, written) for pen, (written, _) in work.items()]
 
 
-def _journey(column: int, x: int, y: int) -> str:
-    """From this column of the same row, or with -1 from anywhere."""
-    if column < 0:
+def _can_clear(pen: Pen, background: str) -> bool:
+    return pen.background == background and not pen.marks_spaces
+
+
+def _journey(column: int | None, x: int, y: int) -> str:
+    """From this column of the same row, or with None from anywhere."""
+    if column is None:
         return f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
-    # Even if the terminal has drawn something wider than we think, this lands in the right place.
-    return f"\x1b[{x + 1}G"
+    return "" if column == x else f"\x1b[{x + 1}G"
 
 
 def _whole(glyphs: tuple[str, ...], x: int) -> str:

@@ -77,7 +77,7 @@ def test_only_the_changed_cell_is_sent():
     painter = Painter()
     paint(painter, [Segment("Party 3 of 6")])
     assert paint(painter, [Segment("Party 3 of 6")]) == ""
-    assert paint(painter, [Segment("Party 4 of 6")]) == "\x1b[7G4\x1b[1G"
+    assert paint(painter, [Segment("Party 4 of 6")]) == "\x1b[1;7H4\x1b[1H"
 
 
 @pytest.mark.parametrize("control", ["\x1b", "\x9b", "\x07", "\r", "\u202e", "\u200d\x1b"])

@@ -1,0 +1,38 @@
+"""Rows and the input line are painted past the compositor, and must look as if they were not."""
+
+from benchmarks.tables import NAMES, script
+from tests.support.tables import do
+
+
+def appearance(window):
+    screen = window.emulator.screen
+    cells = [window.emulator.cell(x, y) for y in range(screen.lines) for x in range(screen.columns)]
+    return [each.bg if each.data == " " and not each.reverse else each for each in cells]
+
+
+async def assert_a_repaint_changes_nothing(window):
+    await window.settle()
+    before = appearance(window)
+    await window.press("ctrl+l")
+    assert appearance(window) == before
+
+
+async def test_moves_and_typing_look_as_a_repaint_does(open_room, open_window):
+    visits = await open_room().table("dirty_aces", *NAMES)
+    window = await open_window(visits[1], (120, 40))
+    for move in list(script(visits[0].table, 12)):
+        await do(visits[move.seat], move.command)
+        await window.settle()
+    await window.type("你好, marshal")
+    await assert_a_repaint_changes_nothing(window)
+
+
+async def test_a_long_line_scrolls_to_its_cursor_and_back(open_room, open_window):
+    window = await open_window(await open_room().visit("Ann"))
+    await window.type(f"\x1b[200~first {'and ' * 40}last\x1b[201~")
+    await window.shows("and last")
+    await window.press("home")
+    await window.shows("> first and")
+    await window.press("end", "ctrl+u", "h", "i")
+    await window.shows("> hi")
+    await assert_a_repaint_changes_nothing(window)
