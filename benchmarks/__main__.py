@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import traceback
 from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
@@ -33,34 +34,47 @@ _FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", r
 @click.command()
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
 @click.option("--quick", is_flag=True, help="Fewer samples, and 30 seconds of the crowd.")
+@click.option("--tables", type=click.IntRange(1, 90), default=40, help="How many the crowd fills.")
 @click.option("--write", is_flag=True, help="Put the figures in docs/performance.md.")
 @click.option(
     "--profile",
     type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
     help="Save a cProfile of the last server's event loop. It slows every figure.",
 )
-def main(rows: tuple[str, ...], quick: bool, write: bool, profile: Path | None) -> None:
+def main(
+    rows: tuple[str, ...], quick: bool, tables: int, write: bool, profile: Path | None
+) -> None:
     """Measure these rows, or all. Exits with 1 if a target is missed."""
     if write and (rows or quick or profile):
         raise click.UsageError("The page holds the figures of a whole, plain run.")
     top = f"{_machine()}\n\n{HEADING}"
     click.echo(top)
-    findings = asyncio.run(_measure(rows or list(ROWS), quick, profile))
+    findings = asyncio.run(_measure(rows or list(ROWS), Bench(Path(), quick, profile, tables)))
     if write:
         figures = "\n".join([top, *map(as_row, findings), ""])
         PAGE.write_text(_FIGURES.sub(lambda _: figures, PAGE.read_text()))
     sys.exit(any(finding.holds is False for finding in findings))
 
 
-async def _measure(rows: Sequence[str], is_quick: bool, profile: Path | None) -> list[Finding]:
+async def _measure(rows: Sequence[str], bench: Bench) -> list[Finding]:
     findings = []
     for row in rows:
         # Not /tmp, which is often in memory, where a commit costs nothing.
         with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
-            async for finding in ROWS[row](Bench(Path(folder), is_quick, profile)):
+            async for finding in _or_failure(row, bench._replace(folder=Path(folder))):
                 click.echo(as_row(finding))
                 findings.append(finding)
     return findings
+
+
+async def _or_failure(row: str, bench: Bench) -> AsyncIterator[Finding]:
+    """One row that cannot be measured should not cost the minutes spent on the others."""
+    try:
+        async for finding in ROWS[row](bench):
+            yield finding
+    except Exception:
+        traceback.print_exc()
+        yield Finding(f"`{row}`", "could not be measured", holds=False)
 
 
 def _machine() -> str:

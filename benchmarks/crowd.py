@@ -13,7 +13,6 @@ from benchmarks.tables import GAMES, NAMES, Prepared, is_stored, prepare, readin
 from dirtyaces_tui.table.store import Store
 from tests.support.ssh import PATIENCE
 
-TABLES = 40
 PERIOD = 2.0
 # The server is never still here, so whatever reaches a table for this long counts as its move's.
 LISTENING = 1.0
@@ -24,7 +23,7 @@ MOVES_ALONE = 30
 
 async def crowd(bench: Bench) -> AsyncIterator[Finding]:
     rounds = bench.samples(150, 15)
-    games = [list(GAMES)[number % len(GAMES)] for number in range(TABLES)]
+    games = [list(GAMES)[number % len(GAMES)] for number in range(bench.tables)]
     *tables, single = await prepare(bench.folder, [*games, games[0]], max(rounds, MOVES_ALONE))
     with Real(bench) as server:
         empty = server.megabytes()
@@ -46,7 +45,7 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
         elapsed, work = time.perf_counter() - began, server.processor_seconds() - work
         full, pause = server.megabytes(), server.inside().pause
 
-    seats = TABLES * len(NAMES)
+    seats = bench.tables * len(NAMES)
     for name, share in (("median", 0.5), ("p99", 0.99)):
         ours, baseline = percentile(seconds, share), percentile(alone, share)
         finding = Finding(

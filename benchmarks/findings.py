@@ -14,6 +14,7 @@ class Bench(NamedTuple):
     is_quick: bool = False
     # Where the server leaves a profile of its event loop, if one is wanted.
     profile: Path | None = None
+    tables: int = 40
 
     def samples(self, full: int, quick: int) -> int:
         return quick if self.is_quick else full
