@@ -37,10 +37,13 @@ _cells_in = lru_cache(maxsize=8192)(cell_len)
 _text_of = itemgetter(0)
 
 
+# Making an Ink costs several times more than finding it, and most are made for every frame.
+@lru_cache(maxsize=4096)
 def say(text: str, style: str = "", target: Target = ()) -> Row:
     return (Ink(text, style, target),) if text else ()
 
 
+@lru_cache(maxsize=512)
 def gap(width: int, style: str = "") -> Row:
     return say(" " * width, style)
 
@@ -70,7 +73,12 @@ def phrase(spans: Phrase, style: str = "") -> Row:
 
 
 def styled(row: Row, under: str = "", over: str = "", target: Target = ()) -> Row:
-    return tuple([Ink(text, f"{under} {style} {over}", own or target) for text, style, own in row])
+    return tuple([_restyled(ink, under, over, target) for ink in row])
+
+
+@lru_cache(maxsize=8192)
+def _restyled(ink: Ink, under: str, over: str, target: Target) -> Ink:
+    return Ink(ink.text, f"{under} {ink.style} {over}", ink.target or target)
 
 
 def joined(rows: Iterable[Row], between: Row = (SPACE,)) -> Row:
