@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -136,19 +138,37 @@ def _explained() -> Iterator[None]:
         sys.exit(Diagnostic(fault.place, fault.message, fault.fix).render())
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Loading makes a great many objects and little garbage, so looking for it is time lost."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 def _check(
     paths: tuple[str, ...], variants: tuple[str, ...], watch: bool, run_examples: bool
 ) -> None:
-    from dirtyaces_tui.workshop.checking import check
+    def check_once() -> int:
+        from dirtyaces_tui.workshop.checking import check
+
+        report = check(paths, variants, run_examples=run_examples)
+        if watch:
+            click.clear()
+        click.echo(f"{report}\n\nWatching for changes. Ctrl+C stops." if watch else str(report))
+        return 1 if report.problems else 0
 
     if not watch:
-        report = check(paths, variants, run_examples=run_examples)
-        click.echo(str(report))
-        sys.exit(1 if report.problems else 0)
+        # Python would otherwise take the rulebook apart, piece by piece, before it exits.
+        atexit.register(gc.freeze)
+        with _seldom_collecting():
+            sys.exit(check_once())
     from dirtyaces_tui.workshop.watching import saves
 
     with suppress(KeyboardInterrupt):
         for _ in saves([*paths, *variants]):
-            report = check(paths, variants, run_examples=run_examples)
-            click.clear()
-            click.echo(f"{report}\n\nWatching for changes. Ctrl+C stops.")
+            with _seldom_collecting():
+                check_once()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dirtyaces_tui.language import declarations, secrecy, syntax, types
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
@@ -28,9 +28,10 @@ def load(
     *,
     examples_of: Sequence[Source] = (),
     strict: bool = True,
+    parse: Callable[..., syntax.File] = parse,
 ) -> Rulebook:
     """Raises RulesError. A saved table is not `strict`: a newer warning must not shut it."""
-    files = _parse_all([*game, *variants], examples_of)
+    files = _parse_all([*game, *variants], examples_of, parse)
     outline = merge(files[: len(game)], files[len(game) :])
     headings = [
         Heading(str(header.name), header.title, header.help)
@@ -50,7 +51,9 @@ def load(
     return world.book
 
 
-def _parse_all(sources: Sequence[Source], examples_of: Sequence[Source]) -> list[syntax.File]:
+def _parse_all(
+    sources: Sequence[Source], examples_of: Sequence[Source], parse: Callable[..., syntax.File]
+) -> list[syntax.File]:
     files, diagnostics = [], []
     for source in sources:
         try:

@@ -50,7 +50,7 @@ def read_source(name: str, data: bytes) -> Source:
         raise _refusal(name, "This file is damaged, or is not text.", _SAVE_AS_TEXT) from None
     if "\0" in text:
         raise _refusal(name, "This file holds bytes that are not text.", _SAVE_AS_TEXT)
-    text = _LINE_END.sub("\n", text)
+    text = _with_plain_line_ends(text)
     if long_line := _LONG_LINE.search(text):
         message = f"This line is longer than {limits.LINE_LENGTH:,} characters, which is the limit."
         place = Source(name, text).place(long_line.start())
@@ -59,10 +59,17 @@ def read_source(name: str, data: bytes) -> Source:
 
 
 def tidy(text: str) -> str:
-    text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text)))
-    text = _QUOTED.sub(lambda found: found[0] if found[1] is None else f'"{found[1]}"', text)
+    text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _with_plain_line_ends(text)))
+    if "“" in text or "”" in text or "„" in text:
+        text = _QUOTED.sub(lambda found: found[0] if found[1] is None else f'"{found[1]}"', text)
     lines = [line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")]
-    return textwrap.dedent("\n".join(lines)).rstrip("\n") + "\n"
+    text = "\n".join(lines)
+    # Every shipped file comes this way at every start, and `dedent` is slow to find no margin.
+    return (textwrap.dedent(text) if text[:1].isspace() else text).rstrip("\n") + "\n"
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return text if text.isascii() and "\r" not in text else _LINE_END.sub("\n", text)
 
 
 def _decode(data: bytes) -> str:
@@ -74,7 +81,10 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-16-le")
     if data[0::2].count(0) > len(data) // 4:
         return data.decode("utf-16-be")
-    return "".join(map(_decode_line, data.splitlines(keepends=True)))
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return "".join(map(_decode_line, data.splitlines(keepends=True)))
 
 
 def _decode_line(line: bytes) -> str:

@@ -25,6 +25,7 @@ Layer = tuple[syntax.Block, bool]
 _FORM = {"choose", "require", "warn"}
 _ADVICE = {"hint", "prefer"}
 _UNNAMED = "answer"
+_NO_LINES = block([])
 _STRUCTURE = {"block", "let", "if", "for"}
 
 
@@ -152,22 +153,19 @@ def _slice(node: Node, wanted: set[str], needed: set[str]) -> Node:
     """The wanted lines, with the `let`, `if` and `for` lines that they depend on."""
     if node.operation == "block":
         kept = [_slice(child, wanted, needed) for child in reversed(node.children)]
-        return block([child for child in reversed(kept) if not _is_empty(child)])
+        kept = [child for child in reversed(kept) if child is not _NO_LINES]
+        return block(kept) if kept else _NO_LINES
     if node.operation in ("if", "for"):
         head, *bodies = node.children
         bodies = [_slice(body, wanted, needed) for body in bodies]
-        if all(map(_is_empty, bodies)):
-            return block([])
+        if all(body is _NO_LINES for body in bodies):
+            return _NO_LINES
         needed |= head.variables()
         return evolve(node, children=(head, *bodies))
     if node.operation in wanted or (node.operation == "let" and node.value in needed):
         needed |= node.variables()
         return node
-    return block([])
-
-
-def _is_empty(node: Node) -> bool:
-    return node.operation == "block" and not node.children
+    return _NO_LINES
 
 
 def _flatten(node: Node) -> tuple[Node, ...]:

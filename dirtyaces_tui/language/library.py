@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -158,7 +159,7 @@ def rule_files(path: Path, depth: int = 0) -> Iterator[Path]:
         yield path
         return
     try:
-        children = sorted(path.iterdir())
+        children = sorted(path.iterdir(), key=os.path.normcase)
     except OSError:
         return
     yield from (child for child in children if is_rule_file(child) and child.is_file())

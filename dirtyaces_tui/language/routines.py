@@ -14,7 +14,7 @@ from dirtyaces_tui.language.forms import (
     question_name,
 )
 from dirtyaces_tui.language.formulas import bind_parameters, check_same_parameters
-from dirtyaces_tui.language.merge import Entry, within
+from dirtyaces_tui.language.merge import Entry
 from dirtyaces_tui.language.rulebook import Node, Note, Routine, Variable, block
 from dirtyaces_tui.language.scope import AlreadyReported, Scope, World, note_on
 from dirtyaces_tui.language.source import BUILT_IN, Word
@@ -37,10 +37,20 @@ def declare_routines(world: World) -> StepLayers:
             world.broken_steps.discard(name)
     for kind in ("step", "action", "rule"):
         for name, entry in entries[kind].items():
-            for piece in within(tuple(layer.content for layer in entry.layers())):
-                if isinstance(piece, syntax.Ask):
-                    world.question_names.add(question_name(piece, name))
+            for layer in entry.layers():
+                asked = _questions_in(layer.content.body)
+                world.question_names.update(question_name(each, name) for each in asked)
     return layers
+
+
+def _questions_in(body: syntax.Block) -> list[syntax.Ask]:
+    lines = list(body)
+    for line in lines:
+        if isinstance(line, syntax.Branch):
+            lines += (*line.body, *line.otherwise)
+        elif isinstance(line, (syntax.Loop, syntax.Ask)):
+            lines += line.body
+    return [line for line in lines if isinstance(line, syntax.Ask)]
 
 
 def check_routines(world: World, steps: StepLayers) -> None:
@@ -153,6 +163,11 @@ def _known(
     for name in names:
         if name not in known and name not in world.outline.removed[what]:
             fix = suggest(name, known)
+            if what == "role" and name in world.values and "mean" not in fix:
+                fix = (
+                    "After `by` comes a role. To let only one seat act, add a line like "
+                    f'`require my_turn: me is {name} else "It is not your turn."`.'
+                )
             world.report(Mistake(name.place, f"There is no {what} called `{name}`.", fix))
     return tuple(str(name) for name in names if name in known)
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from attrs import define, field
 
@@ -26,18 +24,6 @@ class Report:
         return "\n\n".join(part for part in parts if part)
 
 
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Loading makes a great many objects and little garbage, so looking for it is time lost."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(500_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
-@_seldom_collecting()
 def check(
     names: Sequence[str], variants: Sequence[str] = (), *, run_examples: bool = False
 ) -> Report:

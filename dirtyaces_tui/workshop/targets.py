@@ -16,8 +16,8 @@ from dirtyaces_tui.language.library import (
     is_rule_file,
     sources_of,
 )
-from dirtyaces_tui.language.parser import parse
 from dirtyaces_tui.language.rulebook import Rulebook
+from dirtyaces_tui.workshop.syntax_cache import parse
 
 
 @frozen
@@ -34,7 +34,7 @@ class Target:
     def load(self, *, examples: bool = False) -> Rulebook:
         """A variant's examples are its own: its game's may rightly fail under it."""
         own = sources_of(self.variants or [self.game]) if examples else ()
-        return load(self.game.sources, sources_of(self.variants), examples_of=own)
+        return load(self.game.sources, sources_of(self.variants), examples_of=own, parse=parse)
 
 
 class Desk:

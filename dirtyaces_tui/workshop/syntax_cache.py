@@ -1,0 +1,113 @@
+"""Keeps the syntax of an author's files between commands, since parsing is half of a check.
+
+It is in the workshop, which no table can import, so nothing uploaded to a server is kept.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+import pickle
+import sys
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import lark
+from platformdirs import user_cache_path
+
+from dirtyaces_tui.data import GRAMMAR
+from dirtyaces_tui.language import parser, syntax
+from dirtyaces_tui.language.source import Place, Source, Word
+
+MOST_FILES = 256
+_CLASSES = {
+    (each.__module__, each.__name__): each
+    for each in (Place, Word, *vars(syntax).values())
+    if isinstance(each, type) and issubclass(each, Place | Word | tuple)
+}
+
+
+@lru_cache(maxsize=128)
+def parse(source: Source, *, examples: bool = True) -> syntax.File:
+    """As `parser.parse`. A cache that is damaged, or cannot be written, only costs time."""
+    try:
+        path = _path_for(source, examples)
+    except OSError:
+        return parser.parse(source, examples=examples)
+    if file := _read(path, source):
+        return file
+    file = parser.parse(source, examples=examples)
+    with suppress(OSError, RecursionError):
+        _write(path, file)
+    return file
+
+
+def _path_for(source: Source, examples: bool) -> Path:
+    """By name, so that each save of a file takes the place of the last."""
+    folder = user_cache_path("dirtyaces", ensure_exists=True) / "syntax"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / hashlib.sha256(_code() + os.fsencode(f"{examples} {source.name}")).hexdigest()
+
+
+@cache
+def _code() -> bytes:
+    """Stands for everything but the text that the syntax depends on."""
+    digest = hashlib.sha256(f"{sys.version} {lark.__version__}".encode())
+    for file in (GRAMMAR, Path(__file__), *sorted(Path(parser.__file__).parent.glob("*.py"))):
+        digest.update(file.read_bytes())
+    return digest.digest()
+
+
+def _seal(source: Source, pickled: bytes) -> bytes:
+    """It fits neither another text nor damaged syntax."""
+    text = hashlib.sha256(source.text.encode(errors="surrogatepass"))
+    return hashlib.sha256(text.digest() + pickled).hexdigest().encode()
+
+
+def _read(path: Path, source: Source) -> syntax.File | None:
+    with suppress(OSError, pickle.UnpicklingError):
+        seal, _, pickled = path.read_bytes().partition(b"\n")
+        if seal == _seal(source, pickled):
+            return syntax.File(source, *_Reader(pickled, source).load())
+    return None
+
+
+def _write(path: Path, file: syntax.File) -> None:
+    pickled = io.BytesIO()
+    _Writer(pickled).dump((file.header, file.declarations))
+    draft = path.with_suffix(f".{os.getpid()}")
+    draft.write_bytes(_seal(file.source, pickled.getvalue()) + b"\n" + pickled.getvalue())
+    draft.replace(path)
+    kept = list(path.parent.iterdir())
+    if len(kept) > MOST_FILES:
+        for oldest in sorted(kept, key=lambda each: each.stat().st_mtime_ns)[:-MOST_FILES]:
+            oldest.unlink()
+
+
+class _Writer(pickle.Pickler):
+    def persistent_id(self, value: object) -> bool | None:
+        """The text is left out, since whoever reads this has it."""
+        return True if type(value) is Source else None
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is Place:
+            return Place, (value.source, value.start, value.end)
+        return NotImplemented
+
+
+class _Reader(pickle.Unpickler):
+    def __init__(self, pickled: bytes, source: Source) -> None:
+        super().__init__(io.BytesIO(pickled))
+        self._source = source
+
+    def persistent_load(self, _: object) -> Source:
+        return self._source
+
+    def find_class(self, module: str, name: str) -> Any:
+        """A pickle could otherwise call anything."""
+        if (module, name) not in _CLASSES:
+            raise pickle.UnpicklingError(f"{module}.{name} is not syntax")
+        return _CLASSES[module, name]
