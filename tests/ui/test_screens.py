@@ -6,6 +6,7 @@ from tests.support.scenes import (
     facing_a_nine,
     hand_of,
     play_to_phase,
+    play_until,
     state_of,
 )
 from tests.support.screens import PictureSnapshot
@@ -83,13 +84,14 @@ async def test_dirty_aces(room, seated, open_window, capture, capture_phase, siz
 
 @SIZES
 async def test_dust_devils(seated, capture, capture_phase, size):
-    windows = dee, ann, bo = await seated("dust_devils", "Dee", "Ann", "Bo", size=size)
+    windows = dee, ann, *_ = await seated("dust_devils", "Dee", "Ann", "Bo", "Cy", size=size)
     await ann.press("enter", "down", "right")
     assert "14" in ann.text
     await capture("character form", ann)
     await ann.press("left", "enter")
-    await bo.press("enter", "enter")
+    await play_until(windows, lambda: len(state_of(dee).lists["character"]) == 3)
     await capture_phase("story", windows)
+    await dee.enter("/conflict all hand,eye")
     for phase in ("goals", "exchange", "picking", "bidding"):
         await play_to_phase(windows, phase)
         await capture_phase(phase, windows)
@@ -98,7 +100,11 @@ async def test_dust_devils(seated, capture, capture_phase, size):
     await play_to_phase(windows, "narration")
     assert state_of(dee).table.fields["narrator"].name == "Ann"
     await capture_phase("narration", windows)
+    await play_until(windows, lambda: "▸ Wound" in ann.text)
+    await ann.press("enter")
+    await capture("harm form", ann)
     await play_to_phase(windows, "story")
+    assert any(sum(each.fields["now"].values()) < 13 for each in state_of(dee).lists["character"])
     await ann.press("f2")
     await capture("sheets", ann)
     await ann.press("escape")

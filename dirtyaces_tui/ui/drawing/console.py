@@ -168,8 +168,7 @@ def _prompt(sitting: Sitting, view: TableView, widgets: list[Widget], is_rich: b
     question = next((each.question for each in sitting.menu.items if each.question), None)
     row = joined(inline(widget, is_rich) for widget in widgets)
     if question:
-        alerts = (phrase(each.text, "dim") for each in widgets if each.kind == "alert")
-        return joined([phrase(question, "alert"), *alerts])
+        return phrase(question, "alert")
     if row:
         return row
     if not game.started:
