@@ -10,7 +10,7 @@ from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.panels import phrase_of
 from dirtyaces_tui.engine.phrases import Phrase, humanised, plain, titled, words
 from dirtyaces_tui.language.diagnostics import series
-from dirtyaces_tui.language.rulebook import ABSENT, Field, Note, Routine, Rulebook
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Note, Panel, Routine, Rulebook
 from dirtyaces_tui.language.types import Type
 
 _RULING = "Ruling"
@@ -52,9 +52,8 @@ def glossary(book: Rulebook) -> list[Paragraph]:
     """The names that a variant can use, `replace` or `extend`."""
     found = [paragraph("title", "Names to build on")]
     found.append(paragraph("text", f"Phases: {', '.join(book.phases)}."))
-    found.append(
-        paragraph("text", f"Decks: {', '.join(book.decks)}. Panels: {', '.join(book.panels)}.")
-    )
+    panels = ", ".join(map(_placed, book.panels.values()))
+    found.append(paragraph("text", f"Decks: {', '.join(book.decks)}. Panels: {panels}."))
     for name, kind in book.kinds.items():
         own = (each for each in kind.fields.values() if each.owner == name)
         heading = "The table has" if name == "table" else f"Each {name} has"
@@ -65,6 +64,12 @@ def glossary(book: Rulebook) -> list[Paragraph]:
     for heading, routines in (groups | {"Questions": book.questions, "Rules": book.rules}).items():
         found += _section(heading, (_entry(_signature(r), _where(r)) for r in routines.values()))
     return found
+
+
+def _placed(panel: Panel) -> str:
+    subjects = panel.subjects
+    whose = "" if subjects is ABSENT else f"for each {subjects.type.item.name or 'seat'} "
+    return f"{panel.name} ({whose}at {panel.position})"
 
 
 def newly_visible(old: Rulebook, new: Rulebook) -> list[str]:

@@ -229,6 +229,19 @@ def _among(compiler: Compiler, node: Node) -> Evaluate:
     return among
 
 
+@compiles("next")
+def _next(compiler: Compiler, node: Node) -> Evaluate:
+    current_of, items_of = compiler.children(node)
+
+    def following(run: Run, frame: Frame) -> Any:
+        current, items = current_of(run, frame), items_of(run, frame)
+        _looks_for(run, current, items, node)
+        after = items.index(current) + 1 if current in items else 0
+        return items[after % len(items)] if items else None
+
+    return following
+
+
 @compiles("without")
 def _without(compiler: Compiler, node: Node) -> Evaluate:
     items_of, unwanted_of = compiler.children(node)

@@ -178,7 +178,9 @@ def card_with(run: Run, face: Face, place: Place) -> Card:
     found = [card for card in run.state.cards if card.face is face]
     if len(found) != 1:
         message = f"{'More than one card' if found else 'No card'} here is {place.quoted}."
-        raise Fault(place, message, "Say which you mean, as in `some_deck where it is 9C`.")
+        ways = [f"`{deck} where it is {face.code}`" for deck in [*run.program.book.decks][:4]]
+        fix = f"Say from which deck or pile: {' or '.join(ways)}. For several, `it in [KH, KD]`."
+        raise Fault(place, message, fix if found else "Name a card that is in one of the decks.")
     return found[0]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from dirtyaces_tui.engine.errors import past_limit
 from dirtyaces_tui.engine.knowledge import Knowledge, Trace, tracer_of
@@ -15,6 +15,7 @@ from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.engine.wording import pieces_of
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.language.source import Place
 
 if TYPE_CHECKING:
     from dirtyaces_tui.engine.compiler import Compiler
@@ -27,6 +28,8 @@ class Told:
     public: Phrase | None
     private: dict[int, Phrase | None]
     whole: Phrase
+    # Each `{...}` that no reader is shown, or that hides a seat's name: seldom what was meant.
+    blanks: tuple[Place, ...] = field(default=(), eq=False)
 
     def for_seat(self, seat: int | None) -> Phrase | None:
         return self.public if seat is None else self.private.get(seat, self.public)
@@ -38,7 +41,8 @@ class _Hole(NamedTuple):
 
 
 class Telling:
-    def __init__(self, readers: int, holes: list[_Hole]) -> None:
+    def __init__(self, readers: int, holes: list[_Hole], parts: tuple[Node, ...]) -> None:
+        self._parts = parts
         self._readers = readers
         self._holes = holes
         self._told: Told | None = None
@@ -71,8 +75,18 @@ class Telling:
             seats = run.state.seats if shown != EVERYONE else ()
             versions = {seat.id: version(seat.bit) for seat in seats}
             private = {seat: each for seat, each in versions.items() if each != public}
-            self._told = Told(public, private, whole)
+            self._told = Told(
+                public, private, whole, self._blanks(run, holes) if shown != self._readers else ()
+            )
         return self._told
+
+    def _blanks(self, run: Run, holes: list[tuple[int, Any]]) -> tuple[Place, ...]:
+        told = self._readers & (readers_among(run.state.seats) | SPECTATORS)
+        return tuple(
+            part.place
+            for part, (readers, _) in zip(self._parts, holes, strict=False)
+            if told & ~readers and (not told & readers or part.type.innermost.kind == "seat")
+        )
 
 
 def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
@@ -102,7 +116,7 @@ def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
         if length > limits.TEXT_LENGTH:
             raise past_limit(place, "characters in a text", limits.TEXT_LENGTH)
         run.spend(length // 4, place)
-        run.told.append(Telling(readers, said))
+        run.told.append(Telling(readers, said, text.children))
 
     return tell
 

@@ -7,14 +7,13 @@ from functools import partial
 
 from dirtyaces_tui.language import limits, syntax, types, vocabulary
 from dirtyaces_tui.language.choices import every
-from dirtyaces_tui.language.coercion import one_or_many
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError, suggest
 from dirtyaces_tui.language.expressions import Formula
 from dirtyaces_tui.language.merge import Entry
 from dirtyaces_tui.language.rulebook import DeckPart, Field, Kind, Node, Note, Role, Routine
 from dirtyaces_tui.language.scope import AlreadyReported, Scope, World, note_on
 from dirtyaces_tui.language.source import BUILT_IN, Place, Word
-from dirtyaces_tui.language.statements import stored
+from dirtyaces_tui.language.statements import audience, stored
 from dirtyaces_tui.language.types import NUMBER, Type, list_of
 from dirtyaces_tui.language.vocabulary import JOKER_RANK, RANKS, SUITS, plural
 
@@ -277,7 +276,7 @@ def _check_field(world: World, field: Field, written: syntax.Field) -> None:
         field.default = stored(formula, written.default, field.type, f"`{field.name}`")
     _check_range(formula, field, written.type)
     if written.seen_by is not None:
-        field.seen_by = one_or_many(formula.check(written.seen_by), types.SEAT, "`seen by`")
+        field.seen_by = audience(formula, written.seen_by, "`seen by`")
     if deck := written.deck:
         if deck not in world.outline.entries["deck"]:
             fix = suggest(deck, world.outline.entries["deck"], f"Add `deck {deck}: standard`.")

@@ -75,6 +75,10 @@ def _trial(written: syntax.Trial, scope: Scope, earlier: list[Node]) -> Node:
         return made("command", place)
     if seat is None or seat not in seats:
         fix = suggest(name, (each.name for each in seats), f"Add `seat {name}: player` above.")
+        if holders := [each.name for each in seats if each.type.name == name]:
+            fix = f"`{name}` is a role. Use the name of who sits there: `{holders[0]}`."
+        elif name in world.book.roles:
+            fix = f"`{name}` is a role. Add `seat dee: {name}` above, and write `dee` here."
         scope.variables.setdefault(name, None)
         raise Mistake(name.place, f"Nobody called `{name}` sits at this example.", fix)
     world.spend(len(scope.variables) // 20, place)

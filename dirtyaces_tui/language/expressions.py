@@ -26,7 +26,9 @@ _WORDS_ELSEWHERE = {
     **dict.fromkeys(("null", "nil", "nothing"), "none"),
     **dict.fromkeys(("self", "this", "my", "i"), "me"),
     **dict.fromkeys(("len", "length", "size"), "count"),
-    **dict.fromkeys(("random", "shuffle"), "shuffled"),
+    "shuffle": "shuffled",
+    **dict.fromkeys(("random", "pick"), "first(shuffled(list))"),
+    **dict.fromkeys(("rand", "randbetween", "roll"), "first(shuffled(range(1, 6)))"),
 }
 _OUT_OF_PLACE = {
     "me": "`me` is the seat that acts, so only an action, a question or a panel has it.",
@@ -73,6 +75,7 @@ class Formula:
     def for_each(self, items: Node) -> tuple[str, Formula]:
         """The key of `it`, and a checker that knows it."""
         scope = self.scope.inner()
+        scope.hides_it = "it" in scope.variables
         return scope.bind("it", items.type.item).key, Formula(scope)
 
     def arguments(
@@ -156,7 +159,8 @@ class Formula:
             if each and name in world.fields_of(each.type)
         ]
         subject = self.scope.variables.get("it")
-        if name == "me" and subject and subject.type.kind == "seat" and not self.scope.owner:
+        means_owner = name in ("me", "owner") and not holders and not self.scope.owner
+        if means_owner and subject and subject.type.kind == "seat":
             fix = "Here the seat that this belongs to is `it`."
         elif name == "it" and "me" in self.scope.variables:
             fix = f"{_OUT_OF_PLACE[name]} The one who acts is `me`."
@@ -220,6 +224,9 @@ class Formula:
         return call.name in FUNCTIONS and bool(call.arguments) and not own.content.parameters
 
     def attribute(self, owner: Node, name: Word, place: Place) -> Node:
+        if _has_key(owner.type, name) and not self._has(owner.type.innermost, name):
+            message = f"`{name}` is a key of {owner.place.quoted}, and not a field."
+            raise Mistake(name.place, message, f"Write `{owner.place.text}[{name}]`.")
         if owner.type.is_collection:
             if name in ("count", "size", "length") and not self._has(owner.type.innermost, name):
                 fix = f"Write `count({owner.place.text})`."
@@ -246,7 +253,23 @@ class Formula:
         fix = suggest(name, [*facts, *fields], "" if facts or fields else "It has no fields.")
         if name in self.world.book.kinds["table"].fields and "mean" not in fix:
             fix = f"That is the table's: write `{name}` alone."
+        elif way := self._way_to(owner.type, name):
+            fix = f"Did you mean `{owner.place.text}{way}`?"
         raise Mistake(name.place, f"{whose} has no `{name}`.", fix)
+
+    def _way_to(self, owner: Type, name: str) -> str:
+        """The shortest path to a field or key of that name, through the things it points at."""
+        ways, seen = [("", owner)], {owner.present}
+        for way, type in ways:
+            for each in self.world.fields_of(type).values():
+                if each.name == name:
+                    return f"{way}.{name}"
+                if _has_key(each.type, name):
+                    return f"{way}.{each.name}[{name}]"
+                if each.type.kind in ("seat", "thing") and each.type.present not in seen:
+                    seen.add(each.type.present)
+                    ways.append((f"{way}.{each.name}", each.type))
+        return ""
 
     def _has(self, owner: Type, name: str) -> bool:
         return name in self.world.fields_of(owner)
@@ -268,6 +291,10 @@ class Formula:
 
 def read(variable: Variable, place: Place) -> Node:
     return Node("variable", variable.type, place, value=variable.key)
+
+
+def _has_key(type: Type, name: str) -> bool:
+    return type.kind == "map" and name in type.key.members
 
 
 def _apply(routine: Routine, arguments: tuple[Node, ...], place: Place) -> Node:

@@ -29,6 +29,7 @@ FUNCTIONS = {
     "flat": "flat(lists)",
     "distinct": "distinct(list)",
     "position": "position(item, list)",
+    "next": "next(item, list)",
     "range": "range(from, to)",
     "shuffled": "shuffled(list)",
     "spread": "spread(total, keys)",
@@ -76,12 +77,12 @@ def call_built_in(formula: Formula, call: syntax.Call) -> Node:
         case "distinct" | "shuffled", (source,):
             items = formula.items(source, purpose)
             return made(items.type, items)
-        case "position", (sought, source):
+        case "position" | "next", (sought, source):
             items = formula.items(source, purpose)
             item = formula.check(sought, items.type.item)
             if not comparable(item.type, items.type.item):
                 item = coerce(item, items.type.item, purpose)
-            return made(NUMBER.or_none, item, items)
+            return made((items.type.item if name == "next" else NUMBER).or_none, item, items)
         case "range", (low, high):
             ends = (formula.want(each, NUMBER, purpose) for each in (low, high))
             return made(list_of(NUMBER), *ends)

@@ -72,6 +72,28 @@ _EFFECT = "(?:set|move|draw|shuffle|create|do|tell|reveal|finish)"
 # gets the caret, and stands in the words as {0} quoted, {1} in capitals or {2} as it is.
 HABITS = [
     (r"^\s*(//|/\*|--|;)", "A comment starts with `#`.", "Write `# like this`."),
+    (r"\b(if|If|IF) *\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,",
+     "`if` is written out in words, with no commas.",
+     "Write `if A then B else C`, as in `if card.rank is ace then 11 else card.value`."),
+    (r"^(?:replace )?rule \w+ (before)\b", "A rule runs `after` something, never before it.",
+     "Write `replace step NAME` (or `replace action NAME`), with your own lines and then "
+     "`do previous` under it."),
+    (r"^(?:replace )?rule \w+ after \w+ *(,|\bor\b|\band\b)", "A rule follows only one thing.",
+     "Put its lines in a `step`, and write one rule for each, which runs that step with `do`."),
+    (r": *number +(from|between)\b", "A range needs no {0}.", "Write it like `number 0 to 3`."),
+    (r"^\s*(?:choose|setting) \w+ *: *(yes(?: or |/)no|true(?: or |/)false)\b",
+     "The type for yes or no is `flag`.", "Write `flag` in its place."),
+    (r"\bis (?:not )?(an?|the) +(?!(?:and|or|then|else)\b)[a-z]", "`is` needs no {0}.",
+     "Leave it out, as in `me is player` or `me is not dealer`."),
+    (r"^\s*(add|increase|raise|gain) +[\w.]+ +\w", "No line starts with {0}.",
+     "To add to a field, write it like `set pot += 1`. For cards, use `move` or `draw`."),
+    (r"^\s*(subtract|decrease|reduce|lose) +[\w.]+ +\w", "No line starts with {0}.",
+     "To take from a field, write it like `set pot -= 1`."),
+    (r"^\s*(?:do +)?(deal|give|take|put|discard) +[\w.]+ .*\b(?:from|to)\b",
+     "{0} is not how cards or counters are moved.",
+     "Write it like `draw 2 from deck to me.hand`, `move card to discards` or `set pot += 1`."),
+    (r"^\s*move +([\w.]+(?: *, *[\w.]+)+) +to\b", "Several cards go in square brackets.",
+     "Write `[{2}]`."),
     (r"(//)", "A comment starts with `#`.", "For a division, write one `/`."),
     (r"(===?)", "`==` is not how values are compared here.", "Write `is`, or a single `=`."),
     (r"(!=|<>|≠|\bisn'?t\b)", "{0} is not how a difference is written.", "Write `is not`."),
@@ -139,6 +161,8 @@ HABITS = [
      f"Write it like `{STATEMENTS['require']}`."),
 ]  # fmt: skip
 FIELD_HABITS = [
+    (r"[\w,] +(secret|hidden|private|public|visible)\b", "A field says who it is `seen by`.",
+     "End it with `, seen by it` (its owner), `, seen by nobody` or `, seen by everyone`."),
     (r"^\s*\w+ *:[^,]*[^,\s] +(seen by|refilled by)\b", "A comma comes before {0}.",
      "Write `, {2}`."),
     (r"^\s*\w+ *: *(-?\d+ to \w+)", "A range comes after the word `number`.",

@@ -189,6 +189,8 @@ def _first_word(place: Place, expected: set[str]) -> Mistake | None:
         return Mistake(where, "A change starts with `set`.", f"Write `set {line.strip()}`.")
     if match := OTHER_LANGUAGES.get(word) or nearest(word, known):
         fix = f"Did you mean `{match}`?"
+    elif indented and re.match(r"\s*\w+ +\w", line):
+        fix = "Lines start with words like `set`, `move`, `draw`, `tell` or `do`."
     elif indented:
         fix = (
             f"Lines start with words like `set` or `tell`. To run a step: `do {line.strip()[:60]}`."

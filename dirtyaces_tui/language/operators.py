@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from dirtyaces_tui.language import syntax, types
@@ -14,9 +15,14 @@ from dirtyaces_tui.language.types import FLAG, NUMBER, Type, comparable, list_of
 if TYPE_CHECKING:
     from dirtyaces_tui.language.expressions import Formula
 
+_COMPARISONS = ("is", "=", "in", "<", ">", "<=", ">=")
+_PATH_FROM_IT = re.compile(r"it(\.\w+)*")
+
 
 def operate(formula: Formula, written: syntax.Operation, hint: Type | None) -> Node:
     place, operator, operands = written
+    if formula.scope.hides_it and operator in _COMPARISONS:
+        _check_one_it(operands, place)
     match operator:
         case "and" | "or" | "negate":
             purpose = "`not`" if operator == "negate" else f"`{operator}`"
@@ -53,6 +59,18 @@ def operate(formula: Formula, written: syntax.Operation, hint: Type | None) -> N
     item_hint = hint.item if hint and hint.is_collection else None
     type, members = _alike(formula, operands, item_hint, "The items of a list")
     return Node("list", list_of(type), place, members)
+
+
+def _check_one_it(operands: tuple[syntax.Expression, ...], place: Place) -> None:
+    """In `best(players, count(players where it.vote = it))`, one `it` was meant as the outer."""
+    one, other = (each.place.text for each in operands)
+    if all(map(_PATH_FROM_IT.fullmatch, (one, other))) and (one == other or "it" in (one, other)):
+        raise Mistake(
+            place,
+            "Both of these are the inner `it`, which hides the `it` around it.",
+            "Give the inner formula a name, and pass it the outer `it`: with "
+            "`define votes(who: player) = count(players where it.vote = who)`, write `votes(it)`.",
+        )
 
 
 def filtered(formula: Formula, items: Node, test: syntax.Expression, place: Place) -> Node:

@@ -163,6 +163,11 @@ def _known(
     for name in names:
         if name not in known and name not in world.outline.removed[what]:
             fix = suggest(name, known)
+            if what == "role" and name in world.values and "mean" not in fix:
+                fix = (
+                    "After `by` comes a role. To let only one seat act, add a line like "
+                    f'`require my_turn: me is {name} else "It is not your turn."`.'
+                )
             world.report(Mistake(name.place, f"There is no {what} called `{name}`.", fix))
     return tuple(str(name) for name in names if name in known)
 

@@ -120,6 +120,8 @@ class Scope:
     used_names: Counter[str] = field(factory=Counter)
     previous: Routine | None = None
     in_example: bool = False
+    # This `it` stands inside another, which is out of reach.
+    hides_it: bool = False
 
     def inner(self) -> Scope:
         self.world.spend(len(self.variables) // 50)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from dirtyaces_tui.language import syntax, types
@@ -13,6 +14,7 @@ from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, block
 from dirtyaces_tui.language.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.language.types import CARD, FLAG, NOTHING, NUMBER, PILE, SEAT
+from dirtyaces_tui.language.vocabulary import plural
 
 _MOVE_CARDS = "Cards change places with `move` or `draw`."
 
@@ -131,6 +133,20 @@ def stored(formula: Formula, written: syntax.Expression, type: types.Type, purpo
     return coerce(value, type, purpose)
 
 
+def audience(formula: Formula, written: syntax.Expression, purpose: str) -> Node:
+    """One seat or several, who are shown something."""
+    if isinstance(written, syntax.Operation) and written.operator in ("and", "or"):
+        names = re.split(r" +(?:and|or) +", written.place.text)
+        if "it" in formula.scope.variables and not formula.scope.owner:
+            names = ["it" if name in ("me", "owner") else name for name in names]
+        lists = [name for name in names if name in map(plural, formula.world.book.roles)]
+        singles = [name for name in names if name not in lists]
+        together = " + ".join(lists + singles) if lists else f"[{', '.join(names)}]"
+        message = f"`{written.operator}` joins conditions, and {purpose} needs a list of seats."
+        raise Mistake(written.place, message, f"Write `{together}`.")
+    return one_or_many(formula.check(written), SEAT, purpose)
+
+
 def _let(written: syntax.Let, scope: Scope) -> Node:
     with scope.binding(written.name):
         formula = Formula(scope)
@@ -233,7 +249,7 @@ def _verb(written: syntax.Verb, formula: Formula) -> Node:
             kind = kind if kind.kind in ("thing", "symbol", "text") else SEAT
             return made(word, place, one_or_many(found, kind, purpose))
         case "tell" | "reveal", (text, *readers):
-            told = [one_or_many(formula.check(each), SEAT, "`to`") for each in readers]
+            told = [audience(formula, each, "`to`") for each in readers]
             return made(word, place, formula.check(text), *told)
     return made(word, place, formula.want(operands[0], FLAG, purpose))
 

@@ -9,7 +9,9 @@ from attrs import define, field
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.language.diagnostics import RulesError, counted
 from dirtyaces_tui.language.library import Listing, NotFound
+from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.workshop.examples import run_example
+from dirtyaces_tui.workshop.notes import blank_notes
 from dirtyaces_tui.workshop.targets import Desk
 
 
@@ -17,10 +19,11 @@ from dirtyaces_tui.workshop.targets import Desk
 class Report:
     passed: list[str] = field(factory=list)
     problems: list[str] = field(factory=list)
+    notes: list[str] = field(factory=list)
     summary: str = ""
 
     def __str__(self) -> str:
-        parts = ["\n".join(self.passed), *self.problems, self.summary]
+        parts = ["\n".join(self.passed), *self.notes, *self.problems, self.summary]
         return "\n\n".join(part for part in parts if part)
 
 
@@ -35,6 +38,7 @@ def check(
     diagnostics = list(desk.problems)
     broken: set[Listing] = set()
     passes = 0
+    blanks: list[Place] = []
     for target in sorted(targets, key=lambda target: bool(target.variants)):
         if target.game in broken:
             continue
@@ -45,7 +49,7 @@ def check(
             broken |= set() if target.variants else {target.game}
             continue
         examples = program.book.examples if run_examples else []
-        failures = [why for example in examples if (why := run_example(program, example))]
+        failures = [why for each in examples if (why := run_example(program, each, blanks=blanks))]
         report.problems += failures
         passes += len(examples) - len(failures)
         if not failures:
@@ -53,6 +57,7 @@ def check(
                 f"{counted(len(examples), 'example')} passed" if run_examples else "no mistakes"
             )
             report.passed.append(f"{target.title}: {verdict}")
+    report.notes = list(blank_notes(blanks))
     if report.problems:
         report.summary = f"{counted(len(report.problems), 'example')} failed, {passes} passed."
     if diagnostics:

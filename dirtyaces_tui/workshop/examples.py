@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dirtyaces_tui.engine.commands import split_command
 from dirtyaces_tui.engine.errors import Fault, Refusal
@@ -11,10 +11,12 @@ from dirtyaces_tui.engine.game import Game, Outcome
 from dirtyaces_tui.engine.phrases import plain
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.run import Evaluate, Run
-from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.engine.state import Frame, Question
 from dirtyaces_tui.engine.viewing import Viewer
 from dirtyaces_tui.language.diagnostics import Diagnostic
 from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable
+from dirtyaces_tui.language.source import Place
+from dirtyaces_tui.language.timing import early_reads
 
 SEED = "example"
 _PARTS = {"and", "or", "negate", "same", "among", "empty", "exists", "required", "<", ">", "<="}
@@ -26,17 +28,25 @@ class _Failure(Exception):
     pass
 
 
-def run_example(program: Program, example: Example, ran: set[Routine] | None = None) -> str | None:
-    """Why it fails, or None if it passes. `ran` gathers the routines that it runs."""
+def run_example(
+    program: Program,
+    example: Example,
+    ran: set[Routine] | None = None,
+    blanks: list[Place] | None = None,
+) -> str | None:
+    """Why it fails, or None. `ran` gathers the routines run, and `blanks` each `Told.blanks`."""
+    trial = _Trial(program, set() if ran is None else ran, [] if blanks is None else blanks)
     try:
-        _Trial(program, set() if ran is None else ran).run(example.lines)
+        trial.run(example.lines)
     except _Failure as failure:
-        return f'Example "{example.title}" fails.\n{failure}'
+        return "\n".join([f'Example "{example.title}" fails.', str(failure), *trial.remarks()])
     return None
 
 
 class _Trial:
-    def __init__(self, program: Program, ran: set[Routine]) -> None:
+    def __init__(self, program: Program, ran: set[Routine], blanks: list[Place]) -> None:
+        self._blanks = blanks
+        self._questions: Sequence[Question] = ()
         self._program = program
         self._ran = ran
         self._frame: Frame = {}
@@ -66,6 +76,14 @@ class _Trial:
                 message = f"This is refused, by `{refusal.reason}`: {refusal}"
                 fix = "To go on past a warning, end the line with ` !`." * refusal.confirmable
                 raise _Failure(Diagnostic(line.place, message, fix).render()) from None
+
+    def remarks(self) -> Iterator[str]:
+        """What often lies behind a failure, and does not show in its line."""
+        waiting = (f"{each.seat.name}: {each.routine.name}" for each in self._questions)
+        if self._questions:
+            yield f"  Still waiting for an answer from {', '.join(waiting)}"
+        for routine in sorted(self._ran, key=lambda routine: routine.key):
+            yield from (each.render() for each in early_reads(routine))
 
     def _choose_settings(self, lines: tuple[Node, ...]) -> tuple[Node, ...]:
         """Settings that are set before anything else hold from the start, as at a real table."""
@@ -168,6 +186,8 @@ class _Trial:
 
     def _note(self, outcome: Outcome) -> Outcome:
         self._ran.update(outcome.trail)
+        self._blanks += [place for told in outcome.told for place in told.blanks]
+        self._questions = self._game.state.questions
         return outcome
 
     def _compile(self, node: Node) -> Evaluate:

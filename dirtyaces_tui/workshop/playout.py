@@ -23,7 +23,9 @@ from dirtyaces_tui.engine.viewing import Viewer
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import series
 from dirtyaces_tui.language.rulebook import Routine
+from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.workshop.audit import find_leak
+from dirtyaces_tui.workshop.notes import blank_notes
 
 MOST_MOVES = 20_000
 _LINES_KEPT = 2_000
@@ -47,6 +49,7 @@ class Playout:
     problem: str = ""
     moves: int = 0
     ran: set[str] = field(factory=set)
+    notes: list[str] = field(factory=list)
     measures: list[tuple[str, int | bool]] = field(factory=list)
     story: deque[str] = field(factory=lambda: deque(maxlen=_LINES_KEPT))
 
@@ -72,6 +75,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
     bots, auditor = Random(result.seed), Random(-result.seed - 1)
     state = game.state
     ran: set[Routine] = set()
+    blanks: dict[Place, None] = {}
     steps_when_weighed = 0
     roles = usual_roles(game.program.book, conditions.players)
     for index, role in enumerate(roles):
@@ -80,6 +84,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
 
     def note(outcome: Outcome) -> None:
         ran.update(outcome.trail)
+        blanks.update((place, None) for told in outcome.told for place in told.blanks)
         if conditions.keeps_story:
             result.story.extend(f"    {plain(told.whole)}" for told in outcome.told)
 
@@ -109,6 +114,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
                 _check_size(game, move.opening.form.routine)
     finally:
         result.ran = {routine.key for routine in ran}
+        result.notes = list(blank_notes(blanks))
 
 
 def _is_audited(move: int, auditor: Random) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from attrs import evolve
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
@@ -69,30 +69,36 @@ def report(console: Console, main: Simulation, baseline: Sequence[Simulation]) -
     for line in main.story:
         say(line)
     endings = main.endings
+    leaks = counted(endings["leak"], "leak") if main.is_audited else "leaks not looked for"
     say(f"{main.title}: {counted(main.runs, 'run')}, {main.moves:,} moves", style="bold")
     say(
         f"{endings['finished']} finished, {counted(endings['fault'], 'fault')}, "
-        f"{endings['stuck']} stuck, {counted(endings['leak'], 'leak')}. "
+        f"{endings['stuck']} stuck, {leaks}. "
         f"{main.moves_per_second:,.0f} moves a second."
     )
     for first, count in list(main.problems.values())[:_MOST_PROBLEMS]:
         again = f"To see it: --runs 1 --seed {first.seed}"
         say(f"\n{first.ending.capitalize()} in {counted(count, 'run')}. {again}", style="bold red")
         say(first.problem)
+    for note in main.notes:
+        say(f"\n{note}")
     if main.measures:
         say()
-        console.print(_measures([*baseline, main], ascii_only=console.options.ascii_only))
+        console.print(_measures([*baseline, main], console))
     if main.variants_never_ran:
         console.print(f"\nNever ran, of the variants' own: {', '.join(main.variants_never_ran)}.")
     if main.never_ran:
         console.print(f"\nNever ran: {', '.join(main.never_ran)}.")
 
 
-def _measures(simulations: list[Simulation], ascii_only: bool) -> Table:
+def _measures(simulations: list[Simulation], console: Console) -> Table:
+    # A bar that is cut short misleads, so on a narrow screen it is drawn smaller.
+    width = _BAR_WIDTH if console.width >= 100 else _BAR_WIDTH // 2
     table = Table(box=None, pad_edge=False, caption_justify="left")
     sides = ["without", "with"] if len(simulations) > 1 else [""]
     for heading in ("Measure", "", "", "Mean", "95% interval", "Runs"):
-        table.add_column(heading, justify="left" if heading in ("Measure", "") else "right")
+        justify: JustifyMethod = "left" if heading in ("Measure", "") else "right"
+        table.add_column(heading, justify=justify, no_wrap=heading != "Measure")
     labels = {label for simulation in simulations for label in simulation.measures}
     for label in sorted(labels, key=_naturally):
         estimates = [simulation.measures.get(label) for simulation in simulations]
@@ -101,21 +107,19 @@ def _measures(simulations: list[Simulation], ascii_only: bool) -> Table:
         apart = len(present) == 2 and max(e.low for e in present) > min(e.high for e in present)
         for index, (side, estimate) in enumerate(zip(sides, estimates, strict=True)):
             starred = f"{side} *" if apart and index else side
-            cells = _cells(estimate, scale, ascii_only) if estimate else []
+            cells = _cells(estimate, scale, width, console.options.ascii_only) if estimate else []
             table.add_row(Text("" if index else label), starred, *cells)
         if apart:
             table.caption = "* The intervals do not overlap: the variant makes a real difference."
     return table
 
 
-def _cells(estimate: Estimate, scale: float, ascii_only: bool) -> list[Text]:
+def _cells(estimate: Estimate, scale: float, width: int, ascii_only: bool) -> list[Text]:
     solid, doubt = "#-" if ascii_only else "█░"
-    sure, reach = (
-        round(_BAR_WIDTH * max(0.0, end) / scale) for end in (estimate.mean, estimate.high)
-    )
+    sure, reach = (round(width * max(0.0, end) / scale) for end in (estimate.mean, estimate.high))
     style = ".1%" if estimate.is_share else ".2f"
     return [
-        Text((solid * sure + doubt * (reach - sure)).ljust(_BAR_WIDTH), style="cyan"),
+        Text((solid * sure + doubt * (reach - sure)).ljust(width), style="cyan"),
         Text(f"{estimate.mean:{style}}"),
         Text(f"{estimate.low:{style}} to {estimate.high:{style}}"),
         Text(str(estimate.runs)),

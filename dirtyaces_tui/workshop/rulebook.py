@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dirtyaces_tui.engine.game import Game, compile_rules
 from dirtyaces_tui.engine.handbook import Paragraph, glossary, handbook
 from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.language.rulebook import Example
 from dirtyaces_tui.workshop.targets import Target
 
 _WIDTH = 100
@@ -19,8 +20,14 @@ def rulebook_text(target: Target) -> str:
     fixtures = [each for each in book.examples if each.note.place.text.isidentifier()]
     lines = [line for paragraph in page for line in _lines(paragraph)]
     lines += ["", "Examples to start from, with `given`"] if fixtures else []
-    lines += [f"  {each.note.place.text}\n      {each.title}" for each in fixtures]
+    lines += [f"  {each.note.place.text}\n      {each.title}{_cast(each)}" for each in fixtures]
     return "\n".join(lines).strip()
+
+
+def _cast(example: Example) -> str:
+    seats = [line.value for line in example.lines if line.operation == "seat"]
+    names = ", ".join(f"{name} ({role})" for _, name, role in seats)
+    return f"\n      Seats: {names}" if seats else ""
 
 
 def _lines(paragraph: Paragraph) -> Iterator[str]:

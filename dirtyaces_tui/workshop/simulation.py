@@ -54,6 +54,8 @@ class Simulation:
     seconds: float = 0.0
     # The first run to meet each problem, and how many did.
     problems: dict[str, tuple[Playout, int]] = field(factory=dict)
+    notes: list[str] = field(factory=list)
+    is_audited: bool = True
     never_ran: list[str] = field(factory=list)
     variants_never_ran: list[str] = field(factory=list)
     measures: dict[str, Estimate] = field(factory=dict)
@@ -81,6 +83,7 @@ class Simulation:
                 {"kind": first.ending, "seed": first.seed, "runs": count, "why": first.problem}
                 for first, count in self.problems.values()
             ],
+            "notes": self.notes,
             "never_ran": self.variants_never_ran + self.never_ran,
             "measures": {label: asdict(estimate) for label, estimate in self.measures.items()},
         }
@@ -100,7 +103,7 @@ def simulate(
 ) -> Simulation:
     """Each run has a seed of its own, so any one can be played again alone."""
     book = program_for(target).book
-    simulation = Simulation(target.title)
+    simulation = Simulation(target.title, is_audited=not conditions.fast)
     values: defaultdict[str, list[int | bool]] = defaultdict(list)
     ran: set[str] = set()
     began = time.perf_counter()
@@ -108,6 +111,7 @@ def simulate(
         simulation.endings[playout.ending] += 1
         simulation.moves += playout.moves
         simulation.story += playout.story
+        simulation.notes += [note for note in playout.notes if note not in simulation.notes]
         ran |= playout.ran
         for label, value in playout.measures:
             values[label].append(value)
