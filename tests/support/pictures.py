@@ -27,7 +27,7 @@ def picture_of(screen):
             run = list(run)
             box = f'x="{run[0][0] * _WIDTH}" y="{y * _HEIGHT}" width="{len(run) * _WIDTH}"'
             papers.append(f'<rect {box} height="{_HEIGHT}" fill="#{colour}"/>')
-        for (colour, classes, _), run in groupby(cells, _pen):
+        for (colour, classes, _), run in groupby(_with_steady_blanks(cells), _pen):
             run = list(run)
             if text := "".join(cell.data for _, cell in run).rstrip():
                 place = f'x="{run[0][0] * _WIDTH}" y="{y * _HEIGHT + 14}"'
@@ -70,6 +70,14 @@ def _colours(cell):
     ink = _COLOURS.get(cell.fg, "e5e5e5" if cell.fg == "default" else cell.fg)
     paper = _COLOURS.get(cell.bg, "000000" if cell.bg == "default" else cell.bg)
     return (paper, ink) if cell.reverse else (ink, paper)
+
+
+def _with_steady_blanks(cells):
+    """A blank keeps whatever ink was last in use, which depends on what was drawn before."""
+    last = cells[0][1]._replace(fg="default", bold=False, italics=False, reverse=False)
+    for x, cell in cells:
+        last = last._replace(data=" ") if cell.data == " " and not cell.underscore else cell
+        yield x, last
 
 
 def _pen(placed):

@@ -176,6 +176,7 @@ async def test_crowd(room, open_window, capture):
     await capture("goals, player", ann)
     while state_of(ann).phase != "bidding":
         assert (await dee.send("/hurry")).ok or await best_move([dee])
+        await ann.settle()
     await capture("bidding, player", ann)
 
 

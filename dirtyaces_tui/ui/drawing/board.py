@@ -58,8 +58,10 @@ def board(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) 
         full = boxes_of(view, ["table", "sheet"])
         on_table = {box.title for box in plain}
         fewer = tuple(box for box in full if box.title in on_table or box.is_seat)
+        # What is only on a sheet takes no width from what is in play.
+        narrowest = max(_NARROWEST, min(_WIDEST, width // max(1, len(fewer))))
         for is_large, boxes in product((True, False), (full, fewer)):
-            rows = grid(boxes, width, Fit(is_rich, is_large=is_large), most=height)
+            rows = grid(boxes, width, Fit(is_rich, is_large=is_large), narrowest, most=height)
             if rows is not None:
                 return rows
     return _squeezed(plain, width, height, is_rich)
