@@ -46,6 +46,7 @@ def load(
     if not world.diagnostics:
         world.diagnostics += secrecy.chance_in_views(world.book)
         world.diagnostics += secrecy.secrets_in_forms(world.book) if strict else ()
+        world.diagnostics += world.doubts if strict else ()
     if world.diagnostics:
         raise RulesError(world.diagnostics)
     return world.book

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dirtyaces_tui.language import syntax, types
 from dirtyaces_tui.language.coercion import as_list, as_number, coerce, mismatch, required
-from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.language.types import FLAG, NUMBER, Type, comparable, list_of, unify
@@ -22,7 +23,7 @@ _PATH_FROM_IT = re.compile(r"it(\.\w+)*")
 def operate(formula: Formula, written: syntax.Operation, hint: Type | None) -> Node:
     place, operator, operands = written
     if formula.scope.hides_it and operator in _COMPARISONS:
-        _check_one_it(operands, place)
+        formula.world.doubts += _two_meanings_of_it(operands, place)
     match operator:
         case "and" | "or" | "negate":
             purpose = "`not`" if operator == "negate" else f"`{operator}`"
@@ -61,11 +62,13 @@ def operate(formula: Formula, written: syntax.Operation, hint: Type | None) -> N
     return Node("list", list_of(type), place, members)
 
 
-def _check_one_it(operands: tuple[syntax.Expression, ...], place: Place) -> None:
+def _two_meanings_of_it(
+    operands: tuple[syntax.Expression, ...], place: Place
+) -> Iterator[Diagnostic]:
     """In `best(players, count(players where it.vote = it))`, one `it` was meant as the outer."""
     one, other = (each.place.text for each in operands)
     if all(map(_PATH_FROM_IT.fullmatch, (one, other))) and (one == other or "it" in (one, other)):
-        raise Mistake(
+        yield Diagnostic(
             place,
             "Both of these are the inner `it`, which hides the `it` around it.",
             "Give the inner formula a name, and pass it the outer `it`: with "

@@ -45,6 +45,8 @@ class World:
     broken_fields: set[str] = field(factory=set)
     broken_steps: set[str] = field(factory=set)
     diagnostics: list[Diagnostic] = field(factory=list)
+    # Almost surely mistakes, but the rules can run, so a saved table is not shut for them.
+    doubts: list[Diagnostic] = field(factory=list)
     steps_left: int = limits.CHECKING_STEPS
 
     @contextmanager

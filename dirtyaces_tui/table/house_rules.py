@@ -85,7 +85,8 @@ def checked_file(table: Table, data: bytes) -> Listing:
     source = Source(f"{listing.name[:60]}.rules", source.text)
     header, game = parse(source).header, table.rules.game.name
     if header and (header.base or header.name) != game:
-        fix = f'Start it with `variant {header.name} of {game} "My Rule"`.'
+        other = header.base or header.name
+        fix = f"This file needs a table of `{other}`. A variant for this one says `of {game}`."
         place = (header.base or header.name).place
         raise RulesError([Diagnostic(place, f"This table plays `{game}`.", fix)])
     return Listing(listing.name, listing.base, listing.title, listing.help, (source,))

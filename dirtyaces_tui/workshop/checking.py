@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from attrs import define, field
 
+from dirtyaces_tui.engine.examples import run_example
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.language.diagnostics import RulesError, counted
 from dirtyaces_tui.language.library import Listing, NotFound
 from dirtyaces_tui.language.source import Place
-from dirtyaces_tui.workshop.examples import run_example
 from dirtyaces_tui.workshop.notes import blank_notes
 from dirtyaces_tui.workshop.targets import Desk
 

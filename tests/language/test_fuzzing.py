@@ -12,6 +12,7 @@ import pytest
 
 from dirtyaces_tui.engine.commands import write_command
 from dirtyaces_tui.engine.errors import Fault
+from dirtyaces_tui.engine.examples import run_example
 from dirtyaces_tui.engine.explaining import explain_fault
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.engine.previews import preview
@@ -22,7 +23,6 @@ from dirtyaces_tui.language.decoding import read_source
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.functions import FUNCTIONS
 from dirtyaces_tui.language.library import sources_of
-from dirtyaces_tui.workshop.examples import run_example
 from tests.support.games import every_target, random_move, reloaded, saved, started
 
 TARGETS = every_target()

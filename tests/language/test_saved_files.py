@@ -6,13 +6,13 @@ import unicodedata
 
 import pytest
 
+from dirtyaces_tui.engine.examples import run_example
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.engine.viewing import Viewer
 from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.decoding import read_source
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Library
-from dirtyaces_tui.workshop.examples import run_example
 from tests.support.games import started
 
 CLEAN = """\

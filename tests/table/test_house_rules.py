@@ -9,7 +9,7 @@ import pytest
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.phrases import plain
-from dirtyaces_tui.table import shelf
+from dirtyaces_tui.table import shelf, trials
 from tests.support.tables import (
     TEST_RULES,
     best_move,
@@ -228,3 +228,26 @@ async def test_a_real_game_comes_whole_through_a_change_at_any_point(room, game)
     state = dee.table.game.state
     assert Counter(card for pile in state.piles() for card in pile.cards) == Counter(state.cards)
     assert changes > 5
+
+
+@pytest.mark.parametrize(
+    ("line", "seconds", "remark"),
+    [
+        ("expect ann.luck = 7", 60, ""),
+        ("expect ann.luck = 9", 60, 'Its example "lucky" fails'),
+        ("expect ann.lucc = 7", 60, "Its examples cannot run. mine.rules:7:"),
+        ("expect ann.luck = 7", 0, "There was no time"),
+    ],
+)
+async def test_an_upload_goes_live_and_says_if_an_example_fails(
+    parlour, monkeypatch, line, seconds, remark
+):
+    monkeypatch.setattr(trials, "SECONDS", seconds)
+    example = f'example "lucky"\n  seat dee: dealer\n  seat ann: player\n  {line}\n'
+    live, _, rest = plain((await upload(parlour[0], LUCK + example)).text).partition(".")
+    assert live.startswith("Mine is live")
+    assert rest.strip().startswith(remark) and bool(rest) == bool(remark)
+
+
+async def test_a_file_of_another_game_is_sent_to_a_table_of_its_own(parlour):
+    assert "needs a table of `duel`" in page(await upload(parlour[0], LUCK, game="duel"))

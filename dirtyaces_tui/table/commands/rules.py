@@ -13,6 +13,7 @@ from dirtyaces_tui.table.commands.arriving import split_options
 from dirtyaces_tui.table.commands.registry import Turn, command, misused, switched
 from dirtyaces_tui.table.shelf import RuleSet
 from dirtyaces_tui.table.table import Table
+from dirtyaces_tui.table.trials import remark_on_examples
 from dirtyaces_tui.table.views import Reply
 
 _KEEPER = "Running the table"
@@ -149,15 +150,20 @@ async def upload(turn: Turn, data: bytes) -> Reply:
     if len(table.own_rules) > table.limits.rule_files:
         why = f"A table keeps at most {table.limits.rule_files} files of its own. /forget one."
         raise Refusal("limit", why)
+    remark = await table.shelf.off_loop(lambda: remark_on_examples(wanted.game, listing))
     if wanted == table.rules:
-        return Reply.saying(f"{listing.title} is already live, in version {wanted.version}.")
+        return Reply.saying(
+            f"{listing.title} is already live, in version {wanted.version}.{remark}"
+        )
     if house_rules.is_asking(table):
         is_live = any(each.name == listing.name for each in table.rules.listings)
         later = "/table accept" if is_live else f"/variant {listing.name} on"
         turn.change.announce(f"{turn.name} has written {listing.title}. It is not in force yet.")
-        return Reply.saying(f"It is saved, but not live. {house_rules.QUESTION_OPEN} Then: {later}")
+        return Reply.saying(
+            f"It is saved, but not live.{remark} {house_rules.QUESTION_OPEN} Then: {later}"
+        )
     await house_rules.switch(turn.change, wanted, {}, turn.name)
-    return Reply.saying(f"{listing.title} is live, in version {wanted.version}.")
+    return Reply.saying(f"{listing.title} is live, in version {wanted.version}.{remark}")
 
 
 def files_of(table: Table) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from dirtyaces_tui.engine.commands import split_command
 from dirtyaces_tui.engine.errors import Fault, Refusal
@@ -33,11 +33,15 @@ def run_example(
     example: Example,
     ran: set[Routine] | None = None,
     blanks: list[Place] | None = None,
+    before_line: Callable[[], object] = lambda: None,
 ) -> str | None:
-    """Why it fails, or None. `ran` gathers the routines run, and `blanks` each `Told.blanks`."""
+    """Why it fails, or None. `ran` gathers the routines run, and `blanks` each `Told.blanks`.
+
+    A caller with little time can raise from `before_line`.
+    """
     trial = _Trial(program, set() if ran is None else ran, [] if blanks is None else blanks)
     try:
-        trial.run(example.lines)
+        trial.run(example.lines, before_line)
     except _Failure as failure:
         return "\n".join([f'Example "{example.title}" fails.', str(failure), *trial.remarks()])
     return None
@@ -52,14 +56,15 @@ class _Trial:
         self._frame: Frame = {}
         self._last: Outcome | None = None
 
-    def run(self, lines: tuple[Node, ...]) -> None:
+    def run(self, lines: tuple[Node, ...], before_line: Callable[[], object]) -> None:
         try:
             self._game = Game.new(self._program, SEED)
         except Fault as fault:
             raise _Failure(Diagnostic(fault.place, fault.message, fault.fix).render()) from None
-        lines = self._choose_settings(lines)
+        lines = self._choose_settings(lines, before_line)
         starts_itself = not any(_is_start(line) for line in lines)
         for line, following in zip(lines, [*lines[1:], None], strict=True):
+            before_line()
             try:
                 if starts_itself and line.operation != "seat" and not self._game.state.started:
                     self._note(self._game.start())
@@ -85,7 +90,9 @@ class _Trial:
         for routine in sorted(self._ran, key=lambda routine: routine.key):
             yield from (each.render() for each in early_reads(routine))
 
-    def _choose_settings(self, lines: tuple[Node, ...]) -> tuple[Node, ...]:
+    def _choose_settings(
+        self, lines: tuple[Node, ...], before_line: Callable[[], object]
+    ) -> tuple[Node, ...]:
         """Settings that are set before anything else hold from the start, as at a real table."""
         opening = []
         for line in lines:
@@ -97,6 +104,7 @@ class _Trial:
                 break
         try:
             for line in opening:
+                before_line()
                 self._arrange(line)
             names = [line.children[0].value.name for line in opening]
             chosen = {name: self._game.state.settings[name] for name in names}
