@@ -73,12 +73,12 @@ class _Thinking:
         best: list[tuple[int, Move]] = []
         others = []
         for opening in self._game.openings(seat):
-            if opening.awaited:
-                best += self._best(opening)
-            else:
+            if not opening.awaited:
                 others.append(opening)
-        if not best and not others:
-            return None
+            elif not opening.is_plainly_shut(self._run):
+                best += self._searched(opening)
+        if not others and len(best) < 2:
+            return Decision(best[0][1], best[0][0], True) if best else None
         awaited = bool(best)
         top = max([score for score, _ in best]) if best else 0
         for opening in others:
@@ -93,9 +93,10 @@ class _Thinking:
         return Decision(self._random.choice(moves), top, awaited)
 
     def _best(self, opening: Opening) -> list[tuple[int, Move]]:
+        return [] if opening.is_plainly_shut(self._run) else self._searched(opening)
+
+    def _searched(self, opening: Opening) -> list[tuple[int, Move]]:
         run = self._run
-        if opening.is_plainly_shut(run):
-            return []
         run.fuel = given = min(limits.STEPS, self._fuel)
         found = Search(run, opening, self._random).scored()
         self._fuel -= given - run.fuel

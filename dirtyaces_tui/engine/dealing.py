@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from dirtyaces_tui.engine.compiler import Compiler, compiles
 from dirtyaces_tui.engine.control import call
 from dirtyaces_tui.engine.errors import Fault
@@ -21,8 +19,11 @@ def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
     if target.owner.removed:
         message = f"Cards are moved to a {target.owner.kind.name} that has been removed."
         raise Fault(place, message, "Remove it afterwards.")
-    moving = dict.fromkeys(cards)
     run.spend(len(cards) + len(target.cards) // 16, place)
+    if len(cards) == 1:
+        _move_one(run, cards[0], target, place)
+        return
+    moving = dict.fromkeys(cards)
     sources = {card.pile: NOBODY for card in moving}
     if run.keeps_secrets:
         sources = {pile: run.pile_readers(pile) for pile in sources}
@@ -37,17 +38,27 @@ def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
         card.pile = target
 
 
+def _move_one(run: Run, card: Card, target: Pile, place: Place) -> None:
+    """The same, with less to gather, for what most moves are."""
+    source = card.pile
+    if run.keeps_secrets and (readers := run.pile_readers(source)):
+        run.seen[card] = run.seen.get(card, NOBODY) | readers
+    run.spend(len(source.cards) // 4, place)
+    run.arrange(source, [other for other in source.cards if other is not card])
+    run.arrange(target, [*target.cards, card])
+    card.pile = target
+
+
 @compiles("move")
 def _move(compiler: Compiler, node: Node) -> Evaluate:
     cards_of, target = compiler.children(node)
     place = node.children[0].place
 
     def move(run: Run, frame: Frame) -> None:
-        cards: list[Any] = [
-            card_with(run, card, place) if type(card) is Face else card
-            for card in cards_of(run, frame)
-            if card is not None
-        ]
+        cards = []
+        for card in cards_of(run, frame):
+            if card is not None:
+                cards.append(card_with(run, card, place) if type(card) is Face else card)
         move_cards(run, cards, target(run, frame), node.place)
 
     return move

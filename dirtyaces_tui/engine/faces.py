@@ -11,8 +11,7 @@ RANK_LETTERS = dict(zip(RANKS, [*map(str, range(2, 11)), *"JQKA"], strict=True))
 class Face:
     """One of 53 faces. It equals any card that bears it, whichever deck that card is from."""
 
-    __slots__ = ("code", "face", "order", "rank", "suit", "value")
-    # Among a choice's options, it comes before the cards that bear it.
+    __slots__ = ("code", "face", "order", "rank", "sort_key", "suit", "value")
     id = -1
 
     def __init__(self, rank: str, suit: str | None) -> None:
@@ -22,6 +21,8 @@ class Face:
         self.value = RANKS.index(rank) + 2 if suit else 0
         self.code = RANK_LETTERS[rank] + suit[0].upper() if suit else "JOKER"
         self.order = (SUITS.index(suit) if suit else len(SUITS)) * 100 + self.value
+        # Among a choice's options it comes before the cards that bear it, and they come by id.
+        self.sort_key = self.order << 20
 
     def __eq__(self, other: object) -> bool:
         return getattr(other, "face", None) is self

@@ -6,7 +6,7 @@ Between moves no Python frame holds the game's place; the questions and the queu
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from dirtyaces_tui.engine.commands import read_command
@@ -47,6 +47,7 @@ class Game:
         self.steps_taken = 0
         self._look: Look | None = None
         self._stop_level: int | None = None
+        self._usual_openings: dict[tuple[int, str], list[Opening]] = {}
 
     @classmethod
     def new(cls, program: Program, seed: str, settings: dict[str, Any] | None = None) -> Game:
@@ -60,8 +61,16 @@ class Game:
         self._look = Look(self.state, self.program.dependants, self._look)
         return self._look.memory
 
-    def openings(self, seat: Seat) -> list[Opening]:
-        return openings(self.program, self.state, seat)
+    def openings(self, seat: Seat) -> Sequence[Opening]:
+        state = self.state
+        if state.questions or state.finished or not state.started:
+            return openings(self.program, state, seat)
+        key = seat.id, state.table.fields["phase"]
+        found = self._usual_openings.get(key)
+        # A state that was restored has new seats.
+        if not found or found[0].seat is not seat:
+            found = self._usual_openings[key] = openings(self.program, state, seat)
+        return found
 
     def add_seat(self, role: str, name: str) -> Outcome:
         state, most = self.state, self.program.book.roles[role].most
@@ -108,7 +117,8 @@ class Game:
             if question:
                 self.drop(question)
             if choices is not None:
-                frame = (question.frame if question else {}) | choices | {form.me: seat}
+                frame = question.frame | choices if question else choices.copy()
+                frame[form.me] = seat
                 if run.keeps_secrets:
                     run.seen = dict.fromkeys(cards_in(choices), seat.bit)
                 call(run, form.routine, frame, form.routine.place)

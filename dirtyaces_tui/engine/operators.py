@@ -41,6 +41,15 @@ def _arithmetic(compiler: Compiler, node: Node) -> Evaluate:
             return result
         raise past_limit(node.place, "for a number", most)
 
+    def add_constant(run: Run, frame: Frame) -> int:
+        result: int = left(run, frame) + step
+        if -most <= result <= most:
+            return result
+        raise past_limit(node.place, "for a number", most)
+
+    if node.operation in ("+", "-") and node.children[1].operation == "constant":
+        step = work(0, node.children[1].value)
+        return add_constant
     return calculate
 
 
@@ -86,6 +95,10 @@ def _negate(compiler: Compiler, node: Node) -> Evaluate:
     if node.children[0].operation == "cards":
         (pile,) = compiler.children(node.children[0])
         return lambda run, frame: not pile(run, frame).cards
+    inner = node.children[0]
+    if inner.operation == "empty" and inner.children[0].operation == "cards":
+        (pile,) = compiler.children(inner.children[0])
+        return lambda run, frame: len(pile(run, frame).cards) > 0
     (value,) = compiler.children(node)
     return lambda run, frame: not value(run, frame)
 

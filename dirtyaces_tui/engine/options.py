@@ -25,7 +25,7 @@ class Unfit(Exception):
     """What was typed is not an answer to this choice; the message says why."""
 
 
-_card_order = attrgetter("face.order", "id")
+_card_order = attrgetter("sort_key")
 
 
 def _pile_order(pile: Pile) -> tuple[str, int, str, str]:

@@ -47,7 +47,7 @@ class Seat(Thing):
 
 
 class Card(Thing):
-    __slots__ = ("deck", "face", "pile", "rank", "suit", "value")
+    __slots__ = ("deck", "face", "pile", "rank", "sort_key", "suit", "value")
     pile: Pile
 
     def __init__(self, id: int, kind: Kind, deck: str, face: Face) -> None:
@@ -55,6 +55,7 @@ class Card(Thing):
         self.deck = deck
         self.face = face
         self.rank, self.suit, self.value = face.rank, face.suit, face.value
+        self.sort_key = face.sort_key + 1 + id
 
 
 class Pile:
@@ -106,7 +107,7 @@ def readers_among(seats: list[Seat]) -> int:
 def cards_in(value: Any) -> list[Card]:
     if type(value) is Card:
         return [value]
-    if isinstance(value, list | dict):
+    if isinstance(value, (list, dict)):
         items = value.values() if isinstance(value, dict) else value
         return [card for item in items for card in cards_in(item)]
     return []
@@ -120,7 +121,7 @@ def size_of(value: Any) -> int:
         size += 1
         if isinstance(value, str):
             size += len(value) // limits.LETTERS_A_STEP
-        elif isinstance(value, list | dict):
+        elif isinstance(value, (list, dict)):
             waiting += value.values() if isinstance(value, dict) else value
     return size
 

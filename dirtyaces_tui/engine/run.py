@@ -100,7 +100,7 @@ class Run:
         self.depth += 1
 
     def cards_in(self, value: Any, place: Place) -> list[Card]:
-        if isinstance(value, list | dict):
+        if isinstance(value, (list, dict)):
             self.spend(size_of(value) // 4, place)
         return cards_in(value)
 
@@ -203,7 +203,9 @@ class Run:
         return value
 
     def visible(self, pile: Pile) -> list[Any]:
-        if not self.reader or not pile.cards or self.is_among(self.pile_readers(pile)):
+        if not self.reader or not pile.cards:
+            return pile.cards
+        if self.is_among(pile.readers or self.pile_readers(pile)):
             return pile.cards
         self.fuel -= len(pile.cards)
         sees, peeked = self.sees, self.peeked
@@ -212,6 +214,6 @@ class Run:
 
 def _holds_backs(value: Any) -> bool:
     """A back belongs to the run that made it."""
-    if isinstance(value, list | dict):
+    if isinstance(value, (list, dict)):
         return any(map(_holds_backs, value.values() if isinstance(value, dict) else value))
     return type(value) is Back

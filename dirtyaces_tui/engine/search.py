@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles
-from dirtyaces_tui.engine.domains import LISTABLE, Domain
+from dirtyaces_tui.engine.domains import LISTABLE, Domain, One
 from dirtyaces_tui.engine.errors import Fault, Refusal, too_deep
 from dirtyaces_tui.engine.forms import UNSET, Move, Objection, Opening, Pick, default_of, follow
 from dirtyaces_tui.engine.openings import opening_if_any
@@ -36,11 +36,10 @@ class Found:
 class Search:
     """Depth first, defaults first. A failed check sends it straight back to a choice it reads."""
 
-    gave_up = False
-    _varied = 0
-    _scoring = False
-    _tries = _MOST_TRIES
-    _obstacle: Objection | Pick | None = None
+    __slots__ = (
+        *("_fixed", "_form", "_least_fuel", "_obstacle", "_opening", "_random", "_run"),
+        *("_scoring", "_shuffles", "_tries", "_varied", "found", "gave_up"),
+    )
 
     def __init__(self, run: Run, opening: Opening, random: Random | None = None) -> None:
         self.found: list[Found] = []
@@ -48,6 +47,10 @@ class Search:
         self._random = random
         self._shuffles = random is not None
         self._fixed: dict[str, Any] = {}
+        self.gave_up = self._scoring = False
+        self._varied = 0
+        self._tries = _MOST_TRIES
+        self._obstacle: Objection | Pick | None = None
         self._least_fuel = run.fuel // 2
 
     def any(self, fixed: dict[str, Any] | None = None) -> bool:
@@ -105,8 +108,11 @@ class Search:
                 return line.depends
             if type(line) is Pick:
                 return self._choose(index, line, domain, frame, quota, departures)
-        choices = {pick.key: frame[pick.key] for pick in self._form.picks}
-        self.found.append(Found(Move(self._opening, choices), self._score(frame), departures))
+        choices = {}
+        for pick in self._form.picks:
+            choices[pick.key] = frame[pick.key]
+        score = self._score(frame) if self._scoring else 0
+        self.found.append(Found(Move(self._opening, choices), score, departures))
         return _FOUND
 
     def _choose(
@@ -114,7 +120,12 @@ class Search:
     ) -> int:
         run, varied = self._run, self._varied & pick.bit
         default = default_of(run, pick, frame, domain) if pick.has_default else UNSET
-        candidates = self._candidates(pick, domain, default)
+        candidates: Iterable[Any]
+        if type(domain) is One and default is UNSET and not self._fixed:
+            # The commonest choice of all, and one with nothing to sift.
+            candidates = self._all_of(domain)
+        else:
+            candidates = self._candidates(pick, domain, default)
         share = quota
         if varied:
             candidates = list(itertools.islice(candidates, LISTABLE))
@@ -149,11 +160,8 @@ class Search:
             return
         if default is not UNSET:
             yield default
-        others = domain.candidates(self._dice)
-        if self._shuffles and domain.listable:
-            others = _in_any_order(list(others), self._dice())
-        for other in others:
-            if isinstance(other, list | dict):
+        for other in self._all_of(domain):
+            if isinstance(other, (list, dict)):
                 self._run.fuel -= len(other)
                 if self._run.fuel < self._least_fuel:
                     self.gave_up = True
@@ -161,14 +169,18 @@ class Search:
             if default is UNSET or other != default:
                 yield other
 
+    def _all_of(self, domain: Domain) -> Iterable[Any]:
+        every = domain.candidates(self._dice)
+        if self._shuffles and domain.listable:
+            return _in_any_order(list(every), self._dice())
+        return every
+
     def _dice(self) -> Random:
         # A fixed seed, so that equal views give equal moves.
         self._random = self._random or Random(0)
         return self._random
 
     def _score(self, frame: Frame) -> int:
-        if not self._scoring:
-            return 0
         scores: list[int] = []
         self._run.advice = scores
         try:
