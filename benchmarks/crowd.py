@@ -65,6 +65,11 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
         f"{seats} seats: share of one core",
         f"{work / elapsed:.0%}, for {len(seconds):,} moves in {elapsed:.0f} s",
     )
+    cost = work / len(seconds)
+    yield Finding(
+        f"{seats} seats: processor time a move, typing and logins included",
+        f"{milliseconds(cost)}, so {PERIOD / cost:.0f} tables fill a core",
+    )
 
 
 async def _evening(
