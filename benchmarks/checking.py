@@ -1,9 +1,11 @@
 """How long a rule author waits for `dirtyaces check`, at first and after each save."""
 
 import asyncio
+import os
 import subprocess
 import time
 from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -18,11 +20,17 @@ async def checking(bench: Bench) -> AsyncIterator[Finding]:
     path = bench.folder / "my_sleeve.rules"
     text = _VARIANT.read_text().replace("variant ace_up_my_sleeve", "variant my_sleeve")
     whole, again = [], []
+    # An installed program has its bytecode, even where a checkout is told to write none.
+    installed = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    installed["PYTHONPYCACHEPREFIX"] = str(bench.folder / "bytecode")
+    once = partial(subprocess.run, env=installed, check=True, stdout=subprocess.DEVNULL)
+    path.write_text(text)
+    once([DIRTYACES, "check", path])
     # The file is new every time, as it is to an author, so no cache can know it.
     for turn in range(bench.samples(7, 3)):
         path.write_text(f"{text}\ndefine checked = {turn}\n")
         began = time.perf_counter()
-        subprocess.run([DIRTYACES, "check", path], check=True, stdout=subprocess.DEVNULL)
+        once([DIRTYACES, "check", path])
         whole.append(time.perf_counter() - began)
     watcher = PipeClient([DIRTYACES, "check", "--watch", path])
     try:

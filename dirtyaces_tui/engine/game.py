@@ -29,6 +29,8 @@ from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.rulebook import Routine, Rulebook
 
+_FEW_LAYERS = 3
+
 
 class Outcome(NamedTuple):
     told: list[Told]
@@ -221,10 +223,12 @@ class Game:
         return False
 
 
-def compile_rules(book: Rulebook) -> Program:
+def compile_rules(book: Rulebook, *, playable: bool = True) -> Program:
     """Also lays the game out once, since a default or a deck can only fail by being worked out."""
+    # Play can only fail to compile by its depth, when many layers each hold the last as `previous`.
+    playable = playable or any(len(each.notes) > _FEW_LAYERS for each in book.actions.values())
     try:
-        program = Program(book)
+        program = Program(book, playable=playable)
         game = Game.new(program, "")
         for role in book.roles:
             if game.steps_taken < limits.STEPS:

@@ -206,7 +206,7 @@ def _matching(
 
 def _looks_for(run: Run, sought: Any, items: list[Any], node: Node) -> None:
     """Whoever sees a card knows which lists hold it. To find a face, each card must be seen."""
-    is_large = isinstance(sought, list | dict | str)
+    is_large = isinstance(sought, (list, dict, str))
     run.spend(len(items) * (size_of(sought) if is_large else 1) // 4, node.place)
     if run.traced is not None:
         run.traced += (

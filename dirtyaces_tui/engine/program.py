@@ -20,7 +20,8 @@ _OPERATIONS = (dealing, effects, lists, operators, reading, search)
 
 
 class Program:
-    def __init__(self, book: Rulebook) -> None:
+    def __init__(self, book: Rulebook, *, playable: bool = True) -> None:
+        """One that is not `playable` can only lay a game out and seat people at it."""
         self.book = book
         compiler = self.compiler = Compiler(book)
         compile, metered = compiler.compile, compiler.metered
@@ -55,6 +56,14 @@ class Program:
             name: [(compile(part.copies), part) for part in parts]
             for name, parts in book.decks.items()
         }
+        if playable:
+            self._compile_play()
+        compiler.finish()
+        self._actions: dict[tuple[str, str], dict[str, Form]] = {}
+
+    def _compile_play(self) -> None:
+        book, compiler = self.book, self.compiler
+        compile, metered = compiler.compile, compiler.metered
         asked = (*book.actions.values(), *book.questions.values())
         self.forms = {routine: Form(compiler, routine) for routine in asked}
         self.invites_cutting_in = any(
@@ -80,8 +89,6 @@ class Program:
             *asked,
         ):
             compiler.body(routine)
-        compiler.finish()
-        self._actions: dict[tuple[str, str], dict[str, Form]] = {}
 
     @cached_property
     def dependants(self) -> Dependants:

@@ -28,6 +28,21 @@ class AlreadyReported(Exception):
     """This line depends on one that was wrong, so there is nothing new to say."""
 
 
+class _Reporting:
+    """Notes a mistake and goes on. It is around every line, where a generator would be slow."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, Mistake):
+            self._world.report(error)
+        return isinstance(error, (Mistake, AlreadyReported))
+
+
 @define
 class World:
     """What the whole game declares, filled in as checking goes."""
@@ -49,14 +64,8 @@ class World:
     doubts: list[Diagnostic] = field(factory=list)
     steps_left: int = limits.CHECKING_STEPS
 
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except Mistake as mistake:
-            self.report(mistake)
-        except AlreadyReported:
-            pass
+    def reporting(self) -> _Reporting:
+        return _Reporting(self)
 
     def report(self, mistake: Mistake) -> None:
         if mistake.diagnostic not in self.diagnostics:

@@ -42,11 +42,11 @@ class Type:
 
     @property
     def innermost(self) -> Type:
-        return self.item.innermost if self.is_collection else self
+        return self.parts[-1].innermost if self.parts else self
 
     @property
     def depth(self) -> int:
-        return 1 + self.item.depth if self.is_collection else 0
+        return 1 + self.parts[-1].depth if self.parts else 0
 
     def __str__(self) -> str:
         """As a message names it."""
@@ -120,7 +120,9 @@ def fits(actual: Type, expected: Type) -> bool:
         return not set(actual.members).isdisjoint(expected.members)
     if actual.kind == "seat":
         return not actual.name or expected.name in ("", actual.name)
-    return actual.name == expected.name and all(map(fits, actual.parts, expected.parts))
+    if actual.name != expected.name:
+        return False
+    return not actual.parts or all(map(fits, actual.parts, expected.parts))
 
 
 def unify(first: Type, second: Type) -> Type | None:

@@ -43,7 +43,7 @@ def check(
         if target.game in broken:
             continue
         try:
-            program = compile_rules(target.load(examples=True))
+            program = compile_rules(target.load(examples=True), playable=run_examples)
         except RulesError as error:
             diagnostics += error.diagnostics
             broken |= set() if target.variants else {target.game}

@@ -84,7 +84,8 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
 
     def note(outcome: Outcome) -> None:
         ran.update(outcome.trail)
-        blanks.update((place, None) for told in outcome.told for place in told.blanks)
+        for told in outcome.told:
+            blanks.update(dict.fromkeys(told.blanks))
         if conditions.keeps_story:
             result.story.extend(f"    {plain(told.whole)}" for told in outcome.told)
 

@@ -125,3 +125,16 @@ example "arranged"
   expect pot = 107
 """
     assert desk("test tiny.rules", {"tiny.rules": rules}).output == "tiny: 1 example passed\n"
+
+
+def test_a_default_that_fails_through_a_formula_is_found_without_compiling_play(desk):
+    rules = """
+        game small "Small"
+        role player: 2 seats
+        define share(ways: number) = 6 / ways
+        each player has
+          coins: number = share(0)
+    """
+    checked, tested = desk("check small.rules", {"small.rules": rules}), desk("test small.rules")
+    assert "nothing divides by 0" in checked.output
+    assert checked.output == tested.output
