@@ -178,7 +178,7 @@ def _each(compiler: Compiler, node: Node) -> Evaluate:
 def _matching(
     compiler: Compiler, node: Node, items_of: Evaluate, each: Evaluate
 ) -> Evaluate | None:
-    """A quick way for the commonest test of all, as in `hand where it.suit is trump`."""
+    """A quick way for the commonest test of all, as in `hand where it.suit is led`."""
     test = node.children[1]
     if node.operation not in ("where", "any") or test.operation != "same":
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from lark import Token
+from lark import Token, UnexpectedToken
 from lark.lark import PostLex
 
 from dirtyaces_tui.language import limits
@@ -25,7 +25,10 @@ class Layout(PostLex):
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         margins = [""]
         brackets: list[Token] = []
+        last = None
         for token in stream:
+            _check_apart(last, token)
+            last = token
             if token.type == "_NL":
                 if not brackets:
                     yield token
@@ -42,6 +45,12 @@ class Layout(PostLex):
             yield token
         if brackets:
             raise _unclosed(brackets[-1])
+
+
+def _check_apart(last: Token | None, token: Token) -> None:
+    """Where no name can stand the lexer finds a keyword in any word, such as `do` in `double`."""
+    if last and last.end_pos == token.start_pos and last.isalpha() and token[0].isalnum():
+        raise UnexpectedToken(last, {last.type})
 
 
 def too_deep(offset: int) -> LayoutError:

@@ -225,7 +225,14 @@ class Visit:
         async with self.turn() as turn:
             if turn.seat is None:
                 raise Refusal("role", "You are watching. To take a free seat: /table sit")
-            await playing.play(turn.change, turn.seat, line, self.person.id)
+            try:
+                await playing.play(turn.change, turn.seat, line, self.person.id)
+            except Refusal as refusal:
+                name = split_command(line)[0]
+                if name not in COMMANDS or refusal.reason not in ("role", "phase", "question"):
+                    raise
+                advice = words(f" For the table's own command: /table {name}")
+                raise Refusal(refusal.reason, refusal.why + advice) from None
         return Reply()
 
     # Looking

@@ -24,6 +24,10 @@ class Story:
         self.missed = range(0)
         self.unread = 0
         self._is_latest = True
+        # The row at the head of a column, named as `anchor` names one.
+        self._head: tuple[int, int] | None = None
+        # The first of the lines that came last, which a column's jump must keep in sight.
+        self._arrived = 0
 
     async def open(self) -> None:
         await self.follow(reload=True)
@@ -36,6 +40,7 @@ class Story:
         self.anchor, self.unread, self._is_latest = None, 0, True
 
     def add(self, news: list[Line]) -> None:
+        self._arrived = news[0].number if news else self._arrived
         for line in news:
             if line.kind == "retraction":
                 gone = line._replace(number=int(line.detail), kind="retracted")
@@ -50,6 +55,18 @@ class Story:
 
     def rows(self, height: int, draw: Draw) -> list[Row]:
         return [row for _, _, row in self._upwards(height, draw)][::-1]
+
+    def column(self, height: int, draw: Draw) -> list[Row]:
+        """From the top down. When full it jumps, since scrolling would resend it with each line."""
+        rows = self._upwards(height, draw)
+        places = [(number, below) for number, below, _ in rows]
+        count = len(rows)
+        if self.anchor is None and self._head in places:
+            count = places.index(self._head) + 1
+        elif self.anchor is None and count == height:
+            count = max(height * 2 // 3, sum(number >= self._arrived for number, _ in places))
+        self._head = places[count - 1] if places else None
+        return [row for _, _, row in rows[:count]][::-1]
 
     async def scroll_up(self, by: int, height: int, draw: Draw) -> None:
         if len(self._upwards(by + height, draw)) < by + height and self.lines:

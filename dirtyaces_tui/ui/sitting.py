@@ -26,6 +26,8 @@ class Page:
 
     def __init__(self, paragraphs: list[Paragraph], at_end: bool = False) -> None:
         self.paragraphs = paragraphs
+        # About rules that did not load, and so out of date once they change.
+        self.is_complaint = False
         self.top = 10**9 if at_end else 0
 
 
@@ -69,6 +71,8 @@ class Sitting:
             await self.refresh_draft()
             return False
         self.story.add(await visit.news())
+        if before and before.notice != view.notice and self.page and self.page.is_complaint:
+            self.page = None
         newly_awaited = self.is_awaited and not was_awaited
         if (
             before is None
@@ -180,6 +184,7 @@ class Sitting:
             self.page = Page(
                 reply.page, at_end=reply.page[-1].style == "line" or "lines" in reply.data
             )
+            self.page.is_complaint = not reply.ok
         elif reply.text and reply.request != "edit":
             self.message = Message(reply.text, "bright" if reply.ok else "wrong")
 

@@ -38,7 +38,7 @@ def only_new_garbage():
 
 
 @pytest.mark.parametrize(
-    ("screens", "most_bytes"), [("dirty_aces", 4500), ("dust_devils", 3000)], indirect=["screens"]
+    ("screens", "most_bytes"), [("dirty_aces", 3000), ("dust_devils", 3000)], indirect=["screens"]
 )
 async def test_a_move_costs_few_bytes_and_leaves_few_cycles(screens, most_bytes):
     moves, sent = list(script(screens[0].visit.table, MOVES)), []

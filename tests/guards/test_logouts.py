@@ -5,7 +5,7 @@ import asyncio
 from benchmarks.findings import Bench
 from benchmarks.servers import Real
 from benchmarks.tables import prepare
-from tests.support.ssh import PATIENCE
+from dirtyaces_server.garbage import CHECK_SECONDS
 
 
 async def test_the_server_frees_every_app_by_itself(tmp_path):
@@ -16,6 +16,9 @@ async def test_the_server_frees_every_app_by_itself(tmp_path):
         polite.send(b"\x11")
         await polite.ends()
         cut_off.close()
-        async with asyncio.timeout(PATIENCE):
-            while server.inside().apps:
-                await asyncio.sleep(2)
+        # Counting is itself work, so the server is left a whole quiet spell between counts.
+        for _ in range(4):
+            await asyncio.sleep(2 * CHECK_SECONDS + 1)
+            if not (alive := server.inside().apps):
+                break
+        assert alive == 0

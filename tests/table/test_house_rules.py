@@ -251,3 +251,14 @@ async def test_an_upload_goes_live_and_says_if_an_example_fails(
 
 async def test_a_file_of_another_game_is_sent_to_a_table_of_its_own(parlour):
     assert "needs a table of `duel`" in page(await upload(parlour[0], LUCK, game="duel"))
+
+
+async def test_accepting_says_when_the_tables_own_file_hides_the_hosts(hosted):
+    dee, _ = await hosted.table("parlour tip", "dee", "ann")
+    assert (await dee.upload(TIP.format(20).encode())).ok
+    assert "own tip hides the host's" in await refusal(dee, "/accept")
+
+
+async def test_a_refused_action_with_a_commands_name_points_to_the_command(open_room):
+    dee, _ = await open_room().table("dirty_aces", "dee", "ann")
+    assert "/table accept" in await refusal(dee, "/accept")

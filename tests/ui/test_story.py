@@ -207,3 +207,15 @@ async def test_random_keys_and_clicks_crash_no_screen(seated, game):
         await window.press("escape", "escape", "escape", "escape")
         await window.enter("/ooc Still here.")
         assert "Still here." in window.text
+
+
+async def test_a_story_column_always_shows_the_latest_line_and_seldom_moves(pair):
+    dee, ann = pair
+    await ann.resize(120, 40)
+    tops = []
+    for number in range(60):
+        await chatter(dee, [number])
+        await ann.settle()
+        assert lines_shown(ann)[-1] == number
+        tops.append(lines_shown(ann)[0])
+    assert 2 < len(set(tops)) < 8

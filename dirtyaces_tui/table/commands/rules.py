@@ -113,7 +113,16 @@ async def accept(turn: Turn, rest: str) -> None:
     await turn.visit.lobby.reread_rules()
     if problems := house_rules.unreadable(turn.table):
         raise RulesError(problems)
-    await _switch(turn, house_rules.newest(turn.table), {})
+    table, newest = turn.table, house_rules.newest(turn.table)
+    hosted = {each.name for each in table.shelf.library.variants_of(newest.game.name)}
+    hidden = [each.name for each in newest.variants if each.name in hosted & set(table.own_rules)]
+    if hidden and newest == table.rules:
+        raise Refusal(
+            "rules",
+            f"This table's own {hidden[0]} hides the host's. To use the host's, switch it off, "
+            f"/forget {hidden[0]}, and switch it on again.",
+        )
+    await _switch(turn, newest, {})
 
 
 @command("/edit [NAME]", "Write a house rule here, or change one.", _KEEPER, "keeper")

@@ -73,7 +73,7 @@ def _table(sitting: Sitting, view: TableView, width: int, height: int, is_rich: 
     if is_wide:
         felt = _felt(view, board_width, room, is_rich, roomy=True)
         felt = [()] * (room > len(felt)) + felt
-        story = _from_foot(sitting.story.rows(room, draw_line), room)
+        story = padded(sitting.story.column(room, draw_line), room)
         middle = [
             _on_felt(a, board_width) + b for a, b in zip(padded(felt, room), story, strict=True)
         ]
