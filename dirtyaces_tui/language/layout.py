@@ -50,7 +50,7 @@ class Layout(PostLex):
 def _check_apart(last: Token | None, token: Token) -> None:
     """Where no name can stand the lexer finds a keyword in any word, such as `do` in `double`."""
     if last and last.end_pos == token.start_pos and last.isalpha() and token[0].isalnum():
-        raise UnexpectedToken(last, {last.type})
+        raise UnexpectedToken(last, {last.type})  # type: ignore[no-untyped-call]
 
 
 def too_deep(offset: int) -> LayoutError:
