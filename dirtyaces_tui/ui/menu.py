@@ -27,9 +27,10 @@ class Item(NamedTuple):
 
 
 def items_of(
-    actions: tuple[ActionView, ...], offers: tuple[Offer, ...], prompt: str = ""
+    actions: tuple[ActionView, ...], offers: tuple[Offer, ...], alerts: str = "", notes: str = ""
 ) -> tuple[Item, ...]:
-    """Those that the `prompt` names come first, so that the menu agrees with what it says."""
+    """So that the menu agrees with the prompt, what that names comes first, and an alert picks."""
+    prompt = f"{alerts} {notes}"
 
     def rank(action: ActionView) -> tuple[int, int, bool, int]:
         named = re.search(rf"(\b{titled(action.name)}|/{action.name})\b", prompt)
@@ -40,6 +41,8 @@ def items_of(
             return 0, 0, False, 0
         if action.awaited or action.score > 0:
             return 1, place, not action.awaited, -action.score
+        if place < len(alerts):
+            return 1, len(prompt) + place, True, 0
         return 3 if action.anytime and not named else 2, place, False, 0
 
     items: list[Item] = []

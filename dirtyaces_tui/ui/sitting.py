@@ -80,7 +80,7 @@ class Sitting:
             or not self.menu.item
         ):
             picked, self.confirming = self.menu.item, ""
-            items = items_of(view.game.actions, view.offers, _prompt_of(view))
+            items = items_of(view.game.actions, view.offers, *_prompt_of(view))
             self.menu.update(items, newly_awaited=newly_awaited and not self.form)
             # It stands where advice on the picked action does, and must not pass for that.
             is_about_a_move = self.message is not None and self.message.style in ("wrong", "alert")
@@ -204,8 +204,11 @@ def own_widgets(view: TableView) -> list[Widget]:
     return [*own, *game.hand] if game.started else []
 
 
-def _prompt_of(view: TableView) -> str:
-    return " ".join(plain(each.text) for each in own_widgets(view) if each.kind != "cards")
+def _prompt_of(view: TableView) -> tuple[str, str]:
+    """Its alerts, and its other words."""
+    said = [each for each in own_widgets(view) if each.kind != "cards"]
+    alerts = " ".join(plain(each.text) for each in said if each.kind == "alert")
+    return alerts, " ".join(plain(each.text) for each in said if each.kind != "alert")
 
 
 def _in_hand_order(form: FormView, view: TableView) -> FormView:

@@ -69,6 +69,13 @@ async def test_a_gotcha_that_turns_a_trick_takes_one_key(windows):
     assert answer_of(ann) == [corner]
 
 
+async def test_a_gotcha_that_the_prompt_offers_an_ally_is_picked_for_them(windows):
+    await windows[1].enter("/play 4h")
+    await settled(windows)
+    for ally in windows[2:]:
+        assert "You can still save Ann" in ally.text and "▸ Gotcha" in ally.text
+
+
 async def test_anothers_move_leaves_my_line_and_my_pick_alone(windows):
     dee, ann, *_ = windows
     await pick_card(ann, "4H")
