@@ -17,6 +17,8 @@ CHECK_SECONDS = 5.0
 # The share of one core under which nobody can be playing.
 QUIET = 0.01
 FEWEST_FORCED = 25
+# A closed connection is cycles too, though far fewer than a screen, and need never have logged in.
+CONNECTIONS_FORCED = 500
 # Python's own full collection is kept as a last resort, for cycles made in hours of steady play.
 THRESHOLDS = (5000, 10, 1000)
 
@@ -31,6 +33,7 @@ class Collector:
     def __init__(self, count_present: Callable[[], int]) -> None:
         self._count_present = count_present
         self._departed = 0
+        self._disconnected = 0
         self._check: asyncio.TimerHandle | None = None
         self._usual_thresholds = gc.get_threshold()
 
@@ -49,10 +52,16 @@ class Collector:
         self._departed += 1
         self._collect_if_worth_it(quiet=False)
 
+    def note_disconnection(self) -> None:
+        self._disconnected += 1
+        if self._disconnected >= CONNECTIONS_FORCED:
+            self._collect_if_worth_it(quiet=False)
+
     def _collect_if_worth_it(self, *, quiet: bool) -> None:
         present = self._count_present()
-        if is_worth_collecting(departed=self._departed, present=present, quiet=quiet):
-            self._departed, began = 0, time.monotonic()
+        is_due = self._disconnected >= CONNECTIONS_FORCED
+        if is_due or is_worth_collecting(departed=self._departed, present=present, quiet=quiet):
+            self._departed, self._disconnected, began = 0, 0, time.monotonic()
             gc.collect()
             if (took := time.monotonic() - began) > _SECONDS_WORTH_LOGGING:
                 logger.info("Freeing memory paused %d sessions for %.2f s.", present, took)

@@ -52,3 +52,12 @@ def test_stopping_undoes_the_tuning():
     assert gc.get_threshold() != usual
     collector.stop()
     assert (gc.get_threshold(), gc.get_freeze_count()) == (usual, 0)
+
+
+async def test_connections_that_never_logged_in_are_collected_too(monkeypatch):
+    collections = []
+    monkeypatch.setattr(garbage.gc, "collect", lambda: collections.append(True))
+    collector = garbage.Collector(lambda: 200)
+    for _ in range(2 * garbage.CONNECTIONS_FORCED + 1):
+        collector.note_disconnection()
+    assert len(collections) == 2
