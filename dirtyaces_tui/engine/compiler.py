@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from dirtyaces_tui.engine.memory import Bits
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Rulebook
@@ -34,6 +35,7 @@ class Body:
 class Compiler:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
+        self.bits = Bits()
         self.bodies: dict[Routine, Body] = {}
         # Forms and panels are read by one seat, so their `let` and `for` need no tracing.
         self.for_reader = False

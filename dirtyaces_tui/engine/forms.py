@@ -10,6 +10,7 @@ from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
 from dirtyaces_tui.engine.errors import Fault, Refusal, past_limit
 from dirtyaces_tui.engine.fields import blank
 from dirtyaces_tui.engine.knowledge import veiled_frame
+from dirtyaces_tui.engine.memory import ANY_CHANGE
 from dirtyaces_tui.engine.options import Options, Unfit, sorter
 from dirtyaces_tui.engine.phrases import Phrase, humanised, titled, words
 from dirtyaces_tui.engine.pieces import Hidden, Seat, size_of
@@ -138,6 +139,8 @@ class Opening(NamedTuple):
     def frame(self, run: Run) -> Frame:
         if self.question is None:
             return {self.form.me: self.seat}
+        # What it was asked about was read before this run began.
+        run.sources |= ANY_CHANGE
         frame = veiled_frame(run, self.form.routine.parameters, self.question.frame)
         frame[self.form.me] = self.seat
         return frame

@@ -15,7 +15,7 @@ from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.fields import fill_in, first_value, make_room_for
 from dirtyaces_tui.engine.forms import Move, Opening
 from dirtyaces_tui.engine.knowledge import remember
-from dirtyaces_tui.engine.memory import Look, Memory
+from dirtyaces_tui.engine.memory import Memory, Watch
 from dirtyaces_tui.engine.openings import openings
 from dirtyaces_tui.engine.phrases import humanised
 from dirtyaces_tui.engine.pieces import NOBODY, SPECTATORS, Seat, cards_in, size_of
@@ -47,7 +47,7 @@ class Game:
         self.stops_after: Collection[Routine] = ()
         self.stopped = False
         self.steps_taken = 0
-        self._look: Look | None = None
+        self._watch = Watch(program.bits)
         self._stop_level: int | None = None
         self._usual_openings: dict[tuple[int, str], list[Opening]] = {}
 
@@ -60,8 +60,7 @@ class Game:
 
     def memory(self) -> Memory:
         """For runs that read the state as it is now."""
-        self._look = Look(self.state, self.program.dependants, self._look)
-        return self._look.memory
+        return self._watch.memory_for(self.state)
 
     def openings(self, seat: Seat) -> Sequence[Opening]:
         state = self.state

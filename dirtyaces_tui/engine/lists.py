@@ -331,12 +331,9 @@ def _poker(compiler: Compiler, node: Node) -> Evaluate:
         if len(cards) > 5 and not picks:
             message = "`poker` ranks at most five cards, and is given more here."
             raise Fault(node.place, message, "Pick five first: `poker(best_poker(cards))`.")
-        known, key = (
-            {} if run.memory is None else run.memory[best_poker if picks else poker],
-            tuple(cards),
-        )
-        if key not in known:
-            known[key] = list(best_poker(cards)) if picks else poker(cards)
-        return known[key]
+        return run.recall((node.operation, *cards), judge, {"cards": cards})
+
+    def judge(run: Run, frame: Frame) -> Any:
+        return list(best_poker(frame["cards"])) if picks else poker(frame["cards"])
 
     return rank

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from copy import copy
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from dirtyaces_tui.engine.commands import usage, write_command
 from dirtyaces_tui.engine.errors import Fault
@@ -13,12 +14,16 @@ from dirtyaces_tui.engine.memory import Memory
 from dirtyaces_tui.engine.openings import SKIP
 from dirtyaces_tui.engine.phrases import Phrase, plain, words
 from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.previews import preview
 from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.search import Search, is_possible
-from dirtyaces_tui.engine.views import ActionView
+from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.engine.views import ActionView, FormView
 from dirtyaces_tui.language import limits
 
 _EXAMPLES = 5
+# Picks come again, but typing does not, and would only fill the memory.
+_LETTERS_REMEMBERED = 40
 _FAULTY = words("The rules have a fault here.")
 
 
@@ -58,7 +63,17 @@ class Menus:
         return self._awaited
 
     def actions(self, seat: Seat) -> tuple[ActionView, ...]:
-        return tuple(map(self._recalled_action, self._game.openings(seat)))
+        return tuple([self._action(opening) for opening in self._game.openings(seat)])
+
+    def form(self, seat: Seat, name: str, given: Mapping[str, str]) -> FormView | None:
+        """As far as it is filled in. None if it is not open."""
+        opening = next((each for each in self._game.openings(seat) if each.name == name), None)
+        if opening is None:
+            return None
+        run, key = self.reading_as(seat), ("form", opening.form, seat, *given.items())
+        if sum(map(len, given.values())) > _LETTERS_REMEMBERED:
+            return preview(run, opening, given)
+        return cast(FormView, run.recall(key, lambda run, _: preview(run, opening, given), {}))
 
     def moves(self, seat: Seat) -> list[dict[str, Any]]:
         """For scripts: each action that is open, best first, with commands that it would accept."""
@@ -94,26 +109,22 @@ class Menus:
                 self.faults.append(fault)
         return False
 
-    def _recalled_action(self, opening: Opening) -> ActionView:
-        if self._memory is None or opening.question:
-            return self._action(opening)
-        known, key = self._memory[opening.form.routine], ("view", opening.seat)
-        if (view := known.get(key)) is None:
-            view = self._action(opening)
-            if not self.faults:
-                known[key] = view
-        return view
-
     def _action(self, opening: Opening) -> ActionView:
+        key = ("action", opening.form, opening.seat)
+        run = self.reading_as(opening.seat)
+        return cast(ActionView, run.recall(key, self._work_out, {"opening": opening}))
+
+    def _work_out(self, run: Run, frame: Frame) -> ActionView:
+        opening: Opening = frame["opening"]
         routine, refusal, score = opening.form.routine, None, 0
         try:
-            search = Search(self.reading_as(opening.seat), opening)
+            search = Search(run, opening)
             if found := search.scored():
                 score = found[0].score
             elif not search.gave_up:
                 refusal = search.refusal().why
         except Fault as fault:
-            self.faults.append(fault)
+            run.survive(fault)
             refusal = _FAULTY
         prompt = self._prompt(opening) if opening.question else None
         return ActionView(

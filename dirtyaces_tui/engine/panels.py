@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
 from dirtyaces_tui.engine.errors import Fault, past_limit
@@ -46,8 +46,13 @@ class CompiledPanel:
         self._lines = [(line, self._drawer(line, each)) for line, each in gatherers.items()]
         self._weight = weight_of(panel.body) + weight_of(panel.condition)
 
-    def views(self, run: Run) -> list[PanelView]:
+    def views(self, run: Run) -> tuple[PanelView, ...]:
+        return cast(tuple[PanelView, ...], run.recall(self, self._views, {}))
+
+    def _views(self, run: Run, frame: Frame) -> tuple[PanelView, ...]:
         found = []
+        if self.panel.position == "hand":
+            run.alike &= run.reader
         me = next((seat for seat in run.state.seats if seat.bit == run.reader), None)
         for subject in self._subjects(run, {}) if self._subjects else [None]:
             if self.panel.position == "hand" and (
@@ -59,10 +64,10 @@ class CompiledPanel:
             except Fault as fault:
                 run.survive(fault)
                 break
-            view = run.recall(self.panel, subject, self._view, {"it": subject, "me": me})
+            view = run.recall((self.panel, subject), self._view, {"it": subject, "me": me})
             if view and (view.widgets or view.subject != view.name):
                 found.append(view)
-        return found
+        return tuple(found)
 
     def _drawer(self, line: Node, gather: Evaluate) -> Evaluate:
         takes_marks = shows(line, "cards", "slots")
@@ -78,7 +83,7 @@ class CompiledPanel:
         marks: Marks = {}
         run.fuel -= len(self._marking)
         for line, gather in self._marking if run.fuel > 0 else ():
-            for kind, label, value, *_ in run.recall(line, ("marks", frame["it"]), gather, frame):
+            for kind, label, value, *_ in run.recall(("marks", line, frame["it"]), gather, frame):
                 if kind == "mark" and value is not _HIDDEN:
                     marked = [value] if type(value) is Pile else value
                     run.fuel -= len(marked)
@@ -94,7 +99,7 @@ class CompiledPanel:
             return None
         widgets: list[Widget] = []
         for line, draw in self._lines:
-            widgets += run.recall(line, subject, draw, frame)
+            widgets += run.recall((line, subject), draw, frame)
         del widgets[limits.PANEL_LINES :]
         for fault in run.faults[earlier_faults:]:
             fault.settle_at(panel.note.place)

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from dirtyaces_tui.engine import dealing, effects, lists, operators, reading, search
 from dirtyaces_tui.engine.compiler import Compiler
 from dirtyaces_tui.engine.forms import Form
 from dirtyaces_tui.engine.knowledge import tracer
-from dirtyaces_tui.engine.memory import Dependants
 from dirtyaces_tui.engine.panels import CompiledPanel
 from dirtyaces_tui.engine.pieces import readers_among
 from dirtyaces_tui.engine.run import Evaluate, Run
@@ -25,7 +22,7 @@ class Program:
         self.book = book
         compiler = self.compiler = Compiler(book)
         compile, metered = compiler.compile, compiler.metered
-        self.bodies = compiler.bodies
+        self.bodies, self.bits = compiler.bodies, compiler.bits
         self.leader = book.leading_role.name if book.leading_role else None
         fields = {field for kind in book.kinds.values() for field in kind.fields.values()}
         fields |= set(book.settings.values())
@@ -89,10 +86,6 @@ class Program:
             *asked,
         ):
             compiler.body(routine)
-
-    @cached_property
-    def dependants(self) -> Dependants:
-        return Dependants(self.book)
 
     def actions_for(self, role: str, phase: str) -> dict[str, Form]:
         if (role, phase) not in self._actions:

@@ -8,7 +8,8 @@ from typing import Any
 from dirtyaces_tui.engine.compiler import Compiler, compiles, constant
 from dirtyaces_tui.engine.errors import Fault, is_none, too_deep
 from dirtyaces_tui.engine.faces import FACES, Face
-from dirtyaces_tui.engine.pieces import EVERYONE, Card, Everyone, Hidden, Thing, size_of
+from dirtyaces_tui.engine.memory import EVERY, OWNERS_TOLD_APART
+from dirtyaces_tui.engine.pieces import EVERYONE, Back, Card, Everyone, Hidden, Thing, size_of
 from dirtyaces_tui.engine.run import Evaluate, Run
 from dirtyaces_tui.engine.state import Frame
 from dirtyaces_tui.language.rulebook import Field, Node
@@ -61,7 +62,13 @@ def _every(compiler: Compiler, node: Node) -> Evaluate:
     name = node.value
     if not name:
         return lambda run, frame: run.state.seats
-    return lambda run, frame: run.state.lists[name]
+    bit = compiler.bits.of(EVERY.format(name))
+
+    def every(run: Run, frame: Frame) -> list[Any]:
+        run.sources |= bit
+        return run.state.lists[name]
+
+    return every
 
 
 @compiles("every_card")
@@ -117,10 +124,11 @@ def _field(compiler: Compiler, node: Node) -> Evaluate:
     name, source = field.name, node.children[0]
     secret = not field.is_pile and name in compiler.secret_names
     holds_cards = not field.is_pile and field.type.innermost.kind == "card"
-    owner_of = compiler.compile(source)
+    owner_of, bits = compiler.compile(source), compiler.bits[name]
 
     def guarded(run: Run, frame: Frame) -> Any:
         owner = owner_with(run, owner_of(run, frame), name, source.place)
+        run.sources |= bits[owner.id % OWNERS_TOLD_APART]
         if not run.reader and run.traced is None:
             return owner.fields[name]
         if type(owner) is Card:
@@ -137,21 +145,28 @@ def _field(compiler: Compiler, node: Node) -> Evaluate:
         return value
 
     def of_table(run: Run, frame: Frame) -> Any:
+        table = run.state.table
+        run.sources |= bits[table.id]
         try:
-            return run.state.table.fields[name]
+            return table.fields[name]
         except KeyError:
             raise _too_early(node.place) from None
 
     def of_owner(run: Run, frame: Frame) -> Any:
         owner = owner_of(run, frame)
         try:
-            return owner.fields[name]
+            value = owner.fields[name]
         except (AttributeError, KeyError):
-            return owner_with(run, owner, name, source.place).fields[name]
+            owner = owner_with(run, owner, name, source.place)
+            value = owner.fields[name]
+        run.sources |= bits[owner.id % OWNERS_TOLD_APART]
+        return value
 
     def of_variable(run: Run, frame: Frame) -> Any:
         try:
-            return frame[key].fields[name]
+            owner = frame[key]
+            run.sources |= bits[owner.id % OWNERS_TOLD_APART]
+            return owner.fields[name]
         except (AttributeError, KeyError):
             return of_owner(run, frame)
 
@@ -268,16 +283,21 @@ def _apply(compiler: Compiler, node: Node) -> Evaluate:
     arguments = list(zip(keys, compiler.children(node), strict=True))
 
     kinds = {parameter.type.kind for parameter in routine.parameters}
-    # The same card or pile can come again with other readers, and a list is no key.
-    is_recalled = kinds <= {"seat", "thing", "symbol", "number", "flag"}
+    # A list is no key, and nor is a back.
+    is_recalled = kinds <= {"seat", "thing", "symbol", "number", "flag", "card"}
+    takes_cards = "card" in kinds
 
     def apply(run: Run, frame: Frame) -> Any:
         own = {}
         for key, argument in arguments:
             own[key] = argument(run, frame)
-        if run.memory is None or not is_recalled:
+        if (
+            run.memory is None
+            or not is_recalled
+            or (takes_cards and Back in map(type, own.values()))
+        ):
             return work_out(run, own)
-        return run.recall(routine, (*own.values(),), work_out, own)
+        return run.recall((routine, *own.values()), work_out, own)
 
     def work_out(run: Run, own: Frame) -> Any:
         run.descend(place, body.weight)

@@ -5,7 +5,8 @@ handed backs in place of the cards which that seat cannot see. A `let` or a `tel
 sees everything but is `traced`, to learn afterwards who could have worked it out (knowledge.py).
 
 A run that only reads may have a `memory`. Whenever a secret is tested it notes which other readers
-would have fared `alike`, and what it works out then holds for all of them.
+would have fared `alike`, and what it works out then holds for all of them, until one of the
+`sources` that it read has changed (memory.py).
 """
 
 from __future__ import annotations
@@ -45,7 +46,7 @@ class Run:
     __slots__ = (
         *("advice", "depth", "faults", "fuel", "old_fields", "old_piles", "peeked", "program"),
         *("queued", "reader", "rules_apply", "seen", "state", "told", "traced", "traced_readers"),
-        *("alike", "keeps_secrets", "memory", "oracle", "survived", "trail"),
+        *("alike", "keeps_secrets", "memory", "oracle", "sources", "survived", "trail"),
     )
 
     def __init__(self, program: Program, state: State, reader: int = NOBODY) -> None:
@@ -54,6 +55,7 @@ class Run:
         self.reader = reader
         self.memory: Memory | None = None
         self.alike = EVERYONE
+        self.sources = 0
         self.fuel = limits.STEPS
         self.depth = 0
         self.peeked = NO_CARDS
@@ -126,25 +128,26 @@ class Run:
             for card in cards:
                 card.pile = pile
 
-    def recall(self, unit: Hashable, key: Hashable, evaluate: Evaluate, frame: Frame) -> Any:
+    def recall(self, key: Hashable, evaluate: Evaluate, frame: Frame) -> Any:
         """Evaluates, unless that has been done for a reader who sees the same of it."""
-        if self.memory is None or self.peeked or not self.reader:
+        memory, reader = self.memory, self.reader
+        if memory is None or self.peeked or not reader:
             return evaluate(self, frame)
-        known = self.memory[unit]
-        versions = known.get(key, ())
-        for alike, value in versions:
-            if alike & self.reader:
+        for alike, sources, since, value in memory.get(key, ()):
+            if alike & reader and not sources & since.changed:
                 self.alike &= alike
+                self.sources |= sources
                 return value
-        outer, self.alike, survived = self.alike, EVERYONE, self.survived
+        alike, sources, survived = self.alike, self.sources, self.survived
+        self.alike, self.sources = EVERYONE, 0
         try:
             value = evaluate(self, frame)
-            is_plain = self.alike == EVERYONE or not _holds_backs(value)
-            if is_plain and survived == self.survived and not self.peeked:
-                known[key] = (*versions, (self.alike, value))
+            if survived == self.survived and not (self.peeked or _holds_backs(value)):
+                memory.keep(key, self.alike, self.sources, value)
             return value
         finally:
-            self.alike &= outer
+            self.alike &= alike
+            self.sources |= sources
 
     def unseen(self, evaluate: Evaluate, frame: Frame) -> Any:
         """Evaluates with everything in sight, leaving no trace."""
@@ -158,14 +161,11 @@ class Run:
     def field_readers(self, field: Field, owner: Thing) -> int:
         if field.seen_by is ABSENT:
             return NOBODY if field.is_pile else EVERYONE
-        known = {} if self.memory is None else self.memory[field]
-        if owner not in known:
-            try:
-                known[owner] = self.unseen(self.program.watchers[field], {"it": owner})
-            except Fault as fault:
-                self.survive(fault)
-                return NOBODY
-        return int(known[owner])
+        try:
+            return int(self.recall((field, owner), _watchers, {"it": owner, "field": field}))
+        except Fault as fault:
+            self.survive(fault)
+            return NOBODY
 
     def pile_readers(self, pile: Pile) -> int:
         readers = pile.readers
@@ -176,6 +176,7 @@ class Run:
         return self.pile_readers(card.pile) | self.seen.get(card, NOBODY)
 
     def sees(self, card: Card) -> bool:
+        self.sources |= self.program.bits.of_pile(card.pile)
         return self.is_among(self.pile_readers(card.pile)) or card in self.peeked
 
     def is_among(self, readers: int) -> bool:
@@ -210,6 +211,10 @@ class Run:
         self.fuel -= len(pile.cards)
         sees, peeked = self.sees, self.peeked
         return [card if card in peeked else Back(sees) for card in pile.cards]
+
+
+def _watchers(run: Run, frame: Frame) -> Any:
+    return run.unseen(run.program.watchers[frame["field"]], frame)
 
 
 def _holds_backs(value: Any) -> bool:

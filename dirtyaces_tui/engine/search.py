@@ -11,6 +11,7 @@ from dirtyaces_tui.engine.compiler import Compiler, compiles
 from dirtyaces_tui.engine.domains import LISTABLE, Domain, One
 from dirtyaces_tui.engine.errors import Fault, Refusal, too_deep
 from dirtyaces_tui.engine.forms import UNSET, Move, Objection, Opening, Pick, default_of, follow
+from dirtyaces_tui.engine.memory import QUESTIONS
 from dirtyaces_tui.engine.openings import opening_if_any
 from dirtyaces_tui.engine.options import Unfit
 from dirtyaces_tui.engine.run import NO_CARDS, Evaluate, Run
@@ -193,10 +194,8 @@ class Search:
 def is_possible(run: Run, opening: Opening) -> bool:
     if opening.question:
         return Search(run, opening).any()
-    key = ("possible", opening.seat)
-    return bool(
-        run.recall(opening.form.routine, key, lambda run, _: Search(run, opening).any(), {})
-    )
+    key = ("possible", opening.form, opening.seat)
+    return bool(run.recall(key, lambda run, _: Search(run, opening).any(), {}))
 
 
 def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
@@ -208,8 +207,10 @@ def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
 @compiles("can")
 def _can(compiler: Compiler, node: Node) -> Evaluate:
     (seat_of, *given), name, place = compiler.children(node), node.value, node.place
+    bits = compiler.bits.of(QUESTIONS) | compiler.bits.of("phase")
 
     def can(run: Run, frame: Frame) -> bool:
+        run.sources |= bits
         seat, values = seat_of(run, frame), [value(run, frame) for value in given]
         opening = seat and opening_if_any(run.program, run.state, seat, name)
         run.spend(_STEPS_TO_BEGIN + 2 * len(run.state.questions), place)

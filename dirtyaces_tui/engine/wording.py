@@ -70,7 +70,7 @@ def label_of(run: Run, thing: Thing) -> list[Span]:
     if label := run.program.labels.get(thing.kind.name):
         run.descend(thing.kind.label.place)
         try:
-            text = run.recall(thing.kind, thing, label, {"it": thing})
+            text = run.recall((thing.kind, thing), label, {"it": thing})
         except RecursionError:
             raise too_deep(thing.kind.label.place) from None
         finally:

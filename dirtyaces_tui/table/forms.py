@@ -11,7 +11,7 @@ from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.literals import domain_of
 from dirtyaces_tui.engine.options import Unfit
 from dirtyaces_tui.engine.phrases import titled, words
-from dirtyaces_tui.engine.previews import field_view, preview
+from dirtyaces_tui.engine.previews import field_view
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.spelling import items_of, quoted, unquoted
 from dirtyaces_tui.engine.views import FieldView, FormView, OptionView
@@ -34,11 +34,9 @@ async def form_for(visit: Visit, command: str, given: Given, focus: str) -> Form
         return await _settings(visit, given, focus) if rest == "settings" and table else None
     if table:
         async with table.lock:
-            seat, game = table.seat_of(visit.person.id), table.game
-            found = [each for each in (game.openings(seat) if seat else ()) if each.name == name]
-            if not found:
-                return None
-            return await table.work(lambda: preview(game.reading_as(seat), found[0], given))
+            if seat := table.seat_of(visit.person.id):
+                return await table.work(lambda: table.fresh_viewer().form(seat, name, given))
+            return None
     if name in ("new", "practice"):
         if not given:
             await visit.lobby.reread_rules()

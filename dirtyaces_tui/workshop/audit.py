@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
@@ -50,7 +49,7 @@ class _WatchedViewer(Viewer):
 
     def _inherited_memory(self) -> Memory:
         """Both looks must be worked out in full, to ask the oracle the same things."""
-        return defaultdict(dict)
+        return Memory()
 
     def reading_as(self, seat: Seat | None) -> Run:
         run = super().reading_as(seat)

@@ -55,9 +55,13 @@ def hidden_cards_can_be_exchanged_without_a_seat_noticing(game, move, random):
 
 
 def a_remembered_view_is_what_would_be_worked_out_afresh(game, move, random):
+    def seen_through(viewer, reader):
+        view = viewer.view(reader)
+        return view, [viewer.afresh().form(reader, action.name, {}) for action in view.actions]
+
     viewer, readers = Viewer(game), random.sample([*game.state.seats, None], 2)
-    views = [viewer.view(reader) for reader in readers]
-    assert views[-1] == Forgetful(game).view(readers[-1])
+    seen = [seen_through(viewer, reader) for reader in readers]
+    assert seen[-1] == seen_through(Forgetful(game), readers[-1])
 
 
 def every_command_that_is_offered_is_accepted(game, move, random):
