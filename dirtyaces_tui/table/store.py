@@ -12,11 +12,12 @@ import sqlite3
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from pathlib import Path
 from typing import Any, TypeVar
 
 import cattrs
-from attrs import astuple, define, field, frozen
+from attrs import astuple, define, evolve, field, frozen
 
 from dirtyaces_tui.engine.phrases import Phrase, Span, plain
 from dirtyaces_tui.table import schema
@@ -60,7 +61,11 @@ def dumped(value: object) -> str:
 
 
 def copy_of(record: TableRecord) -> TableRecord:
-    return _converter.structure(_converter.unstructure(record), TableRecord)
+    """All else in it is frozen."""
+    values = astuple(record, recurse=False)
+    twin = TableRecord(*[copy(each) if type(each) in (list, dict) else each for each in values])
+    twin.members = [evolve(member) for member in record.members]
+    return twin
 
 
 class Store:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import AsyncIterator, Collection
 from datetime import UTC, datetime
+from itertools import takewhile
 
 from dirtyaces_tui.engine.phrases import plain
 from dirtyaces_tui.table.log import SPOKEN, Entry, Line, Reader, lead_in
@@ -19,7 +20,8 @@ _MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$=+!]|(?<=\w):(?=//)|(?<=[wW]{3})\.|@
 async def entries_within(table: Table, numbers: range) -> list[Entry]:
     recent = table.recent
     if recent and numbers.start >= recent[0].number:
-        return [entry for entry in recent if entry.number in numbers]
+        latest = takewhile(lambda entry: entry.number >= numbers.start, reversed(recent))
+        return [entry for entry in latest if entry.number in numbers][::-1]
     return await table.store.entries(table.record.id, numbers) if numbers else []
 
 

@@ -13,6 +13,7 @@ from dirtyaces_tui.engine.commands import split_command, usage
 from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.openings import SKIP
 from dirtyaces_tui.engine.phrases import humanised, words
+from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.views import FormView
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, nearest
 from dirtyaces_tui.language.library import NotFound
@@ -34,6 +35,19 @@ NOT_AT_A_TABLE = "You are not at a table. Try /new, /join, /practice or /help"
 _NEWS_AT_ONCE = 500
 
 
+def _help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
+    """The game's commands, and those of ours that are any use to someone here."""
+    taken, found = program.commands if program else set(), []
+    for form in program.forms.values() if program else ():
+        found.append(CommandHelp(form.routine.name, usage(form), form.routine.help, True))
+    needs = [""] + ["table", "member"] * bool(program) + ["keeper"] * is_keeper
+    for name, command in COMMANDS.items():
+        if command.needs in needs:
+            prefix = "table " if name in taken else ""
+            found.append(CommandHelp(prefix + name, f"/{prefix}{command.usage[1:]}", command.help))
+    return list({each.name: each for each in found}.values())
+
+
 class Visit:
     def __init__(self, lobby: Lobby, person: Person, address: str = "") -> None:
         self.lobby, self.person, self.address = lobby, person, address
@@ -53,6 +67,7 @@ class Visit:
         self.changed = asyncio.Event()
         self._told_up_to = 0
         self._is_closed = False
+        self._commands: tuple[Program | None, bool, list[CommandHelp]] | None = None
 
     # Coming and going
 
@@ -247,20 +262,12 @@ class Visit:
         return self.own_table().reader(self.person.id)
 
     def commands(self) -> list[CommandHelp]:
-        """The game's, and those of ours that are any use to this person here."""
-        table, found = self.table, []
-        taken = table.game.program.commands if table else set()
-        for form in table.game.program.forms.values() if table else ():
-            found.append(CommandHelp(form.routine.name, usage(form), form.routine.help, True))
-        needs = [""] + (["table", "member"] if table else [])
-        needs += ["keeper"] if table and self.person.id in table.stored_keepers else []
-        for name, command in COMMANDS.items():
-            if command.needs in needs:
-                prefix = "table " if name in taken else ""
-                found.append(
-                    CommandHelp(prefix + name, f"/{prefix}{command.usage[1:]}", command.help)
-                )
-        return list({each.name: each for each in found}.values())
+        table = self.table
+        program = table.game.program if table else None
+        is_keeper = table is not None and self.person.id in table.stored_keepers
+        if self._commands is None or self._commands[:2] != (program, is_keeper):
+            self._commands = program, is_keeper, _help_for(program, is_keeper)
+        return self._commands[2]
 
     async def view(self) -> TableView | None:
         """None in the lobby."""

@@ -14,13 +14,14 @@ from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.canvas import Canvas, Line
 from dirtyaces_tui.ui.controls import Controls
-from dirtyaces_tui.ui.drawing.ink import Target, say
+from dirtyaces_tui.ui.drawing.ink import Pane, Target, say
 from dirtyaces_tui.ui.drawing.screen import Frame, draw
 from dirtyaces_tui.ui.editor import Editor
 from dirtyaces_tui.ui.look import THEMES, Look
-from dirtyaces_tui.ui.remote.app import RemoteApp
+from dirtyaces_tui.ui.remote.app import PaintedScreen, RemoteApp
 from dirtyaces_tui.ui.remote.colour import ColourDepth
 from dirtyaces_tui.ui.remote.terminal import Terminal
+from dirtyaces_tui.ui.sharing import Holder
 from dirtyaces_tui.ui.sitting import Message, Sitting
 
 _AGAIN_TO_QUIT = Message(words("Press Ctrl+C again to disconnect. Your seat is kept."))
@@ -42,6 +43,7 @@ class TableApp(RemoteApp):
         super().__init__(terminal)
         self.sitting = Sitting(visit)
         self.frame = Frame([])
+        self._shares = Holder()
         self._controls = Controls(self.sitting, self)
         self._main, self._sign, self._footer = (
             Canvas(id, self._click) for id in ("main", "sign", "footer")
@@ -73,6 +75,9 @@ class TableApp(RemoteApp):
             self.exit(message=visit.rejoin_advice() if visit.rejoin_token and visit.table else None)
         elif reply.request == "edit":
             self._edit(reply.data["source"])
+
+    def get_default_screen(self) -> PaintedScreen:
+        return PaintedScreen(id="_default")
 
     def compose(self) -> ComposeResult:
         yield self._main
@@ -155,10 +160,12 @@ class TableApp(RemoteApp):
 
     def _draw(self) -> None:
         sitting, look, is_editing = self.sitting, self._look(), self._controls.is_editing
-        self.frame = draw(sitting, self.size.width, self.size.height, look.is_rich, is_editing)
-        self._main.show(self.frame.rows, look)
-        self._sign.show([say(" ✎" if is_editing else " >", "bold accent")], look)
-        self._footer.show([self.frame.footer], look)
+        width, height = self.size
+        with self._shares.using():
+            self.frame = draw(sitting, width, height, look.is_rich, is_editing)
+        self._main.show(self.frame.panes, look)
+        self._sign.show([Pane(0, 0, 3, [say(" ✎" if is_editing else " >", "bold accent")])], look)
+        self._footer.show([Pane(0, 0, width, [self.frame.footer])], look)
         if is_editing and sitting.form and sitting.form.spot:
             placeholder = titled(sitting.form.spot.field.name)
         elif sitting.visit.invited_to:

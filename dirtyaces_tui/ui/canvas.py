@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
+from itertools import starmap
 from typing import Self, cast
 
 from rich.cells import cell_len
@@ -12,14 +13,13 @@ from textual import events
 from textual.geometry import Region, Size
 from textual.reactive import Reactive
 from textual.strip import Strip
-from textual.widget import Widget
 from textual.widgets import Input
 
 from dirtyaces_tui.table.text import clean
-from dirtyaces_tui.ui.drawing.ink import Row, Target, gap, width_of
+from dirtyaces_tui.ui.drawing.ink import Pane, Row, Target, fitted, gap, width_of
 from dirtyaces_tui.ui.look import Look, strip_for, style_for
-from dirtyaces_tui.ui.remote.app import RemoteApp
-from dirtyaces_tui.ui.remote.colour import Palette, Pen, pen_for
+from dirtyaces_tui.ui.remote.app import Painted, RemoteApp
+from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, Pen, pen_for
 from dirtyaces_tui.ui.remote.painter import Stroke, stretch_of
 from dirtyaces_tui.ui.remote.runs import Run, Stretch, joined, runs_of
 
@@ -27,46 +27,61 @@ from dirtyaces_tui.ui.remote.runs import Run, Stretch, joined, runs_of
 _ANY_BACKDROP = ColorTriplet(0, 0, 0)
 
 
-class Canvas(Widget):
-    """Shows rows, and repaints only those that changed."""
+# A row's column, its line, and its width.
+_Place = tuple[int, int, int]
+
+
+class Canvas(Painted):
+    """Shows panes that cover it, and repaints only the rows that changed."""
 
     def __init__(self, id: str, clicked: Callable[[Target], Awaitable[None]]) -> None:
         super().__init__(id=id)
-        self._rows: list[Row] = []
-        self._changed: set[int] = set()
+        self._rows: dict[_Place, Row] = {}
+        self._changed: set[_Place] = set()
         self._look = Look()
         self._clicked = clicked
 
-    def show(self, rows: list[Row], look: Look) -> None:
-        old, self._rows = self._rows, rows
-        if look != self._look or len(old) != len(rows):
+    def show(self, panes: Iterable[Pane], look: Look) -> None:
+        old, size = self._rows, self._size_shown()
+        rows = self._rows = {
+            (x, y, width): row for x, top, width, own in panes for y, row in enumerate(own, top)
+        }
+        if (look, size) != (self._look, self._size_shown()):
             self._look = look
             self.refresh()
-        elif changed := [y for y, row in enumerate(rows) if row != old[y]]:
+        elif changed := [place for place, row in rows.items() if row != old.get(place)]:
             self._changed.update(changed)
-            cast(RemoteApp, self.app).paint_soon(self, self._strokes)
+            self.paint_soon()
 
-    def _strokes(self, place: Region) -> list[Stroke]:
-        changed, self._changed = sorted(self._changed), set()
-        rows = self._rows[: place.height]
+    def strokes(self, place: Region, *, whole: bool) -> list[Stroke]:
+        changed, self._changed = self._changed, set()
+        (left, top, room, height), look, rows = place, self._look, self._rows
+        if whole and (room, height) != self._size_shown():
+            rows = {(0, y, room): self._whole_row(y) for y in range(height)}
         return [
-            (place.x, place.y + y, _stretch_for(rows[y], place.width, self._look))
-            for y in changed
-            if y < len(rows)
+            (left + x, top + y, _stretch_for(rows[x, y, width], width, look))
+            for x, y, width in (rows if whole else sorted(changed & rows.keys()))
+            if y < height
         ]
+
+    def _size_shown(self) -> tuple[int, int]:
+        x, y, width = next(reversed(self._rows), (0, -1, 0))
+        return x + width, y + 1
+
+    def _whole_row(self, line: int) -> Row:
+        parts = [fitted(row, width) for (_, y, width), row in self._rows.items() if y == line]
+        return sum(parts, ())
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        rows, width = self._rows, self.size.width
-        strips = [
-            strip_for(rows[y] if y < len(rows) else (), width, self._look) for y in crop.line_range
-        ]
+        width = self.size.width
+        strips = [strip_for(self._whole_row(y), width, self._look) for y in crop.line_range]
         return (
             strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
         )
 
     async def on_click(self, event: events.Click) -> None:
         x = event.x
-        for ink in self._rows[event.y] if 0 <= event.y < len(self._rows) else ():
+        for ink in self._whole_row(event.y):
             x -= cell_len(ink.text)
             if x < 0:
                 if ink.target:
@@ -80,15 +95,16 @@ class Canvas(Widget):
         await self._clicked(("key", "wheel_down"))
 
 
-class Line(Input):
+class Line(Input, Painted):
     """It always has the focus, so it passes on the keys that are not for it."""
 
     # The stock widget has the whole screen laid out again for every letter.
     virtual_size = Reactive(Size(0, 0), repaint=False)
 
     def __init__(self, take_key: Callable[[str], Awaitable[bool]]) -> None:
-        super().__init__(select_on_focus=False, compact=True)
+        super().__init__(select_on_focus=False, compact=True, validate_on=())
         self._take_key = take_key
+        self._pens: dict[ColourDepth, list[Pen]] = {}
         # Otherwise it does not scroll to the end of the first text that it is given.
         self._initial_value = False
 
@@ -109,10 +125,11 @@ class Line(Input):
     ) -> Self:
         if layout or recompose or not (repaint and self.is_mounted):
             return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
-        cast(RemoteApp, self.app).paint_soon(self, self._strokes)
+        self.paint_soon()
         return self
 
     def notify_style_update(self) -> None:
+        self._pens = {}
         super().notify_style_update()
         super().refresh()
 
@@ -127,9 +144,25 @@ class Line(Input):
     def _strip(self, width: int) -> Strip:
         return self.render_line(0).adjust_cell_length(width, self.rich_style)
 
-    def _strokes(self, place: Region) -> list[Stroke]:
-        stretch = stretch_of(self._strip(place.width), cast(RemoteApp, self.app).palette)
-        return [(place.x, place.y, stretch)]
+    def strokes(self, place: Region, *, whole: bool) -> list[Stroke]:
+        app, value = cast(RemoteApp, self.app), self.value
+        text, cursor = value or self.placeholder, self.selection.end
+        if not (
+            text.isascii()
+            and len(text) < place.width
+            and self.selection.is_empty
+            and self.has_focus
+        ):
+            return [(place.x, place.y, stretch_of(self._strip(place.width), app.palette))]
+        # The usual case, in a twentieth of the time that the stock widget takes.
+        if app.colour_depth not in self._pens:
+            parts = map(self.get_component_rich_style, ("input--placeholder", "input--cursor"))
+            styles = [self.rich_style, *(self.rich_style + part for part in parts)]
+            self._pens[app.colour_depth] = [pen_for(style, app.palette) for style in styles]
+        plain, faint, lit = self._pens[app.colour_depth]
+        text, pen = text.ljust(place.width), plain if value else faint
+        pieces = (text[:cursor], pen), (text[cursor], lit), (text[cursor + 1 :], pen)
+        return [(place.x, place.y, joined(starmap(runs_of, pieces)))]
 
 
 # Most rows are the same on every seat's screen, and the painter gains by knowing that they are.

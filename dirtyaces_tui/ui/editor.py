@@ -19,7 +19,17 @@ from dirtyaces_tui.language.highlighting import PATTERNS
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.canvas import Canvas
-from dirtyaces_tui.ui.drawing.ink import Row, Target, fitted, gap, padded, say, styled, wrapped
+from dirtyaces_tui.ui.drawing.ink import (
+    Pane,
+    Row,
+    Target,
+    fitted,
+    gap,
+    padded,
+    say,
+    styled,
+    wrapped,
+)
 from dirtyaces_tui.ui.look import Look, style_for
 
 _PAUSE_SECONDS = 0.4
@@ -134,12 +144,10 @@ class Editor(Screen[tuple[str, Reply | None]]):
         rows = [gap(1) + row for line in lines for row in wrapped(line, width - 2)]
         keys = say(" Ctrl+S", "bold accent") + say(" put it in force  ")
         keys += say("Esc", "bold accent") + say(" back to the table, keeping the draft")
-        self._title.show(
-            [styled(fitted(say(" House rule", "bold accent"), width), "bar")], self._look
-        )
-        self._report.show(
-            [*padded(rows, _REPORT_ROWS), styled(fitted(keys, width), "bar")], self._look
-        )
+        title = [styled(fitted(say(" House rule", "bold accent"), width), "bar")]
+        report = [*padded(rows, _REPORT_ROWS), styled(fitted(keys, width), "bar")]
+        self._title.show([Pane(0, 0, width, title)], self._look)
+        self._report.show([Pane(0, 0, width, report)], self._look)
 
     async def _clicked(self, target: Target) -> None:
         """Nothing here is clicked."""

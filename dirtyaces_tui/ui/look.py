@@ -105,8 +105,6 @@ def style_for(names: str, look: Look) -> Style:
     return style.without_color if look.depth is ColourDepth.NONE else style
 
 
-# Most rows are the same on every seat's screen, and from one move to the next.
-@lru_cache(maxsize=4096)
 def strip_for(row: Row, width: int, look: Look) -> Strip:
     segments = [
         Segment(_in_ascii(text, names) if look.ascii else text, style_for(names, look))

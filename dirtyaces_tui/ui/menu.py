@@ -7,6 +7,8 @@ makes sense, and nothing is picked unasked that the rules do not recommend.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.phrases import Phrase, titled, words
@@ -32,27 +34,10 @@ def items_of(
     """So that the menu agrees with the prompt, what that names comes first, and an alert picks."""
     prompt = f"{alerts} {notes}"
 
-    def rank(action: ActionView) -> tuple[int, int, bool, int]:
-        named = re.search(rf"(\b{titled(action.name)}|/{action.name})\b", prompt)
-        place = named.start() if named else len(prompt)
-        if action.refusal is not None:
-            return 4, 0, False, 0
-        if action.prompt is not None:
-            return 0, 0, False, 0
-        if action.awaited or action.score > 0:
-            return 1, place, not action.awaited, -action.score
-        if place < len(alerts):
-            return 1, len(prompt) + place, True, 0
-        return 3 if action.anytime and not named else 2, place, False, 0
-
     items: list[Item] = []
-    for action in sorted(actions, key=rank):
-        label, command, help = titled(action.name), f"/{action.name}", words(action.help)
-        is_best = rank(action)[0] < 2
-        items.append(Item(label, command, help, action.refusal, True, is_best, True, action.prompt))
-        if action.skippable:
-            skip = Item("Skip", f"/skip {action.name}", words("Let this pass."), None, False, True)
-            items.append(skip._replace(question=action.prompt))
+    ranks = [(_rank(action, prompt, len(alerts)), action) for action in actions]
+    for rank, action in sorted(ranks, key=itemgetter(0)):
+        items += _items_for(action, rank[0] < 2)
     own = [
         Item(
             each.label,
@@ -69,19 +54,49 @@ def items_of(
     return (*first, *items[:open_count], *last, *items[open_count:])
 
 
+def _rank(action: ActionView, prompt: str, alert_length: int) -> tuple[int, int, bool, int]:
+    if action.refusal is not None:
+        return 4, 0, False, 0
+    if action.prompt is not None:
+        return 0, 0, False, 0
+    named = _mention_of(action.name).search(prompt)
+    place = named.start() if named else len(prompt)
+    if action.awaited or action.score > 0:
+        return 1, place, not action.awaited, -action.score
+    if place < alert_length:
+        return 1, len(prompt) + place, True, 0
+    return 3 if action.anytime and not named else 2, place, False, 0
+
+
+@lru_cache(maxsize=512)
+def _mention_of(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(\b{titled(name)}|/{name})\b")
+
+
+@lru_cache(maxsize=512)
+def _items_for(action: ActionView, is_best: bool) -> tuple[Item, ...]:
+    label, command, help = titled(action.name), f"/{action.name}", words(action.help)
+    item = Item(label, command, help, action.refusal, True, is_best, True, action.prompt)
+    if not action.skippable:
+        return (item,)
+    skip = Item("Skip", f"/skip {action.name}", words("Let this pass."), None, False, True)
+    return item, skip._replace(question=action.prompt)
+
+
 class Menu:
     def __init__(self) -> None:
         self.items: tuple[Item, ...] = ()
+        self._by_command: dict[str, Item] = {}
         self._picked = ""
         self._by_hand = False
 
     @property
     def item(self) -> Item | None:
-        return next((item for item in self.items if item.command == self._picked), None)
+        return self._by_command.get(self._picked)
 
     def update(self, items: tuple[Item, ...], *, newly_awaited: bool = False) -> None:
         was_refused = self.item is not None and self.item.refusal is not None
-        self.items = items
+        self.items, self._by_command = items, {each.command: each for each in reversed(items)}
         item = self.item
         if item and item.recommended and (item.refusal is None or not item.is_action):
             return

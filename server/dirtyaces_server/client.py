@@ -62,6 +62,7 @@ class Client:
             self._terminal = Terminal(
                 send=self._output.write,
                 receive=self._pace.read,
+                has_unread=self._input.has_unread,
                 term=self._pty.term,
                 size=(self._pty.columns, self._pty.rows),
                 environment=self._environment,

@@ -36,6 +36,9 @@ class Input:
         self._ended, self.is_complete, self.is_discarded = True, False, True
         self._arrived.set()
 
+    def has_unread(self) -> bool:
+        return bool(self._unread)
+
     def put_back(self, data: bytes) -> None:
         self._unread[:0] = data
 

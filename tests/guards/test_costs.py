@@ -47,7 +47,7 @@ async def test_a_move_costs_few_bytes_and_leaves_few_cycles(screens, most_bytes)
             sent += await bytes_for(do(screens[move.seat].visit, move.command), screens)
         garbage = gc.collect()
     assert 0 < median(sent) < most_bytes
-    assert garbage / MOVES < 400
+    assert garbage / MOVES < 20
 
 
 async def test_a_typed_character_costs_few_bytes_and_only_its_typist(screens):

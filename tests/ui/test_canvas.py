@@ -1,6 +1,11 @@
 """Rows and the input line are painted past the compositor, and must look as if they were not."""
 
+from unittest.mock import patch
+
+from textual.screen import Screen
+
 from benchmarks.tables import NAMES, script
+from dirtyaces_tui.ui.remote.app import PaintedScreen
 from tests.support.tables import do
 
 
@@ -13,7 +18,8 @@ def appearance(window):
 async def assert_a_repaint_changes_nothing(window):
     await window.settle()
     before = appearance(window)
-    await window.press("ctrl+l")
+    with patch.object(PaintedScreen, "_compositor_refresh", Screen._compositor_refresh):
+        await window.press("ctrl+l")
     assert appearance(window) == before
 
 
@@ -23,6 +29,7 @@ async def test_moves_and_typing_look_as_a_repaint_does(open_room, open_window):
     for move in list(script(visits[0].table, 12)):
         await do(visits[move.seat], move.command)
         await window.settle()
+    await assert_a_repaint_changes_nothing(window)
     await window.type("你好, marshal")
     await assert_a_repaint_changes_nothing(window)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import NamedTuple
+
+from attrs import define
 
 from dirtyaces_tui.engine.views import PanelView, Widget
 from dirtyaces_tui.table.views import TableView
@@ -24,13 +25,18 @@ from dirtyaces_tui.ui.drawing.ink import (
     wrapped,
 )
 from dirtyaces_tui.ui.drawing.widgets import DOT, Fit, boxed, inline, meter
+from dirtyaces_tui.ui.sharing import shared
 
 _NARROWEST = 20
 _WIDEST = 40
 _DIVIDER = Widget("divider")
 
 
-class Box(NamedTuple):
+@define(eq=False)
+class Box:
+    """It is known by its identity, which is far quicker to look up than all that is in it."""
+
+    subject: str
     title: Row
     # Such as "you" or "away".
     status: str
@@ -40,31 +46,40 @@ class Box(NamedTuple):
 
 
 def boxes_of(view: TableView, positions: Sequence[str]) -> tuple[Box, ...]:
+    game = view.game
     grouped: dict[str, list[PanelView]] = {}
     for position in positions:
-        for panel in view.game.panels:
+        for panel in game.panels:
             if panel.position == position:
                 grouped.setdefault(panel.subject, []).append(panel)
-    boxes = [_box(view, panels) for panels in grouped.values()]
-    has_seats = any(box.widgets for box in boxes if box.is_seat)
-    kept = (box for box in boxes if box.widgets or (box.is_seat and has_seats))
-    return tuple(sorted(kept, key=lambda box: not box.is_seat))
+    statuses = {each.seat: each.status.replace("here", "") for each in view.people}
+    statuses[game.you] = "you"
+    seats, others = [], []
+    for panels in grouped.values():
+        if (seat := panels[0].seat) is not None:
+            seats.append(_box(statuses[seat], game.seats[seat].awaited, *panels))
+        elif (box := _box("", False, *panels)).widgets:
+            others.append(box)
+    return (*seats, *others) if any(box.widgets for box in seats) else tuple(others)
 
 
 def board(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) -> list[Row]:
-    """The fullest layout that fits."""
-    plain = boxes_of(view, ["table"])
+    """The fullest layout that fits, on the felt."""
     if roomy:
+        in_play = {
+            panel.subject
+            for panel in view.game.panels
+            if panel.position == "table" and panel.widgets
+        }
         full = boxes_of(view, ["table", "sheet"])
-        on_table = {box.title for box in plain}
-        fewer = tuple(box for box in full if box.title in on_table or box.is_seat)
-        # What is only on a sheet takes no width from what is in play.
-        narrowest = max(_NARROWEST, min(_WIDEST, width // max(1, len(fewer))))
-        for is_large, boxes in product((True, False), (full, fewer)):
-            rows = grid(boxes, width, Fit(is_rich, is_large=is_large), narrowest, most=height)
-            if rows is not None:
-                return rows
-    return _squeezed(plain, width, height, is_rich)
+        fewer = tuple([box for box in full if box.is_seat or box.subject in in_play])
+        if (rows := _spread(full, fewer, width, height, is_rich)) is not None:
+            return rows
+    return _squeezed(boxes_of(view, ["table"]), width, height, is_rich)
+
+
+def on_felt(row: Row, width: int) -> Row:
+    return styled(fitted(row, width), "felt")
 
 
 def sheets(view: TableView, width: int, is_rich: bool) -> list[Row]:
@@ -79,32 +94,41 @@ def grid(
     for shelf in _shelves(boxes, max(1, width // narrowest)):
         seats = shelf[0].is_seat
         each = min(width // len(shelf), _WIDEST if seats or len(shelf) > 1 else 2 * _WIDEST)
-        inner = [_contents(box.widgets[_in_border(box) :], each - 2, fit) for box in shelf]
-        # A line across with nothing under it is dropped, unless a neighbour has something there.
-        tall = max(len(rows) - (rows[-1:] == (None,)) for rows in inner)
-        inner = [rows[: tall - (rows[tall - 1 : tall] == (None,))] for rows in inner]
+        inner = [_contents(box, each - 2, fit) for box in shelf]
+        tall = max([len(rows) - (rows[-1:] == [None]) for rows in inner])
         if (most := most - tall - 2) < 0:
             return None
-        shelves.append((shelf, inner, each, tall))
+        shelves.append((shelf, each, tall))
     rows: list[Row] = []
-    for shelf, inner, each, tall in shelves:
-        margin = gap((width - each * len(shelf)) // 2)
-        columns = [_framed(box, own, each, tall) for box, own in zip(shelf, inner, strict=True)]
-        rows += [sum(parts, margin) for parts in zip(*columns, strict=True)]
+    for shelf, each, tall in shelves:
+        spare = width - each * len(shelf)
+        left, right = gap(spare // 2, "felt"), gap(spare - spare // 2, "felt")
+        columns = [_framed(box, each, tall, fit) for box in shelf]
+        rows += [sum(parts, left) + right for parts in zip(*columns, strict=True)]
     return rows
 
 
-def _box(view: TableView, panels: list[PanelView]) -> Box:
-    first, game = panels[0], view.game
+@shared
+def _spread(
+    full: tuple[Box, ...], fewer: tuple[Box, ...], width: int, height: int, is_rich: bool
+) -> list[Row] | None:
+    # What is only on a sheet takes no width from what is in play.
+    narrowest = max(_NARROWEST, min(_WIDEST, width // max(1, len(fewer))))
+    for is_large, boxes in product((True, False), dict.fromkeys((full, fewer))):
+        rows = grid(boxes, width, Fit(is_rich, is_large=is_large), narrowest, most=height)
+        if rows is not None:
+            return rows
+    return None
+
+
+@shared
+def _box(status: str, awaited: bool, *panels: PanelView) -> Box:
+    first = panels[0]
     widgets = list(first.widgets)
     for before, panel in pairwise(panels):
         widgets += [_DIVIDER] * (panel.position != before.position) + list(panel.widgets)
-    title = phrase(first.title, "bold bright")
-    if first.seat is None:
-        return Box(title, "", False, False, tuple(widgets))
-    status = next(each.status for each in view.people if each.seat == first.seat)
-    status = "you" if first.seat == game.you else status.replace("here", "")
-    return Box(title, status, game.seats[first.seat].awaited, True, tuple(widgets))
+    title, is_seat = phrase(first.title, "bold bright"), first.seat is not None
+    return Box(first.subject, title, status, awaited, is_seat, tuple(widgets))
 
 
 def _shelves(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
@@ -116,6 +140,7 @@ def _shelves(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
         yield from (group[start : start + each] for start in range(0, len(group), each or 1))
 
 
+@shared
 def _squeezed(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> list[Row]:
     for fit in (Fit(is_rich), Fit(is_rich, 1)):
         if (rows := grid(boxes, width, fit, most=height)) is not None:
@@ -123,14 +148,20 @@ def _squeezed(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) ->
     seats = tuple(box for box in boxes if box.is_seat)
     others = boxes[len(seats) :]
     if (rows := grid(seats, width, Fit(is_rich, 1), most=height - len(others))) is not None:
-        return rows + _lines(others, width, 1, is_rich)
+        return rows + [on_felt(row, width) for row in _lines(others, width, 1, is_rich)]
+    return [on_felt(row, width) for row in _listed(seats, boxes, width, height, is_rich)]
+
+
+def _listed(
+    seats: tuple[Box, ...], boxes: tuple[Box, ...], width: int, height: int, is_rich: bool
+) -> list[Row]:
     for most in (2, 1):
         if len(rows := _lines(boxes, width, most, is_rich)) <= height:
             return rows
     rows = _lines(seats[: height - 1], width, 1, is_rich)
     rest, room = boxes[len(rows) :], height - len(rows)
     if len(rest) > 2 * room:
-        more = Box(say(f"{len(rest) - 2 * room + 1} more", "accent"), "F2", False, False, ())
+        more = Box("", say(f"{len(rest) - 2 * room + 1} more", "accent"), "F2", False, False, ())
         rest = (*rest[: 2 * room - 1], more)
     halves = [(_lines(rest[start::2], width // 2, 1, is_rich), width // 2) for start in (0, 1)]
     return rows + beside(halves, -(-len(rest) // 2))
@@ -163,36 +194,52 @@ def _in_border(box: Box) -> bool:
     return bool(box.widgets) and box.widgets[0].kind == "pips" and not box.widgets[0].label
 
 
-@lru_cache(maxsize=1024)
-def _contents(widgets: tuple[Widget, ...], width: int, fit: Fit) -> tuple[Row | None, ...]:
+@shared
+def _contents(box: Box, width: int, fit: Fit) -> list[Row | None]:
     """None is a line across."""
-    margin = 1 if width > _NARROWEST else 0
     rows: list[Row | None] = []
-    for widget in widgets:
+    for widget in box.widgets[_in_border(box) :]:
         if widget.kind != "divider":
-            rows += [gap(margin) + row for row in boxed(widget, width - 2 * margin, fit)]
+            rows += _rows_of(widget, width, fit)
         elif rows and rows[-1] is not None:
             rows.append(None)
-    return tuple(rows)
+    return rows
 
 
-@lru_cache(maxsize=1024)
-def _framed(box: Box, rows: tuple[Row | None, ...], width: int, height: int) -> list[Row]:
+@shared
+def _rows_of(widget: Widget, width: int, fit: Fit) -> list[Row]:
+    margin = 1 if width > _NARROWEST else 0
+    return [gap(margin) + row for row in boxed(widget, width - 2 * margin, fit)]
+
+
+@shared
+def _framed(box: Box, width: int, height: int, fit: Fit) -> list[Row]:
     edge, inner = "accent" if box.awaited else "edge", width - 2
+    rows = _contents(box, inner, fit)[:height]
+    # A line across with nothing under it is dropped, unless a neighbour has something there.
+    if len(rows) == height and rows[-1:] == [None]:
+        rows.pop()
     pips = meter(box.widgets[0], 9) if _in_border(box) else ()
+    top, bottom = _lids(_heading(box, inner - 1), width_of(_heading(box, 99)), pips, inner, edge)
+    blanks = [_walled((), inner, edge)] * (height - len(rows))
+    return [top, *[_walled(row, inner, edge) for row in rows], *blanks, bottom]
+
+
+@shared
+def _lids(heading: Row, wanted: int, pips: Row, inner: int, edge: str) -> tuple[Row, Row]:
     # The pips give way to the name, by moving to the lower edge.
-    is_crowded = width_of(_heading(box, 99) + pips) + 2 > inner
-    heading = _heading(box, inner - 1) + gap(1)
-    top = apart(heading, () if is_crowded else pips, inner, "─", edge)
+    is_crowded = wanted + width_of(pips) + 2 > inner
+    top = apart(heading + gap(1), () if is_crowded else pips, inner, "─", edge)
     bottom = apart((), pips if is_crowded else (), inner, "─", edge)
-    side = say("│", edge)
-    middle = [
-        say(f"├{'─' * inner}┤", edge) if row is None else side + fitted(row, inner) + side
-        for row in (*rows, *[()] * (height - len(rows)))
-    ]
-    framed = [
-        say("╭", edge) + top + say("╮", edge),
-        *middle,
-        say("╰", edge) + bottom + say("╯", edge),
-    ]
-    return [styled(row, "felt", target=("key", "f2")) for row in framed]
+    return _edged("╭", top, "╮", edge), _edged("╰", bottom, "╯", edge)
+
+
+@lru_cache(maxsize=4096)
+def _walled(row: Row | None, inner: int, edge: str) -> Row:
+    if row is None:
+        return _edged("├", say("─" * inner, edge), "┤", edge)
+    return _edged("│", fitted(row, inner), "│", edge)
+
+
+def _edged(left: str, row: Row, right: str, edge: str) -> Row:
+    return styled(say(left, edge) + row + say(right, edge), "felt", target=("key", "f2"))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.faces import FACES, SUIT_SYMBOLS
 from dirtyaces_tui.engine.views import CardView
 from dirtyaces_tui.ui.drawing.ink import Ink, Row, beside, centred, flowed, say, styled
+from dirtyaces_tui.ui.sharing import shared
 
 _BACKS_SHOWN = 5
 
@@ -44,7 +44,7 @@ def hand_width(count: int, is_tall: bool) -> int:
     return count * (8 if is_tall else 6)
 
 
-@lru_cache(maxsize=1024)
+@shared
 def hand(cards: tuple[Held, ...], width: int, height: int, is_rich: bool) -> list[Row]:
     """As large as there is room for, with a row beneath for the pointer."""
     pitch = min(width // max(1, len(cards)), 8 if height > 4 else 6)

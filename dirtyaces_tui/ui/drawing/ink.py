@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from dirtyaces_tui.engine.phrases import Phrase
 
 # What a click on it means: a kind of thing, and which.
 Target = tuple[str, ...]
-_WORD = re.compile(r" +|[^ ]+")
+_WORD = re.compile("[^ ]+")
 _SUIT_SIGN = re.compile("((?:10|[2-9JQKA])?[♥♦♣♠])")
 _SUITS_BY_SIGN = {sign: suit for suit, sign in SUIT_SYMBOLS.items()}
 
@@ -32,15 +33,38 @@ Row = tuple[Ink, ...]
 SPACE = Ink(" ")
 
 
-# Measuring is the most frequent thing that drawing does, and with these it never leaves C.
-_cells_in = lru_cache(maxsize=8192)(cell_len)
+class Pane(NamedTuple):
+    """Rows at a place on the screen. A short row is filled out with blanks."""
+
+    x: int
+    y: int
+    width: int
+    rows: Sequence[Row]
+
+
+class _Widths(dict[str, int]):
+    """Measuring is the most frequent thing that drawing does, and with this it seldom leaves C."""
+
+    MOST = 8192
+    LONGEST = 200
+
+    def __missing__(self, text: str) -> int:
+        width = len(text) if text.isascii() and text.isprintable() else cell_len(text)
+        if len(self) >= self.MOST:
+            self.clear()
+        if len(text) <= self.LONGEST:
+            self[text] = width
+        return width
+
+
+_cells_in = _Widths().__getitem__
 _text_of = itemgetter(0)
+# A third of the cost of calling Ink.
+_ink: Callable[[tuple[str, str, Target]], Ink] = partial(tuple.__new__, Ink)
 
 
-# Making an Ink costs several times more than finding it, and most are made for every frame.
-@lru_cache(maxsize=4096)
 def say(text: str, style: str = "", target: Target = ()) -> Row:
-    return (Ink(text, style, target),) if text else ()
+    return (_ink((text, style, target)),) if text else ()
 
 
 @lru_cache(maxsize=512)
@@ -65,7 +89,7 @@ def phrase(spans: Phrase, style: str = "") -> Row:
         elif kind == "name":
             inks.append(Ink(text, f"{style} bold"))
         elif text.isascii():
-            inks.append(Ink(text, style))
+            inks.append(_ink((text, style, ())))
         else:
             for index, part in enumerate(_SUIT_SIGN.split(text)):
                 inks += say(part, f"{style} {_SUITS_BY_SIGN[part[-1]]}" if index % 2 else style)
@@ -73,12 +97,7 @@ def phrase(spans: Phrase, style: str = "") -> Row:
 
 
 def styled(row: Row, under: str = "", over: str = "", target: Target = ()) -> Row:
-    return tuple([_restyled(ink, under, over, target) for ink in row])
-
-
-@lru_cache(maxsize=8192)
-def _restyled(ink: Ink, under: str, over: str, target: Target) -> Ink:
-    return Ink(ink.text, f"{under} {ink.style} {over}", ink.target or target)
+    return tuple([_ink((text, f"{under} {own} {over}", aim or target)) for text, own, aim in row])
 
 
 def joined(rows: Iterable[Row], between: Row = (SPACE,)) -> Row:
@@ -135,33 +154,11 @@ def wrapped(row: Row, width: int, most: int = 10_000) -> list[Row]:
     if width_of(row) <= width:
         return [row]
     width = max(2, width)
-    rows: list[list[Ink]] = [[]]
-    used = 0
-    for word in _words(row):
-        size = width_of(word)
-        if word[0].text[0] == " ":
-            if 0 < used < width:
-                rows[-1] += word
-                used += size
-            continue
-        if used and used + size > width and (size <= width or used > width - 2):
-            rows.append([])
-            used = 0
-        for ink in word:
-            while (cells := cell_len(ink.text)) > width - used:
-                head = set_cell_size(ink.text, width - used) if ink.text.isascii() else ""
-                head = head or (chop_cells(ink.text, width - used)[0] if width - used > 1 else "")
-                rows[-1].append(ink._replace(text=head))
-                ink, used = ink._replace(text=ink.text[len(head) :]), 0
-                rows.append([])
-            rows[-1].append(ink)
-            used += cells
-        if len(rows) > most:
-            break
-    done = [_merged(each) for each in rows if each]
-    if len(done) > most:
-        done[most - 1 :] = [cropped(done[most - 1] + say(" …"), width)]
-    return done or [()]
+    lines = islice(_lines_of("".join(map(_text_of, row)), width), most + 1)
+    rows = [_between(row, start, end) for start, end in lines]
+    if len(rows) > most:
+        rows[most - 1 :] = [cropped(rows[most - 1] + say(" …"), width)]
+    return rows or [()]
 
 
 def flowed(items: Iterable[Row], width: int, between: Row = (SPACE,)) -> list[Row]:
@@ -193,29 +190,37 @@ def padded(rows: Sequence[Row], height: int) -> list[Row]:
     return [*rows[:height], *[()] * (height - len(rows))]
 
 
-def _words(row: Row) -> list[Row]:
-    """A word may run across several inks, as a card and the full stop after it do."""
-    words: list[Row] = []
-    was_word = False
-    for ink in row:
-        for part in _WORD.findall(ink.text):
-            is_word = part[0] != " "
-            piece = ink._replace(text=part)
-            if is_word and was_word:
-                words[-1] += (piece,)
-            else:
-                words.append((piece,))
-            was_word = is_word
-    return words
+def _lines_of(text: str, width: int) -> Iterator[tuple[int, int]]:
+    """Where each begins and ends. Only a word that is wider than a line is split."""
+    start = end = used = 0
+    for found in _WORD.finditer(text):
+        word, at = found[0], found.start()
+        size = _cells_in(word)
+        if used:
+            used += at - end
+            if used + size > width and (size <= width or used > width - 2):
+                yield start, end
+                used = 0
+        if not used:
+            start = at
+        end = found.end()
+        while size > width - used:
+            head = chop_cells(text[at : min(end, at + 8 * width)], width - used)[0]
+            at += len(head)
+            yield start, at
+            start, used = at, 0
+            size = size - cell_len(head) if at < end else 0
+        used += size
+    if used:
+        yield start, end
 
 
-def _merged(inks: list[Ink]) -> Row:
-    while inks and not inks[-1].text.strip():
-        inks.pop()
-    row: list[Ink] = []
-    for ink in inks:
-        if row and row[-1][1:] == ink[1:]:
-            row[-1] = ink._replace(text=row[-1].text + ink.text)
-        else:
-            row.append(ink)
-    return tuple(row)
+def _between(row: Row, start: int, end: int) -> Row:
+    """By characters, not cells."""
+    inks = []
+    for text, style, target in row:
+        if start < len(text) and end > 0:
+            inks.append(_ink((text[max(0, start) : end], style, target)))
+        start -= len(text)
+        end -= len(text)
+    return tuple(inks)

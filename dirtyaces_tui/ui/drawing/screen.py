@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
+from dirtyaces_tui.engine.views import Widget
 from dirtyaces_tui.table.log import Line
 from dirtyaces_tui.table.views import TableView
 from dirtyaces_tui.ui import keys
 from dirtyaces_tui.ui.drawing import board, rooms
 from dirtyaces_tui.ui.drawing.console import advice_rows, console, status_rule
 from dirtyaces_tui.ui.drawing.ink import (
+    Pane,
     Row,
     apart,
     centred,
@@ -27,6 +28,7 @@ from dirtyaces_tui.ui.drawing.ink import (
 from dirtyaces_tui.ui.drawing.pages import page_rows
 from dirtyaces_tui.ui.drawing.story import line_rows, ruled
 from dirtyaces_tui.ui.drawing.widgets import DOT, inline
+from dirtyaces_tui.ui.sharing import shared
 from dirtyaces_tui.ui.sitting import Page, Sitting
 
 SMALLEST = (80, 24)
@@ -38,7 +40,7 @@ _LEAST_STORY = 3
 class Frame(NamedTuple):
     """Everything above the input line, the footer below it, and what scrolling needs to know."""
 
-    rows: list[Row]
+    panes: list[Pane]
     footer: Row = ()
     reading_height: int = 1
     story_grows: bool = False
@@ -48,22 +50,24 @@ class Frame(NamedTuple):
 def draw(sitting: Sitting, width: int, height: int, is_rich: bool, is_editing: bool) -> Frame:
     view, room = sitting.view, height - 2
     if width < SMALLEST[0] or height < SMALLEST[1]:
-        return Frame(_too_small(width, height))
+        return Frame([Pane(0, 0, width, padded(_too_small(width, height), max(0, room)))])
     footer = _footer(_keys(sitting, is_editing), width)
     if sitting.page:
         top = [_header(view, width, is_rich)] if view else []
         below = [status_rule(sitting, view, width)] if view else []
         below += advice_rows(sitting, width) if sitting.message or sitting.completion else []
         tall = room - len(top) - len(below)
-        return Frame([*top, *_page(sitting.page, view, width, tall, is_rich), *below], footer, tall)
+        rows = [*top, *_page(sitting.page, view, width, tall, is_rich), *below]
+        return Frame([Pane(0, 0, width, rows)], footer, tall)
     if view is None:
-        return Frame(rooms.lobby(sitting, width, room, is_rich), footer)
+        return Frame([Pane(0, 0, width, rooms.lobby(sitting, width, room, is_rich))], footer)
     return _table(sitting, view, width, height, is_rich)._replace(footer=footer)
 
 
 def _table(sitting: Sitting, view: TableView, width: int, height: int, is_rich: bool) -> Frame:
     top = [_header(view, width, is_rich)]
-    top += [gap(1) + row for row in wrapped(say(view.notice, "wrong"), width - 2, 2) if row]
+    if view.notice:
+        top += [gap(1) + row for row in wrapped(say(view.notice, "wrong"), width - 2, 2)]
     bottom = console(sitting, view, width, height, is_rich)
     room = height - 2 - len(top) - len(bottom)
     is_wide = width >= _WIDE
@@ -72,10 +76,12 @@ def _table(sitting: Sitting, view: TableView, width: int, height: int, is_rich: 
     draw_line = _line_drawer(sitting, view, story_width)
     if is_wide:
         felt = _felt(view, board_width, room, is_rich, roomy=True)
-        felt = [()] * (room > len(felt)) + felt
+        blank = gap(board_width, "felt")
+        felt = [*[blank] * (room > len(felt)), *felt, *[blank] * (room - len(felt) - 1)]
         story = padded(sitting.story.column(room, draw_line), room)
         middle = [
-            _on_felt(a, board_width) + b for a, b in zip(padded(felt, room), story, strict=True)
+            Pane(0, len(top), board_width, felt),
+            Pane(board_width, len(top), story_width, story),
         ]
     else:
         most = max(1, room - (0 if sitting.form else _LEAST_STORY))
@@ -84,20 +90,17 @@ def _table(sitting: Sitting, view: TableView, width: int, height: int, is_rich: 
             if sitting.story.anchor
             else _felt(view, width, min(most, max(10, room * 3 // 5)), is_rich, height >= 40)
         )
-        middle = [_on_felt(row, width) for row in felt]
-        middle += _from_foot(sitting.story.rows(room - len(felt), draw_line), room - len(felt))
-    return Frame([*top, *middle, *bottom], (), room, not is_wide, draw_line)
+        story = _from_foot(sitting.story.rows(room - len(felt), draw_line), room - len(felt))
+        middle = [Pane(0, len(top), width, felt + story)]
+    below = len(top) + len(middle[0].rows)
+    panes = [Pane(0, 0, width, top), *middle, Pane(0, below, width, bottom)]
+    return Frame(panes, (), room, not is_wide, draw_line)
 
 
 def _felt(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) -> list[Row]:
     if not view.game.started:
-        return rooms.waiting_room(view, width)[-height:]
+        return [board.on_felt(row, width) for row in rooms.waiting_room(view, width)[-height:]]
     return board.board(view, width, height, is_rich, roomy)[:height]
-
-
-@lru_cache(maxsize=2048)
-def _on_felt(row: Row, width: int) -> Row:
-    return styled(fitted(row, width), "felt")
 
 
 def _from_foot(rows: list[Row], height: int) -> list[Row]:
@@ -124,17 +127,18 @@ def _line_drawer(sitting: Sitting, view: TableView, width: int) -> Callable[[Lin
 
 
 def _header(view: TableView, width: int, is_rich: bool) -> Row:
-    panels = [
-        panel for panel in view.game.panels if panel.position == "header" and view.game.started
-    ]
-    widgets = [widget for panel in panels for widget in panel.widgets]
+    panels = view.game.panels if view.game.started else ()
+    widgets = [each for panel in panels if panel.position == "header" for each in panel.widgets]
+    return _title_bar(view.game_title, view.scene or view.title, width, is_rich, *widgets)
+
+
+@shared
+def _title_bar(game: str, title: str, width: int, is_rich: bool, *widgets: Widget) -> Row:
     for pips in (15, 0):
         right = joined((inline(widget, is_rich, pips) for widget in widgets), gap(3))
         if width_of(right) <= width - 28:
             break
-    left = joined(
-        [say(view.game_title, "bold accent"), say(view.scene or view.title, "bright")], DOT
-    )
+    left = joined([say(game, "bold accent"), say(title, "bright")], DOT)
     return styled(apart(gap(1) + left, right + gap(1), width), "bar")
 
 
@@ -153,7 +157,7 @@ def _page(page: Page, view: TableView | None, width: int, height: int, is_rich: 
     return [fitted(row, width - 1) + edge for row, edge in zip(shown, bar, strict=True)]
 
 
-_laid_out = lru_cache(maxsize=16)(page_rows)
+_laid_out = shared(page_rows)
 
 
 def _keys(sitting: Sitting, is_editing: bool) -> tuple[keys.Key, ...]:
@@ -192,7 +196,7 @@ def _keys(sitting: Sitting, is_editing: bool) -> tuple[keys.Key, ...]:
     )
 
 
-@lru_cache(maxsize=256)
+@shared
 def _footer(shown: tuple[keys.Key, ...], width: int) -> Row:
     row: Row = ()
     for key in shown:

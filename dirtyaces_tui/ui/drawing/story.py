@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from dirtyaces_tui.engine.phrases import plain
 from dirtyaces_tui.table.log import Line
 from dirtyaces_tui.ui.drawing.ink import Row, cropped, gap, phrase, say, width_of, wrapped
+from dirtyaces_tui.ui.sharing import shared
 
 MARGIN = 9
 _VOICES = 6
 
 
-@lru_cache(maxsize=4096)
+@shared
 def line_rows(line: Line, width: int, voice: int, is_fresh: bool) -> list[Row]:
     """`is_fresh` is for what the last move told, which stands out until the next."""
     kind, text = line.kind, plain(line.text)

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, BinaryIO, TextIO
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, TextIO, cast
 
 from rich.color_triplet import ColorTriplet
 from rich.console import RenderableType
@@ -32,6 +32,35 @@ logger = logging.getLogger(__name__)
 CRASH_NOTICE = "Sorry: your screen hit a fault in this program and has closed. Connect again."
 
 
+class Painted(Widget):
+    """It can paint itself, which costs far less than the compositor and its timer.
+
+    No other widget may overlap it. It is drawn in the usual way while a notification might.
+    """
+
+    def strokes(self, place: Region, *, whole: bool) -> Iterable[Stroke]:
+        """All of it, or only what has changed since it was last asked."""
+        raise NotImplementedError
+
+    def paint_soon(self) -> None:
+        cast(RemoteApp, self.app).paint_soon(self)
+
+
+class PaintedScreen(Screen[None]):
+    """For one that is covered by `Painted` widgets, and so has no need of the compositor."""
+
+    def _compositor_refresh(self) -> None:
+        app = cast(RemoteApp, self.app)
+        if self is not app.screen or not app.is_uncovered:
+            super()._compositor_refresh()
+            return
+        self._dirty_widgets.clear()
+        self._compositor._dirty_regions.clear()
+        for widget in self._compositor.visible_widgets:
+            if isinstance(widget, Painted):
+                app.paint_soon(widget, whole=True)
+
+
 class RemoteApp(App[None]):
     """Runs on `terminal`, or with None on the local terminal or under `run_test`."""
 
@@ -46,7 +75,7 @@ class RemoteApp(App[None]):
         self.terminal = terminal
         self.animation_level = "none"
         self._painter = Painter()
-        self._waiting: dict[Widget, Callable[[Region], Iterable[Stroke]]] = {}
+        self._waiting: dict[Painted, bool] = {}
         self._colour_depth = terminal.colour_depth if terminal else None
         self.no_color = self._colour_depth is ColourDepth.NONE
 
@@ -87,16 +116,15 @@ class RemoteApp(App[None]):
     def palette(self) -> Palette:
         return Palette(self.colour_depth, ColorTriplet(*self.screen.background_colors[1].rgb))
 
-    def paint_soon(self, widget: Widget, strokes_of: Callable[[Region], Iterable[Stroke]]) -> None:
-        """A `refresh` without the compositor and its timer, which cost more than a whole move.
+    @property
+    def is_uncovered(self) -> bool:
+        return not (self._notifications or self.is_headless)
 
-        `strokes_of` is given the widget's place on the screen. No other widget may overlap it. It
-        is refreshed in the usual way while a notification or another screen might.
-        """
+    def paint_soon(self, widget: Painted, *, whole: bool = False) -> None:
         if not self._waiting:
             # Soon rather than now, so that what several widgets draw goes in one packet.
             asyncio.get_running_loop().call_soon(self._paint_waiting)
-        self._waiting[widget] = strokes_of
+        self._waiting[widget] = whole or self._waiting.get(widget, False)
 
     @on(events.Resize)
     def repaint(self) -> None:
@@ -122,14 +150,14 @@ class RemoteApp(App[None]):
         if not (self._running and self._screen_stack):
             return
         screen, strokes = self.screen, list[Stroke]()
-        is_covered = self._notifications or screen._layout_required
-        is_direct = self._can_paint() and not (is_covered or self.is_headless)
+        is_direct = self._can_paint() and self.is_uncovered and not screen._layout_required
+        is_backed_up = self.terminal is not None and self.terminal.is_backed_up
         # An error that reached the event loop would be logged with its message.
         try:
-            for widget, strokes_of in waiting.items():
+            for widget, whole in waiting.items():
                 if is_direct and (place := screen._compositor.visible_widgets.get(widget)):
-                    strokes += strokes_of(place[0])
-                else:
+                    strokes += widget.strokes(place[0], whole=whole)
+                elif not (whole and is_backed_up):
                     Widget.refresh(widget)
             if strokes:
                 self._paint(strokes)
@@ -189,6 +217,9 @@ class RemoteApp(App[None]):
                 self.console.print(renderable, markup=False, soft_wrap=True)
         self._exit_renderables.clear()
         self.terminal.write(Text.from_ansi(capture.get()).plain.replace("\n", "\r\n").encode())
+
+    def clear_selection(self) -> None:
+        """Nothing: there never is one, and an input asks with every letter."""
 
     def _set_pointer_shape(self, shape: str) -> None:
         """Nothing: some terminals print the sequence that asks for one."""

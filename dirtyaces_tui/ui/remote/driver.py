@@ -13,11 +13,10 @@ from textual.message_pump import MessagePump
 from dirtyaces_tui.ui.remote.keyboard import Keyboard, PasteTooLong
 from dirtyaces_tui.ui.remote.meter import Meter
 from dirtyaces_tui.ui.remote.terminal import Terminal
+from dirtyaces_tui.ui.remote.workarounds import is_idle
 
 # Each resize lays out and repaints everything, and dragging a window's corner makes hundreds.
 RESIZE_INTERVAL = 0.2
-# A key that follows another within this time may find the app still busy with that one.
-HURRIED = 0.1
 # Plain typing needs no pause between keys, but other apps need their turn.
 KEYS_AT_ONCE = 16
 # A handler that takes longer than this no longer holds up the keys behind it.
@@ -37,7 +36,6 @@ class RemoteDriver(Driver):
         self._resizing: asyncio.TimerHandle | None = None
         self._next_resize = 0.0
         self._unsettled = 0
-        self._last_delivery = 0.0
 
     def start_application_mode(self) -> None:
         self._terminal.take_over(self)
@@ -88,13 +86,15 @@ class RemoteDriver(Driver):
 
     async def _read_to_end(self, keyboard: Keyboard) -> None:
         # Keys typed ahead wait for the first screen.
-        await self._settle()
+        await self._settle(patience=None)
         while True:
             try:
                 async with asyncio.timeout(keyboard.patience):
                     data = await self._terminal.read()
             except TimeoutError:
-                await self._deliver(keyboard.give_up())
+                # The delay may have been ours, and the rest of a paste would then be keys.
+                if not self._terminal.has_unread():
+                    await self._deliver(keyboard.give_up())
                 continue
             if not data:
                 await self._settle()
@@ -102,7 +102,7 @@ class RemoteDriver(Driver):
             await self._deliver(keyboard.feed(data))
 
     async def _deliver(self, messages: Iterable[Message]) -> None:
-        if self._loop.time() - self._last_delivery > HURRIED and not self._is_busy():
+        if self._unsettled and all(map(is_idle, self._route())):
             self._unsettled = 0
         for message in messages:
             if wait := self._meter.charge():
@@ -110,7 +110,6 @@ class RemoteDriver(Driver):
             if self._unsettled >= KEYS_AT_ONCE:
                 await self._settle()
             self._unsettled += 1 if self._is_plain_typing(message) else KEYS_AT_ONCE
-            self._last_delivery = self._loop.time()
             if isinstance(message, PasteTooLong):
                 limit = self._terminal.limits.paste_length
                 self._app.notify(f"That paste is over {limit:,} characters.", severity="warning")
@@ -132,10 +131,7 @@ class RemoteDriver(Driver):
             return [app]
         return [app, *(app.focused or app.screen).ancestors_with_self]
 
-    def _is_busy(self) -> bool:
-        return any(node.message_queue_size for node in self._route())
-
-    async def _settle(self) -> None:
+    async def _settle(self, patience: float | None = SETTLE_PATIENCE) -> None:
         """Wait until the app has acted on the keys so far.
 
         A network delivers keys in bunches. Textual inserts a letter at once but acts on Backspace
@@ -144,7 +140,7 @@ class RemoteDriver(Driver):
         """
         self._unsettled = 0
         with suppress(TimeoutError):
-            async with asyncio.timeout(SETTLE_PATIENCE):
+            async with asyncio.timeout(patience):
                 for _ in range(2):
                     for node in self._route():
                         await _reach(node)

@@ -7,6 +7,7 @@ nothing later, and a widget that redraws itself unchanged sends no bytes.
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, pairwise
 from operator import is_not
 
 from textual.geometry import Offset, Size
@@ -28,7 +29,8 @@ class Painter:
     def forget(self) -> None:
         """Assume nothing about what the terminal shows."""
         self._size = Size(0, 0)
-        self._shown: list[Stretch] = []
+        # Each row, in the parts that it was last painted in, by their columns.
+        self._shown: list[dict[int, Stretch]] = []
         self._pen: Pen | None = None
         self._cursor: Offset | None = None
 
@@ -36,13 +38,23 @@ class Painter:
         """What to send so that the terminal shows each stroke. None may overlap another."""
         if size != self._size:
             self.forget()
-            self._size, self._shown = size, [Stretch((), [None] * size.width)] * size.height
+            unknown = Stretch((), [None] * size.width)
+            self._size, self._shown = size, [{0: unknown} for _ in range(size.height)]
         work: defaultdict[Pen, list[str]] = defaultdict(list)
-        shown = self._shown
+        (width, height), shown = size, self._shown
         for x, y, stretch in strokes:
-            if y < size.height and x < size.width and stretch is not shown[y]:
-                shown[y], parts = _over(shown[y], stretch, x, y)
-                for pen, text in parts:
+            if y >= height or x >= width or not stretch.cells:
+                continue
+            parts = shown[y]
+            old, kept = parts.get(x), stretch
+            if old is None or len(old.cells) != len(stretch.cells):
+                if x + len(stretch.cells) > width:
+                    kept = Stretch((), stretch.cells[: width - x])
+                parts = shown[y] = _cut(parts, x, x + len(kept.cells))
+                old = parts[x]
+            if old is not stretch:
+                parts[x] = kept
+                for pen, text in _over(old, stretch, x, y):
                     work[pen].append(text)
         # To move the cursor takes fewer bytes than to change pens, so each is taken up only once.
         output = []
@@ -60,16 +72,23 @@ def stretch_of(strip: Strip, palette: Palette) -> Stretch:
     return joined([runs_of(text, pen_for(style, palette)) for text, style, _ in strip])
 
 
+def _cut(parts: dict[int, Stretch], start: int, end: int) -> dict[int, Stretch]:
+    """The same cells, with one part from `start` to `end`."""
+    cells = [*chain.from_iterable(part.cells for part in parts.values())]
+    edges = sorted({start, end, len(cells), *(x for x in parts if not start < x < end)})
+    return {
+        x: parts[x]
+        if x in parts and len(parts[x].cells) == after - x
+        else Stretch((), cells[x:after])
+        for x, after in pairwise(edges)
+    }
+
+
 # The seats at a table are painted one after another, and most of their rows change alike.
 @lru_cache(maxsize=256)
-def _over(row: Stretch, stretch: Stretch, x: int, y: int) -> tuple[Stretch, list[tuple[Pen, str]]]:
-    """The row afterwards, and what each pen must write to make it so."""
-    width, cells = len(row.cells), stretch.cells
-    changed = bytes(map(is_not, cells, row.cells[x:]))
-    if x or len(cells) != width:
-        row = Stretch((), (row.cells[:x] + cells + row.cells[x + len(cells) :])[:width])
-    else:
-        row = stretch
+def _over(old: Stretch, stretch: Stretch, x: int, y: int) -> list[tuple[Pen, str]]:
+    """What each pen must write to turn the one into the other."""
+    changed = bytes(map(is_not, stretch.cells, old.cells))
     # For each pen: what it has written, and the column that leaves it at.
     work: dict[Pen, tuple[str, int | None]] = {}
     held, end, first = None, 0, changed.find(1)
@@ -92,7 +111,7 @@ def _over(row: Stretch, stretch: Stretch, x: int, y: int) -> tuple[Stretch, list
         work[held] = written + _journey(column, x + first, y) + text, x + last
         if (first := changed.find(1, end)) < 0:
             break
-    return row, [(pen, written) for pen, (written, _) in work.items()]
+    return [(pen, written) for pen, (written, _) in work.items()]
 
 
 def _can_clear(pen: Pen, background: str) -> bool:

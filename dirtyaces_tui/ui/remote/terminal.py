@@ -39,8 +39,9 @@ class Terminal:
     """Joins a transport to an app.
 
     The transport gives `send`, which must not block, and `receive`, which returns b"" at the end
-    of input and may be cancelled without losing any. `term` and `environment` are the client's.
-    It then calls `resize`, `pause_output`, `resume_output` and `close` as things happen.
+    of input and may be cancelled without losing any. If that may hold input back, `has_unread`
+    says when it does. `term` and `environment` are the client's.
+    The transport then calls `resize`, `pause_output`, `resume_output` and `close` as things happen.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class Terminal:
         *,
         send: Callable[[bytes], None],
         receive: Callable[[], Awaitable[bytes]],
+        has_unread: Callable[[], bool] = lambda: False,
         term: str,
         size: tuple[int, int],
         environment: Mapping[str, str] | None = None,
@@ -55,6 +57,7 @@ class Terminal:
     ) -> None:
         self._send = send
         self._receive = receive
+        self.has_unread = has_unread
         self._watcher: Watcher | None = None
         self.term = term
         self.limits = limits or TerminalLimits()

@@ -8,6 +8,7 @@ import pytest
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
+from dirtyaces_tui.ui.remote import keyboard
 from dirtyaces_tui.ui.remote.colour import ColourDepth
 from dirtyaces_tui.ui.remote.terminal import TerminalLimits
 from tests.support.demo_app import DemoApp, Window, running, until
@@ -45,6 +46,16 @@ async def test_a_pasted_paragraph_arrives_whole(wrapping):
         window.type(wrapping.format(paragraph) + "\r")
         await until(lambda: app.said)
         assert app.said == [paragraph]
+
+
+async def test_a_paste_that_the_server_itself_holds_up_is_not_cut_short(monkeypatch):
+    monkeypatch.setattr(keyboard, "PASTE_PATIENCE", 0.001)
+    async with running(has_unread=lambda: True) as (window, app, _):
+        window.type("\x1b[200~one")
+        await asyncio.sleep(0.05)
+        window.type(" line\rand more\x1b[201~ at once\r")
+        await until(lambda: app.said)
+        assert app.said == ["one line at once"]
 
 
 async def test_too_long_a_paste_is_refused_in_words():

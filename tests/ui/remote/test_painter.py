@@ -59,6 +59,22 @@ def test_painting_only_changes_looks_the_same_as_painting_afresh():
         assert window.text.split("\n") == expected
 
 
+def test_a_row_may_be_painted_in_other_parts_each_time():
+    chance, palette = random.Random(1), Palette(ColourDepth.TRUECOLOR, BLACK)
+    painter, window, expected = Painter(), Emulator(*SIZE), [" "] * SIZE.width
+    paint(painter, [Segment(" ")])
+    for _ in range(300):
+        x, text = (
+            chance.randrange(0, SIZE.width, 4),
+            "".join(chance.choices("ab", k=chance.choice([4, 8]))),
+        )
+        stroke = (x, 0, stretch_of(Strip([Segment(text)]), palette))
+        window.feed(painter.paint([stroke], SIZE, Offset(0, 0)).encode())
+        expected[x : x + len(text)] = text
+        del expected[SIZE.width :]
+        assert window.text.split("\n")[0] == "".join(expected).rstrip()
+
+
 def test_what_is_taken_to_be_narrow_is():
     narrow = [each for each in map(chr, range(0x3000)) if runs._NARROW.fullmatch(each)]
     assert {cell_len(each) for each in narrow} == {1}
