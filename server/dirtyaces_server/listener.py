@@ -128,7 +128,6 @@ class Listener:
     def _forget(self, connection: Connection) -> None:
         self._connections.remove(connection)
         self._admission.leave(connection.address)
-        self._house.collector.note_disconnection()
         if not self._connections:
             self._emptied.set()
 

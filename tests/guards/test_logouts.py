@@ -5,7 +5,7 @@ import asyncio
 from benchmarks.findings import Bench
 from benchmarks.servers import Real
 from benchmarks.tables import prepare
-from dirtyaces_server.garbage import CHECK_SECONDS
+from dirtyaces_server.garbage import QUIET_SECONDS
 
 
 async def test_the_server_frees_every_app_by_itself(tmp_path):
@@ -18,7 +18,7 @@ async def test_the_server_frees_every_app_by_itself(tmp_path):
         cut_off.close()
         # Counting is itself work, so the server is left a whole quiet spell between counts.
         for _ in range(4):
-            await asyncio.sleep(2 * CHECK_SECONDS + 1)
+            await asyncio.sleep(QUIET_SECONDS + 3)
             if not (alive := server.inside().apps):
                 break
         assert alive == 0

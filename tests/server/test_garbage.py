@@ -12,8 +12,18 @@ class Cycle:
         self.itself = self
 
 
+def old_garbage(size=0):
+    """It has outlived a young collection, as a screen has when it closes."""
+    cycle = Cycle()
+    cycle.ballast = [[] for _ in range(size)]
+    gc.collect(1)
+    return weakref.ref(cycle)
+
+
 @pytest.fixture
-def collector():
+async def collector(monkeypatch):
+    monkeypatch.setattr(garbage, "TURN_SECONDS", 0.005)
+    monkeypatch.setattr(garbage, "QUIET_SECONDS", 0.01)
     collector = garbage.Collector(count_present=lambda: 2)
     collector.start()
     gc.disable()
@@ -23,41 +33,32 @@ def collector():
 
 
 async def test_a_departure_is_collected_in_a_quiet_moment(collector, monkeypatch):
-    monkeypatch.setattr(garbage, "CHECK_SECONDS", 0.01)
-    monkeypatch.setattr(garbage, "QUIET", 100)
-    dead = weakref.ref(Cycle())
+    monkeypatch.setattr(garbage, "QUIET", 10**6)
+    dead = old_garbage()
     collector.note_departure()
     assert dead()
     await until(lambda: dead() is None)
 
 
-async def test_many_departures_are_collected_however_busy_the_server(collector):
-    dead = weakref.ref(Cycle())
-    for _ in range(garbage.FEWEST_FORCED):
-        assert dead()
-        collector.note_departure()
-    assert dead() is None
+async def test_a_busy_server_collects_the_old_only_once_memory_has_grown(collector, monkeypatch):
+    monkeypatch.setattr(garbage, "QUIET", -1)
+    old, young = old_garbage(), weakref.ref(Cycle())
+    collector.note_departure()
+    await until(lambda: young() is None)
+    assert old()
+    large = old_garbage(2 * garbage.LEAST_GROWTH)
+    await until(lambda: large() is None and old() is None)
 
 
-def test_a_crowded_server_is_not_stopped_for_a_few_departures():
-    assert not garbage.is_worth_collecting(departed=30, present=200, quiet=True)
-    assert not garbage.is_worth_collecting(departed=199, present=200, quiet=False)
-    assert garbage.is_worth_collecting(departed=200, present=200, quiet=False)
+def test_people_sitting_down_are_not_taken_for_garbage():
+    assert garbage.allowance(survived=0, present=200) == 200 * garbage.BLOCKS_A_SESSION
+    assert garbage.allowance(survived=10**6, present=1) == 1_500_000
 
 
-def test_stopping_undoes_the_tuning():
+async def test_stopping_undoes_the_tuning():
     usual = gc.get_threshold()
     collector = garbage.Collector(count_present=lambda: 0)
     collector.start()
     assert gc.get_threshold() != usual
     collector.stop()
     assert (gc.get_threshold(), gc.get_freeze_count()) == (usual, 0)
-
-
-async def test_connections_that_never_logged_in_are_collected_too(monkeypatch):
-    collections = []
-    monkeypatch.setattr(garbage.gc, "collect", lambda: collections.append(True))
-    collector = garbage.Collector(lambda: 200)
-    for _ in range(2 * garbage.CONNECTIONS_FORCED + 1):
-        collector.note_disconnection()
-    assert len(collections) == 2
