@@ -46,6 +46,8 @@ def one_or_many(node: Node, item: Type, purpose: str) -> Node:
 
 
 def coerce(node: Node, expected: Type, purpose: str) -> Node:
+    if node.type is expected:
+        return node
     if expected.kind == "list" and node.type.kind in ("pile", "map"):
         node = as_list(node, purpose)
     if expected.kind == node.type.kind == "list" and node.type.item.kind != "nothing":

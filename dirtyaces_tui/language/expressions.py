@@ -51,20 +51,20 @@ class Formula:
         match written:
             case syntax.Variable():
                 return self._name(written.name, hint)
-            case syntax.Number():
-                return Node("constant", types.NUMBER, place, value=written.value)
-            case syntax.CardLiteral():
-                return Node("face", types.CARD, place, value=written.code)
-            case syntax.Text():
-                return self._text(written)
-            case syntax.Call():
-                return shallow(self._call(written))
-            case syntax.Attribute():
-                return self.attribute(self.check(written.owner), written.name, place)
-            case syntax.Index():
-                return self._index(written)
             case syntax.Operation():
                 return shallow(operate(self, written, hint))
+            case syntax.Attribute():
+                return self.attribute(self.check(written.owner), written.name, place)
+            case syntax.Text():
+                return self._text(written)
+            case syntax.Number():
+                return Node("constant", types.NUMBER, place, value=written.value)
+            case syntax.Call():
+                return shallow(self._call(written))
+            case syntax.CardLiteral():
+                return Node("face", types.CARD, place, value=written.code)
+            case syntax.Index():
+                return self._index(written)
 
     def want(self, written: syntax.Expression, expected: Type, purpose: str) -> Node:
         return coerce(self.check(written, expected), expected, purpose)
@@ -124,7 +124,7 @@ class Formula:
         if found:
             return found
         if name in self.world.symbols:
-            return Node("constant", Type("symbol", members=(str(name),)), place, value=str(name))
+            return Node("constant", types.only(str(name)), place, value=str(name))
         if name in self.world.formulas:
             return self._call(syntax.Call(place, name, ()))
         raise self._unknown_name(name, wanted)

@@ -76,10 +76,11 @@ class Library:
     def add(self, path: Path, *, relative: bool = False) -> list[Listing]:
         """Adds a file or a folder. `relative` names files from there, not by the host's paths."""
         sources: dict[Path, Source] = {}
-        for file in rule_files(path):
-            name = file.relative_to(path).as_posix() if relative and file != path else str(file)
+        is_folder, top = path.is_dir(), len(path.parts)
+        for file in _rule_files(path) if is_folder else [path]:
+            name = "/".join(file.parts[top:]) if relative and is_folder else str(file)
             try:
-                sources[file] = read_file(file, name)
+                sources[file] = _read_file(file, name)
             except RulesError as error:
                 self.problems += error.diagnostics
         found = self._gather(sources)
@@ -154,21 +155,23 @@ def is_rule_file(path: Path) -> bool:
     return path.name.lower().endswith(_ENDINGS) and not path.name.startswith((".", "~", "#"))
 
 
-def rule_files(path: Path, depth: int = 0) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
+def _rule_files(folder: Path, depth: int = 0) -> Iterator[Path]:
+    """A folder's own files come first, and then those of its subfolders."""
     try:
-        children = sorted(path.iterdir(), key=os.path.normcase)
+        children = sorted(folder.iterdir(), key=os.path.normcase)
     except OSError:
         return
-    yield from (child for child in children if is_rule_file(child) and child.is_file())
+    subfolders = []
     for child in children:
-        if depth < _DEEPEST and child.is_dir() and not child.name.startswith((".", "__")):
-            yield from rule_files(child, depth + 1)
+        if is_rule_file(child) and child.is_file():
+            yield child
+        elif depth < _DEEPEST and not child.name.startswith((".", "__")) and child.is_dir():
+            subfolders.append(child)
+    for subfolder in subfolders:
+        yield from _rule_files(subfolder, depth + 1)
 
 
-def read_file(path: Path, name: str) -> Source:
+def _read_file(path: Path, name: str) -> Source:
     try:
         with path.open("rb") as file:
             return _decoded(name, file.read(limits.FILE_BYTES + 1))

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from attrs import define, evolve, field
+from attrs import define, field
 
 from dirtyaces_tui.language import limits, syntax, types
 from dirtyaces_tui.language.diagnostics import MOST_SHOWN, Diagnostic, Mistake, RulesError, suggest
@@ -110,15 +110,17 @@ class World:
             raise Mistake(written.per.place, f"A value cannot be kept per {key.noun}.", fix)
         return types.map_of(key, found)
 
-    def fields_of(self, owner: Type) -> dict[str, Field]:
+    def fields_of(self, owner: Type) -> Mapping[str, Field]:
         """Any seat may turn out to have a role's field; play finds out if it does not."""
-        if owner.kind == "seat" and not owner.name:
-            names = [*reversed(self.book.roles), "seat"]
-        else:
-            names = [owner.name or owner.kind]
-        kinds = [self.book.kinds[name] for name in names if name in self.book.kinds]
-        self.spend(sum(len(kind.fields) for kind in kinds) // 100)
-        return {name: each for kind in kinds for name, each in kind.fields.items()}
+        kinds = self.book.kinds
+        if owner.kind != "seat" or owner.name:
+            kind = kinds.get(owner.name or owner.kind)
+            fields = kind.fields if kind else {}
+            self.spend(len(fields) // 100)
+            return fields
+        groups = [kinds[name].fields for name in (*reversed(self.book.roles), "seat")]
+        self.spend(sum(map(len, groups)) // 100)
+        return {name: each for fields in groups for name, each in fields.items()}
 
 
 @define
@@ -136,7 +138,16 @@ class Scope:
 
     def inner(self) -> Scope:
         self.world.spend(len(self.variables) // 50)
-        return evolve(self, variables=dict(self.variables))
+        variables = dict(self.variables)
+        return Scope(
+            self.world,
+            self.owner,
+            variables,
+            self.used_names,
+            self.previous,
+            self.in_example,
+            self.hides_it,
+        )
 
     def new_key(self, name: str) -> str:
         self.used_names[name] += 1

@@ -5,7 +5,9 @@ A set of symbols is known by its members, so `lookup virtue`, keyed by the four 
 
 from __future__ import annotations
 
-from attrs import frozen
+from functools import lru_cache
+
+from attrs import field, frozen
 
 from dirtyaces_tui.language import vocabulary
 from dirtyaces_tui.language.diagnostics import series
@@ -18,6 +20,22 @@ class Type:
     members: tuple[str, ...] = ()
     parts: tuple[Type, ...] = ()
     optional: bool = False
+    # These are asked of nearly every word of a formula, so they are worked out once.
+    is_collection: bool = field(init=False, eq=False, repr=False)
+    depth: int = field(init=False, eq=False, repr=False)
+    innermost: Type = field(init=False, eq=False, repr=False)
+
+    @is_collection.default
+    def _is_collection(self) -> bool:
+        return self.kind in ("list", "map", "pile")
+
+    @depth.default
+    def _depth(self) -> int:
+        return 1 + self.parts[-1].depth if self.parts else 0
+
+    @innermost.default
+    def _innermost(self) -> Type:
+        return self.parts[-1].innermost if self.parts else self
 
     @property
     def item(self) -> Type:
@@ -30,23 +48,11 @@ class Type:
 
     @property
     def or_none(self) -> Type:
-        return self if self.optional else Type(self.kind, self.name, self.members, self.parts, True)
+        return self if self.optional else _with_optional(self, True)
 
     @property
     def present(self) -> Type:
-        return Type(self.kind, self.name, self.members, self.parts) if self.optional else self
-
-    @property
-    def is_collection(self) -> bool:
-        return self.kind in ("list", "map", "pile")
-
-    @property
-    def innermost(self) -> Type:
-        return self.parts[-1].innermost if self.parts else self
-
-    @property
-    def depth(self) -> int:
-        return 1 + self.parts[-1].depth if self.parts else 0
+        return _with_optional(self, False) if self.optional else self
 
     def __str__(self) -> str:
         """As a message names it."""
@@ -69,6 +75,23 @@ class Type:
         return vocabulary.plural(self.noun.replace(" ", "_")).replace("_", " ")
 
 
+# A game uses a few types over and over. Finding one is quicker than making it, and a type that
+# meets itself needs no comparing.
+_shared = lru_cache(maxsize=256)
+
+
+@_shared
+def _with_optional(type: Type, optional: bool) -> Type:
+    return Type(type.kind, type.name, type.members, type.parts, optional)
+
+
+@_shared
+def only(symbol: str) -> Type:
+    """The type of a symbol that is written out, such as `hearts`."""
+    return Type("symbol", members=(symbol,))
+
+
+@_shared
 def list_of(item: Type) -> Type:
     return Type("list", parts=(item,))
 
@@ -110,7 +133,7 @@ BUILT_IN_TYPES = {
 
 def fits(actual: Type, expected: Type) -> bool:
     """Whether it may stand there. What depends on the value, such as `none`, is checked in play."""
-    if actual.kind == "nothing":
+    if actual is expected or actual.kind == "nothing":
         return True
     if actual.kind == "none":
         return expected.optional
@@ -127,6 +150,8 @@ def fits(actual: Type, expected: Type) -> bool:
 
 def unify(first: Type, second: Type) -> Type | None:
     """The type that holds both, if there is one."""
+    if first is second:
+        return first
     for one, other in ((first, second), (second, first)):
         if one.kind in ("nothing", "none"):
             return other.or_none if one.optional and other.kind != "nothing" else other
