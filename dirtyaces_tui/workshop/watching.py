@@ -10,6 +10,8 @@ import watchfiles
 from dirtyaces_tui.language.library import is_rule_file
 
 _WAKE_MILLISECONDS = 50
+# Long enough for an editor to write a file that it has just emptied. A save waits one or two.
+_SETTLE_MILLISECONDS = 4
 
 
 def saves(names: Sequence[str]) -> Iterator[None]:
@@ -22,7 +24,7 @@ def saves(names: Sequence[str]) -> Iterator[None]:
         *watched,
         watch_filter=lambda _, path: is_rule_file(Path(path)) or Path(path) in paths,
         recursive=bool(folders),
-        step=10,
+        step=_SETTLE_MILLISECONDS,
         rust_timeout=_WAKE_MILLISECONDS,
         yield_on_timeout=True,
     )
