@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from dirtyaces_tui.language import declarations, secrecy, syntax, types
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
-from dirtyaces_tui.language.examples import check_example
+from dirtyaces_tui.language.examples import check_examples
 from dirtyaces_tui.language.expressions import Formula
 from dirtyaces_tui.language.formulas import Formulas
 from dirtyaces_tui.language.merge import Entry, merge
@@ -83,10 +83,8 @@ def _check(world: World, examples_of: Sequence[Source]) -> None:
     for entry in entries["measure"].values():
         with world.reporting():
             book.measures.append(_measure(world, entry))
-    for entry in entries["example"].values():
-        if entry.place.source in examples_of:
-            with world.reporting():
-                book.examples.append(check_example(world, entry))
+    examples = entries["example"].values()
+    check_examples(world, (entry for entry in examples if entry.place.source in examples_of))
 
 
 def _measure(world: World, entry: Entry) -> Measure:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
+
+from attrs import frozen
+
 from dirtyaces_tui.language import limits, syntax, types
 from dirtyaces_tui.language.diagnostics import Mistake, suggest
 from dirtyaces_tui.language.forms import check_question
 from dirtyaces_tui.language.merge import Entry
-from dirtyaces_tui.language.rulebook import Example, Node, Routine
+from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable
 from dirtyaces_tui.language.scope import Scope, World, note_on
 from dirtyaces_tui.language.source import Word
 from dirtyaces_tui.language.statements import Effects, made
@@ -15,26 +20,87 @@ from dirtyaces_tui.language.statements import Effects, made
 REFUSALS = ("role", "phase", "question", "finished", "command", "fault")
 
 
-def check_example(world: World, entry: Entry) -> Example:
-    owner = Routine("example", "answer", f"example {entry.name}", (note_on(entry),))
-    scope = Scope(world, owner, in_example=True)
-    lines: list[Node] = []
-    _add_lines(entry, scope, lines, [])
-    return Example(entry.content.title, tuple(lines), note_on(entry))
+@frozen
+class _Opening:
+    """What a fixture came to at the start of one example, and so would at the start of any."""
+
+    lines: tuple[Node, ...]
+    fixtures: tuple[Entry, ...]
+    variables: dict[str, Variable | None]
+    used_names: Counter[str]
+    steps: int
 
 
-def _add_lines(entry: Entry, scope: Scope, lines: list[Node], fixtures: list[Entry]) -> None:
-    fixtures.append(entry)
-    for written in entry.content.body:
-        if isinstance(written, syntax.Trial) and written.word == "given":
-            _add_lines(_fixture(scope.world, written.names[0], fixtures), scope, lines, fixtures)
-            continue
-        scope.world.spend(5, written.place)
-        with scope.world.reporting():
-            if isinstance(written, syntax.Trial):
-                lines.append(_trial(written, scope, lines))
-            else:
-                lines.append(Effects(check_question).statement(written, scope))
+def check_examples(world: World, entries: Iterable[Entry]) -> None:
+    openings: dict[Entry, _Opening] = {}
+    for entry in entries:
+        with world.reporting():
+            owner = Routine("example", "answer", f"example {entry.name}", (note_on(entry),))
+            draft = _Draft(Scope(world, owner, in_example=True), openings)
+            draft.add(entry)
+            example = Example(entry.content.title, tuple(draft.lines), note_on(entry))
+            world.book.examples.append(example)
+
+
+class _Draft:
+    """One example's lines so far. Most open with one of a few fixtures, each checked only once."""
+
+    def __init__(self, scope: Scope, openings: dict[Entry, _Opening]) -> None:
+        self.lines: list[Node] = []
+        self._scope = scope
+        self._openings = openings
+        self._used: list[Entry] = []
+
+    def add(self, entry: Entry) -> None:
+        scope, world = self._scope, self._scope.world
+        self._used.append(entry)
+        for written in entry.content.body:
+            if isinstance(written, syntax.Trial) and written.word == "given":
+                self._give(_fixture(world, written.names[0], self._used))
+                continue
+            world.spend(5, written.place)
+            with world.reporting():
+                if isinstance(written, syntax.Trial):
+                    self.lines.append(_trial(written, scope, self.lines))
+                else:
+                    self.lines.append(Effects(check_question).statement(written, scope))
+
+    def _give(self, fixture: Entry) -> None:
+        opening = self._openings.get(fixture)
+        if self.lines or self._scope.world.diagnostics:
+            self.add(fixture)
+        elif opening and self._has_room_for(opening):
+            self._open_as(opening)
+        else:
+            self._open_and_keep(fixture)
+
+    def _has_room_for(self, opening: _Opening) -> bool:
+        """If not, the fixture is checked again, to find the line that is to blame."""
+        used = [*self._used, *opening.fixtures]
+        is_affordable = opening.steps <= self._scope.world.steps_left
+        return is_affordable and len(set(used)) == len(used) <= limits.NESTING
+
+    def _open_as(self, opening: _Opening) -> None:
+        # The lines still have to be run, and this limit is what bounds how many there are.
+        self._scope.world.spend(opening.steps)
+        self.lines += opening.lines
+        self._used += opening.fixtures
+        self._scope.variables.update(opening.variables)
+        self._scope.used_names.update(opening.used_names)
+
+    def _open_and_keep(self, fixture: Entry) -> None:
+        scope, world = self._scope, self._scope.world
+        used, steps_left, questions = len(self._used), world.steps_left, len(world.book.questions)
+        self.add(fixture)
+        # A question belongs to the example that asks it, so it cannot be shared.
+        if len(world.book.questions) == questions:
+            self._openings[fixture] = _Opening(
+                tuple(self.lines),
+                tuple(self._used[used:]),
+                scope.variables.copy(),
+                scope.used_names.copy(),
+                steps_left - world.steps_left,
+            )
 
 
 def _fixture(world: World, name: Word, used: list[Entry]) -> Entry:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from attrs import evolve
@@ -65,17 +65,45 @@ def parse(source: Source, *, examples: bool = True) -> syntax.File:
     return (_parse_and_keep if is_small else _parse_file)(source, skips)
 
 
+def reparse(source: Source, *, examples: bool = True) -> syntax.File:
+    """As `parse`, for a file that is being edited: Lark reads only the declarations that changed.
+
+    What it keeps is bounded in number and not in size, so it is not for strangers' files.
+    """
+    text = _text_to_parse(source, skips_examples=not examples)
+    items: list[Any] = []
+    try:
+        for start, end in _declaration_spans(text):
+            items += _parse_part(source, text[start:end], start, "file", _kept_tree)
+    except Mistake:
+        # It may be no mistake: inside brackets, a line can look like the start of a declaration.
+        return parse(source, examples=examples)
+    return _as_file(source, items)
+
+
 def _parse_file(source: Source, skips_examples: bool) -> syntax.File:
-    text = source.text
-    _check_length(source)
-    if skips_examples:
-        text = _UNNAMED_EXAMPLE.sub(lambda found: "#" * len(found[0]), text)
+    text = _text_to_parse(source, skips_examples)
     try:
         items = _parse_part(source, text, 0, "file")
     except Mistake as whole:
         raise RulesError(
             [*islice(_each_mistake(source), MOST_SHOWN + 1)] or [whole.diagnostic]
         ) from None
+    return _as_file(source, items)
+
+
+_parse_and_keep = lru_cache(maxsize=128)(_parse_file)
+
+
+def _text_to_parse(source: Source, skips_examples: bool) -> str:
+    """Examples are turned into comments of the same length, so that every place stays true."""
+    _check_length(source)
+    if not skips_examples:
+        return source.text
+    return _UNNAMED_EXAMPLE.sub(lambda found: "#" * len(found[0]), source.text)
+
+
+def _as_file(source: Source, items: Sequence[Any]) -> syntax.File:
     headers = [item for item in items if isinstance(item, syntax.Header)]
     if misplaced := [header for header in headers if header is not items[0]]:
         message = "A file names its game or variant once, before anything else."
@@ -83,9 +111,6 @@ def _parse_file(source: Source, skips_examples: bool) -> syntax.File:
         raise RulesError([Diagnostic(misplaced[0].name.place, message, fix)])
     declarations = tuple(each for item in items[len(headers) :] for each in item)
     return syntax.File(source, headers[0] if headers else None, declarations)
-
-
-_parse_and_keep = lru_cache(maxsize=128)(_parse_file)
 
 
 def _check_length(source: Source) -> None:
@@ -99,9 +124,13 @@ def _check_length(source: Source) -> None:
         raise RulesError([Diagnostic(source.place(*extra.span()), message, fix)])
 
 
+def _declaration_spans(text: str) -> Iterator[tuple[int, int]]:
+    starts = sorted({0, *(found.start() for found in _DECLARATION_START.finditer(text))})
+    return pairwise([*starts, len(text)])
+
+
 def _each_mistake(source: Source) -> Iterator[Diagnostic]:
-    starts = sorted({0, *(found.start() for found in _DECLARATION_START.finditer(source.text))})
-    for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
+    for start, end in _declaration_spans(source.text):
         yield from _mistakes_within(source, start, end)
 
 
@@ -134,17 +163,32 @@ def _stands_alone(line: re.Match[str], start: int, found: Diagnostic) -> bool:
     return is_closed and not re.search("[Ii]ndent", found.fix) and "define " not in above
 
 
-def _parse_part(source: Source, text: str, start: int, rule: str) -> Any:
+def _tree(text: str, rule: str) -> Tree[Token]:
+    tree = _lark().parse(text, start=rule)
+    _check_depth(tree)
+    return tree
+
+
+# A tree counts its places from the start of its own text, so it is still true once that has moved.
+_kept_tree = lru_cache(maxsize=2048)(_tree)
+
+
+def _parse_part(
+    source: Source,
+    text: str,
+    start: int,
+    rule: str,
+    tree_of: Callable[[str, str], Tree[Token]] = _tree,
+) -> Any:
     try:
-        tree = _lark().parse(text, start=rule)
-        _check_depth(tree)
+        tree = tree_of(text, rule)
     except UnexpectedInput as error:
         raise explain(error, source, start, start + len(text), in_text=rule != "file") from None
     except LayoutError as error:
         raise Mistake(source.place(start + error.offset), error.message, error.fix) from None
 
     def parse_hole(start: int, end: int) -> Any:
-        return _parse_part(source, source.text[start:end], start, "expression")
+        return _parse_part(source, source.text[start:end], start, "expression", tree_of)
 
     return Builder(source, start, parse_hole).build(tree)
 

@@ -13,6 +13,7 @@ import sys
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import lark
@@ -36,10 +37,10 @@ def parse(source: Source, *, examples: bool = True) -> syntax.File:
     try:
         path = _path_for(source, examples)
     except OSError:
-        return parser.parse(source, examples=examples)
+        return parser.reparse(source, examples=examples)
     if file := _read(path, source):
         return file
-    file = parser.parse(source, examples=examples)
+    file = parser.reparse(source, examples=examples)
     with suppress(OSError, RecursionError):
         _write(path, file)
     return file
@@ -80,22 +81,27 @@ def _write(path: Path, file: syntax.File) -> None:
     _Writer(pickled).dump((file.header, file.declarations))
     draft = path.with_suffix(f".{os.getpid()}")
     draft.write_bytes(_seal(file.source, pickled.getvalue()) + b"\n" + pickled.getvalue())
+    is_new = not path.exists()
     draft.replace(path)
-    kept = list(path.parent.iterdir())
+    if is_new:
+        _drop_oldest(path.parent)
+
+
+def _drop_oldest(folder: Path) -> None:
+    kept = list(folder.iterdir())
     if len(kept) > MOST_FILES:
         for oldest in sorted(kept, key=lambda each: each.stat().st_mtime_ns)[:-MOST_FILES]:
             oldest.unlink()
 
 
 class _Writer(pickle.Pickler):
-    def persistent_id(self, value: object) -> bool | None:
-        """The text is left out, since whoever reads this has it."""
-        return True if type(value) is Source else None
-
-    def reducer_override(self, value: Any) -> Any:
-        if type(value) is Place:
-            return Place, (value.source, value.start, value.end)
-        return NotImplemented
+    dispatch_table = MappingProxyType(
+        {
+            Place: lambda place: (Place, (place.source, place.start, place.end)),
+            # The text is left out, since whoever reads this has it.
+            Source: lambda _: (Source, ()),
+        }
+    )
 
 
 class _Reader(pickle.Unpickler):
@@ -103,11 +109,10 @@ class _Reader(pickle.Unpickler):
         super().__init__(io.BytesIO(pickled))
         self._source = source
 
-    def persistent_load(self, _: object) -> Source:
-        return self._source
-
     def find_class(self, module: str, name: str) -> Any:
         """A pickle could otherwise call anything."""
+        if (module, name) == (Source.__module__, Source.__name__):
+            return lambda: self._source
         if (module, name) not in _CLASSES:
             raise pickle.UnpicklingError(f"{module}.{name} is not syntax")
         return _CLASSES[module, name]

@@ -24,13 +24,13 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def parsed(monkeypatch):
-    sources, really_parse = [], parser.parse
+    sources, really_parse = [], parser.reparse
 
     def noting(source, examples):
         sources.append(source)
         return really_parse(source, examples=examples)
 
-    monkeypatch.setattr(parser, "parse", noting)
+    monkeypatch.setattr(parser, "reparse", noting)
     return sources
 
 
