@@ -169,6 +169,6 @@ def _check(
     from dirtyaces_tui.workshop.watching import saves
 
     with suppress(KeyboardInterrupt):
-        for _ in saves([*paths, *variants]):
+        for _ in saves(paths, variants):
             with _seldom_collecting():
                 check_once()

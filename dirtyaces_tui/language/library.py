@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -26,8 +27,6 @@ _HEADER = re.compile(
     r'[ \t]*(?:"([^"\n]*)")?(?:\n[ \t]+"([^"\n]*)")?',
     re.IGNORECASE,
 )
-
-
 _OPENING_COMMENT = re.compile(r"\s*(?:#[^\n]*\n){1,5}")
 
 
@@ -77,7 +76,7 @@ class Library:
         """Adds a file or a folder. `relative` names files from there, not by the host's paths."""
         sources: dict[Path, Source] = {}
         is_folder, top = path.is_dir(), len(path.parts)
-        for file in _rule_files(path) if is_folder else [path]:
+        for file in rule_files(path) if is_folder else [path]:
             name = "/".join(file.parts[top:]) if relative and is_folder else str(file)
             try:
                 sources[file] = _read_file(file, name)
@@ -92,7 +91,7 @@ class Library:
         return found
 
     def game(self, name: str) -> Listing:
-        key = _as_name(name)
+        key = as_name(name)
         if key not in self.games:
             raise NotFound(f"There is no game called `{name}`. {suggest(key, self.games)}")
         return self.games[key]
@@ -101,7 +100,7 @@ class Library:
         return [each for (base, _), each in sorted(self.variants.items()) if base == game]
 
     def variant(self, game: str, name: str) -> Listing:
-        key = _as_name(name)
+        key = as_name(name)
         if (game, key) not in self.variants:
             fix = suggest(key, (each.name for each in self.variants_of(game)))
             raise NotFound(f"`{game}` has no variant called `{name}`. {fix}".strip())
@@ -155,20 +154,21 @@ def is_rule_file(path: Path) -> bool:
     return path.name.lower().endswith(_ENDINGS) and not path.name.startswith((".", "~", "#"))
 
 
-def _rule_files(folder: Path, depth: int = 0) -> Iterator[Path]:
-    """A folder's own files come first, and then those of its subfolders."""
+def rule_files(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
+    """A folder's own files come first, then its subfolders'. What is out of reach is left out."""
     try:
         children = sorted(folder.iterdir(), key=os.path.normcase)
     except OSError:
         return
     subfolders = []
     for child in children:
-        if is_rule_file(child) and child.is_file():
-            yield child
-        elif depth < _DEEPEST and not child.name.startswith((".", "__")) and child.is_dir():
-            subfolders.append(child)
+        with suppress(OSError):
+            if is_rule_file(child) and child.is_file():
+                yield child
+            elif depth and not child.name.startswith((".", "__")) and child.is_dir():
+                subfolders.append(child)
     for subfolder in subfolders:
-        yield from _rule_files(subfolder, depth + 1)
+        yield from rule_files(subfolder, depth - 1)
 
 
 def _read_file(path: Path, name: str) -> Source:
@@ -184,5 +184,5 @@ def sources_of(listings: Iterable[Listing]) -> Sequence[Source]:
     return [source for listing in listings for source in listing.sources]
 
 
-def _as_name(written: str) -> str:
+def as_name(written: str) -> str:
     return re.sub(r"[ -]", "_", written.strip().lower())

@@ -32,7 +32,7 @@ def check(
 ) -> Report:
     report, desk = Report(), Desk()
     try:
-        targets = [desk.one(name, variants) for name in names] if variants else desk.targets(names)
+        targets = desk.targets(names, variants)
     except (NotFound, RulesError) as error:
         return Report(problems=[str(error)])
     diagnostics = list(desk.problems)

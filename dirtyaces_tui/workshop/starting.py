@@ -48,7 +48,7 @@ def start_variant(written: str, target: Target) -> Path:
         why = "A variant's name is letters a to z, digits and _, starting with a letter."
         raise Refusal("name", why)
     path = path.with_name(f"{name}.rules")
-    text = _starter(name, target.load())
+    text = _starter(name, Target(target.game).load())
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from attrs import frozen
@@ -13,7 +13,8 @@ from dirtyaces_tui.language.library import (
     Library,
     Listing,
     NotFound,
-    is_rule_file,
+    as_name,
+    rule_files,
     sources_of,
 )
 from dirtyaces_tui.language.rulebook import Rulebook
@@ -48,15 +49,17 @@ class Desk:
         # The folder of each game that was reached through a file.
         self._homes: dict[str, Path] = {}
 
-    def targets(self, names: Sequence[str]) -> list[Target]:
-        """Each game by itself, and each variant on its game."""
+    def targets(self, names: Sequence[str], variants: Sequence[str] = ()) -> list[Target]:
+        """Each game by itself, and each variant on its game; or each with all of `variants`."""
+        if variants:
+            return [self.one(name, variants) for name in names]
         targets = []
-        for listing in [listing for name in names for listing in self._listings(name)]:
+        for listing in _once_each(listing for name in names for listing in self._listings(name)):
             try:
                 targets.append(self._target(listing))
             except RulesError as error:
                 self.problems += error.diagnostics
-        return list(dict.fromkeys(targets))
+        return targets
 
     def one(self, name: str, variants: Sequence[str] = ()) -> Target:
         """A game with variants, each given by name or by path. Raises RulesError or NotFound."""
@@ -68,7 +71,7 @@ class Desk:
         added = [each for word in variants if target for each in self._variant(target, word)]
         if self.problems or target is None:
             raise RulesError(self.problems)
-        return Target(target.game, tuple(dict.fromkeys([*target.variants, *added])))
+        return Target(target.game, _once_each([*target.variants, *added]))
 
     def _variant(self, target: Target, name: str) -> list[Listing]:
         if (target.game.name, name) not in self.library.variants and _is_path(name):
@@ -82,14 +85,15 @@ class Desk:
 
     def _listings(self, name: str) -> list[Listing]:
         path, library = Path(name), self.library
-        if not path.exists():
-            if _is_path(name):
-                near = [str(each) for each in path.parent.glob("*")] if path.parent.is_dir() else []
-                raise NotFound(
-                    f"There is no file or folder {name}. {suggest(name, near, ' ')}".strip()
-                )
-            variants = [each for each in library.variants.values() if each.name == name]
-            return variants if variants and name not in library.games else [library.game(name)]
+        try:
+            exists = path.exists()
+        except OSError as error:
+            raise NotFound(f"{name} cannot be read: {error.strerror}.") from None
+        if not exists and _is_path(name):
+            near = [str(each) for each in path.parent.glob("*") if each != path]
+            raise NotFound(f"There is no file or folder {name}. {suggest(name, near, ' ')}".strip())
+        if not exists:
+            return self._shipped(name)
         if path.is_file() and (game := self._game_of(path)):
             return [game]
         before = len(library.problems)
@@ -101,6 +105,16 @@ class Desk:
         for base in {each.base for each in found} - {None, *self._named}:
             self._look_beside(path, base or "")
         return found
+
+    def _shipped(self, name: str) -> list[Listing]:
+        games, variants = self.library.games, self.library.variants.values()
+        if as_name(name) in games:
+            return [games[as_name(name)]]
+        if found := [each for each in variants if each.name == as_name(name)]:
+            return found
+        known = [*games, *(each.name for each in variants)]
+        fix = suggest(as_name(name), known, suggest(as_name(name), games))
+        raise NotFound(f"There is no game called `{name}`. {fix}")
 
     def _game_of(self, file: Path) -> Listing | None:
         """In a folder that holds one game, any of its files stands for the whole game."""
@@ -135,6 +149,14 @@ class Desk:
         raise RulesError([Diagnostic(place, f"There is no game called `{listing.base}`.", fix)])
 
 
+def _once_each(listings: Iterable[Listing]) -> tuple[Listing, ...]:
+    """One file can be reached by several paths, and would then clash with itself."""
+    found: dict[tuple[str, Path], Listing] = {}
+    for listing in listings:
+        found.setdefault((listing.name, Path(listing.sources[0].name).resolve()), listing)
+    return tuple(found.values())
+
+
 def _is_path(name: str) -> bool:
     return "/" in name or "\\" in name or "." in name
 
@@ -148,7 +170,7 @@ def _folders_above(path: Path) -> list[Path]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    return [file for file in sorted(folder.glob("*")) if is_rule_file(file) and file.is_file()]
+    return list(rule_files(folder, depth=0))
 
 
 def _listings_in(folder: Path) -> list[Listing]:

@@ -9,12 +9,14 @@ from dirtyaces_tui.cli import main
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     """Writes files in an empty folder, and then runs `dirtyaces` there."""
-    monkeypatch.chdir(tmp_path)
+    folder = tmp_path / "desk"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
 
     def run(command, files=()):
         for name, text in dict(files).items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(dedent(text).lstrip("\n"), encoding="utf-8")
         return CliRunner().invoke(main, command.split(), catch_exceptions=False)
 
     return run

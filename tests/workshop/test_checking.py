@@ -1,9 +1,15 @@
 """`dirtyaces check` and `dirtyaces test`, given paths as people give them."""
 
+import sys
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from tests.support.games import BASE, SMALL_GAMES
+from tests.support.server import PipeClient
 
+PROGRAM = Path(sys.executable).with_name("dirtyaces")
 REST = """
 action rest by player
   set me.chips += 1
@@ -42,6 +48,8 @@ GAME, VARIANT = "tiny: 2 examples passed\n", "tiny with lazy: 1 example passed\n
         (FOLDER, "tiny/game.rules --with lazy", VARIANT),
         (FLAT, "tiny.rules", GAME),
         (FLAT, "lazy.rules", VARIANT),
+        (FLAT, "lazy.rules --with ../desk/lazy.rules", VARIANT),
+        (FLAT, "tiny.rules ../desk/tiny.rules", GAME),
         (FLAT, "lazy.rules tiny.rules", GAME + VARIANT),
         (FLAT, "tiny.rules --with lazy.rules", VARIANT),
         (FLAT, "tiny.rules --with lazy", VARIANT),
@@ -68,6 +76,40 @@ def test_the_small_games_pass_their_examples(desk):
 def test_a_variant_of_a_shipped_game_needs_nothing_beside_it(desk):
     result = desk("check mine.rules", {"mine.rules": 'variant mine of dust_devils "Mine"'})
     assert (result.output, result.exit_code) == ("dust_devils with mine: no mistakes\n", 0)
+
+
+def test_a_shipped_variant_is_named_as_loosely_as_a_game(desk):
+    assert desk("check Three-Chips").output == "dirty_aces with three_chips: no mistakes\n"
+
+
+def test_a_neighbour_that_cannot_be_looked_at_is_passed_over(desk):
+    Path("beyond.rules").symlink_to("a" * 300)
+    assert desk("test lazy.rules", FLAT).output == VARIANT
+    assert desk("test .").output == GAME + VARIANT
+
+
+def test_a_new_variant_starts_from_the_game_and_not_from_another_variant(desk):
+    crowd = 'variant crowd of tiny "Crowd"\nrole heckler: 1 seat'
+    desk("new mine --of crowd.rules", FLAT | {"crowd.rules": crowd})
+    assert desk("test mine.rules").output == "tiny with mine: 1 example passed\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "saved"),
+    [
+        ("tiny/variants/lazy.rules", "tiny/rest.rules"),
+        ("tiny/variants", "tiny/rest.rules"),
+        ("tiny/game.rules", "tiny/more/idle.rules"),
+        ("tiny/game.rules --with lazy", "tiny/variants/lazy.rules"),
+    ],
+)
+def test_every_file_that_a_verdict_rests_on_is_watched(desk, arguments, saved):
+    desk("check tiny", FOLDER | {"tiny/more/idle.rules": "define idle = 1\n"})
+    with closing(PipeClient([PROGRAM, "check", "--watch", *arguments.split()])) as watcher:
+        watcher.wait_for("no mistakes")
+        with Path(saved).open("a") as file:
+            file.write("define wrong = pott\n")
+        assert watcher.wait_for("I do not know").startswith(saved)
 
 
 def test_unrelated_games_in_one_folder_are_each_checked(desk):
@@ -102,6 +144,9 @@ def test_a_broken_game_is_not_reported_again_for_each_variant(desk):
         ({"a.rules": REST}, "a.rules", "a.rules:1:1: This file does not say which game or variant"),
         ({"a.rules": 'variant a "A"'}, "a.rules", "a.rules:1:11: "),
         (FOLDER, "tiny --with lasy", "Did you mean `lazy`?"),
+        ({}, "three_chip", "Did you mean `three_chips`?"),
+        ({}, "canasta", "Write `dirty_aces` or `dust_devils`."),
+        pytest.param({}, "a" * 300, "cannot be read", id="a name too long for any file"),
     ],
 )
 def test_a_path_that_leads_nowhere_is_explained(desk, files, arguments, why):
