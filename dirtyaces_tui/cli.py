@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 
 import click
 
+_game = click.argument("game", metavar="GAME_OR_PATH")
+_paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 _variants = click.option(
     "--with", "variants", multiple=True, metavar="VARIANT", help="A variant's name or path."
 )
@@ -45,7 +47,7 @@ def play(game: str | None, variants: tuple[str, ...], role: str, lines: bool) ->
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_paths
 @_variants
 @_watch
 def check(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None:
@@ -54,7 +56,7 @@ def check(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> Non
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_paths
 @_variants
 @_watch
 def test(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None:
@@ -63,7 +65,7 @@ def test(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None
 
 
 @main.command()
-@click.argument("game", metavar="GAME_OR_PATH")
+@_game
 @_variants
 @click.option("--runs", type=click.IntRange(1), default=200, show_default=True)
 @click.option("--seed", type=int, default=1, show_default=True, help="The first run's seed.")
@@ -98,7 +100,7 @@ def simulate(
 
 
 @main.command()
-@click.argument("game", metavar="GAME_OR_PATH")
+@_game
 @_variants
 def rulebook(game: str, variants: tuple[str, ...]) -> None:
     """Print the rules in force, and the names that a variant can build on."""

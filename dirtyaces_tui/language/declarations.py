@@ -11,7 +11,7 @@ from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError, 
 from dirtyaces_tui.language.expressions import Formula
 from dirtyaces_tui.language.merge import Entry
 from dirtyaces_tui.language.rulebook import DeckPart, Field, Kind, Node, Note, Role, Routine
-from dirtyaces_tui.language.scope import AlreadyReported, Scope, World, note_on
+from dirtyaces_tui.language.scope import AlreadyReported, Scope, World, already_taken, note_on
 from dirtyaces_tui.language.source import BUILT_IN, Place, Word
 from dirtyaces_tui.language.statements import audience, stored
 from dirtyaces_tui.language.types import NUMBER, Type, list_of
@@ -24,7 +24,7 @@ _DECK_PARTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **{suit: (RANKS, (suit,)) for suit in SUITS},
 }
 _ONLY_PHASE = "play"
-_TAKEN = ("phase", "yes", "no", "none", "empty", "me", "it", "previous")
+_TAKEN = (*vocabulary.FIXED_WORDS, "phase", "me", "it")
 
 
 def declare_types(world: World) -> None:
@@ -125,7 +125,7 @@ def check_values(world: World) -> None:
 def claim_name(world: World, name: Word) -> None:
     entries = world.outline.entries
     if name in _TAKEN:
-        raise Mistake(name.place, f"`{name}` already has a meaning.", "Pick another name.")
+        raise already_taken(name)
     for other in (entries["field"].get(f"table.{name}"), entries["setting"].get(name)):
         if other and other.place != name.place:
             message = f"`{name}` is already the name of a {other.declaration.kind}."
@@ -149,7 +149,7 @@ def _table_field(field: Field, place: Place) -> Node:
 def _role(world: World, entry: Entry) -> None:
     name, (least, most, runs_table) = str(entry.name), entry.content
     if name in world.types or name in ("table", "everyone", vocabulary.SPECTATOR):
-        raise Mistake(entry.place, f"`{name}` already has a meaning.", "Pick another name.")
+        raise already_taken(entry.name)
     leader = world.book.leading_role
     world.book.roles[name] = Role(name, least, most, runs_table, note_on(entry))
     world.types[name] = Type("seat", name)
@@ -184,7 +184,7 @@ def _declare_field(world: World, entry: Entry) -> None:
         raise AlreadyReported
     if owner == "table":
         claim_name(world, name)
-    if owner == "card" and (name in ("rank", "suit", "value") or field.is_pile):
+    if owner == "card" and (name in types.FACTS["card"] or field.is_pile):
         message = f"A card cannot be given {'a pile' if field.is_pile else f'another `{name}`'}."
         raise Mistake(name.place, message, "Use a field with another name or type.")
     stores_piles = written.type.name == "pile" and (written.type.is_list or written.type.optional)

@@ -4,37 +4,14 @@ from __future__ import annotations
 
 from dirtyaces_tui.language import syntax, types
 from dirtyaces_tui.language.coercion import as_list, coerce, required, shallow
-from dirtyaces_tui.language.diagnostics import Mistake, counted, series, suggest
+from dirtyaces_tui.language.diagnostics import Mistake, counted, series
 from dirtyaces_tui.language.functions import FUNCTIONS, call_built_in
 from dirtyaces_tui.language.operators import operate
 from dirtyaces_tui.language.rulebook import Node, Routine, Variable
 from dirtyaces_tui.language.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.source import Place, Word
 from dirtyaces_tui.language.types import Type, fits, list_of
-from dirtyaces_tui.language.vocabulary import plural
-
-_CARD_FACTS = {"rank": types.RANK, "suit": types.SUIT.or_none, "value": types.NUMBER}
-_HAND_FACTS = {
-    "kind": types.POKER_KIND,
-    "strength": types.NUMBER,
-    "suits": list_of(types.SUIT),
-    "cards": types.CARDS,
-}
-_WORDS_ELSEWHERE = {
-    "true": "yes",
-    "false": "no",
-    **dict.fromkeys(("null", "nil", "nothing"), "none"),
-    **dict.fromkeys(("self", "this", "my", "i"), "me"),
-    **dict.fromkeys(("len", "length", "size"), "count"),
-    "shuffle": "shuffled",
-    **dict.fromkeys(("random", "pick"), "first(shuffled(list))"),
-    **dict.fromkeys(("rand", "randbetween", "roll"), "first(shuffled(range(1, 6)))"),
-}
-_OUT_OF_PLACE = {
-    "me": "`me` is the seat that acts, so only an action, a question or a panel has it.",
-    "it": "`it` stands for each item after `where`, or inside `any`, `all`, `map` and `best`.",
-    "previous": "`previous` is what a `replace` replaced, so only a replacement can use it.",
-}
+from dirtyaces_tui.language.unknown_names import unknown_field, unknown_formula, unknown_value
 
 
 class Formula:
@@ -127,7 +104,7 @@ class Formula:
             return Node("constant", types.only(str(name)), place, value=str(name))
         if name in self.world.formulas:
             return self._call(syntax.Call(place, name, ()))
-        raise self._unknown_name(name, wanted)
+        raise unknown_value(self.scope, name, wanted)
 
     def _value(self, name: Word, hint: Type | None) -> Node | None:
         if name in self.scope.variables:
@@ -146,58 +123,6 @@ class Formula:
             return self.world.values[name](name.place)
         return None
 
-    def _unknown_name(self, name: Word, wanted: Type) -> Exception:
-        world, book = self.world, self.world.book
-        if name in world.broken_fields:
-            return AlreadyReported()
-        world.spend(100 + len(self.scope.variables), name.place)
-        message = f"I do not know `{name}` here."
-        owners = [kind.name for kind in book.kinds.values() if name in kind.fields]
-        holders = [
-            each.name
-            for each in self.scope.variables.values()
-            if each and name in world.fields_of(each.type)
-        ]
-        subject = self.scope.variables.get("it")
-        means_owner = name in ("me", "owner") and not holders and not self.scope.owner
-        if means_owner and subject and subject.type.kind == "seat":
-            fix = "Here the seat that this belongs to is `it`."
-        elif name == "it" and "me" in self.scope.variables:
-            fix = f"{_OUT_OF_PLACE[name]} The one who acts is `me`."
-        elif name in _OUT_OF_PLACE:
-            fix = _OUT_OF_PLACE[name]
-        elif kinds := [kind for kind, gone in world.outline.removed.items() if name in gone]:
-            message = f"A variant removes the {kinds[0]} `{name}`, and this line still needs it."
-            fix = "Have the variant `replace` it instead, or remove what uses it too."
-        elif name in _CARD_FACTS and subject and subject.type.kind == "card":
-            message, fix = f"`{name}` belongs to each card.", f"Write `it.{name}`."
-        elif self.scope.used_names[name]:
-            message = f"`{name}` is known only inside the block that names it."
-            fix = "Name it above that block, as in `let x = if ... then ... else ...`."
-        elif name in _WORDS_ELSEWHERE:
-            fix = f"Write `{_WORDS_ELSEWHERE[name]}`."
-        elif owners or (name in _CARD_FACTS and name not in world.types):
-            message = f"`{name}` belongs to each {owners[0] if owners else 'card'}."
-            fix = f"Say whose, as in `{holders[0] if holders else 'it'}.{name}`."
-        elif name in book.steps or name in book.actions:
-            message = f"`{name}` is something that happens, not a value."
-            fix = f"Run it with `do {name}`." if name in book.steps else f"Try `can(me, {name})`."
-        elif name in world.types:
-            message = f"`{name}` is a type, and does not say which one."
-            fix = f"Name one first, as in `for {name} in ...` or `choose {name} from ...`."
-            if "me" in self.scope.variables and world.types[name].kind == "seat":
-                fix = f"The one who acts is `me`, and all of them are `{plural(name)}`."
-            elif "it" in self.scope.variables and plural(name) in world.values:
-                fix = f"This one is `it`, and all of them are `{plural(name)}`."
-        elif name in FUNCTIONS:
-            message, fix = f"`{name}` needs something to work on.", f"Write `{FUNCTIONS[name]}`."
-        elif wanted.members:
-            message, fix = f"`{name}` is not {wanted}.", suggest(name, wanted.members)
-        else:
-            known = [*self.scope.variables, *world.values, *world.symbols, *world.formulas]
-            fix = suggest(name, known, "Declare it under `the table has`, or name it with `let`.")
-        return Mistake(name.place, message, fix)
-
     def _call(self, written: syntax.Call) -> Node:
         name, previous = written.name, self.scope.previous
         if name == "previous" and previous and previous.kind == "define":
@@ -207,14 +132,7 @@ class Formula:
         elif name in FUNCTIONS:
             return call_built_in(self, written)
         else:
-            fix = suggest(name, [*FUNCTIONS, *self.world.formulas], "Declare it with `define`.")
-            if name in _WORDS_ELSEWHERE:
-                fix = f"Write `{_WORDS_ELSEWHERE[name]}`."
-            elif name in self.world.book.steps:
-                fix = f"It is a step: run it on a line of its own, with `do {name}`."
-            elif name in self.world.outline.entries["lookup"]:
-                fix = f"A lookup takes square brackets: `{name}[...]`."
-            raise Mistake(name.place, f"There is no formula called `{name}`.", fix)
+            raise unknown_formula(self.world, name)
         arguments = self.arguments(routine, written.arguments, written.place)
         return _apply(routine, arguments, written.place)
 
@@ -224,7 +142,7 @@ class Formula:
         return call.name in FUNCTIONS and bool(call.arguments) and not own.content.parameters
 
     def attribute(self, owner: Node, name: Word, place: Place) -> Node:
-        if _has_key(owner.type, name) and not self._has(owner.type.innermost, name):
+        if owner.type.is_keyed_by(name) and not self._has(owner.type.innermost, name):
             message = f"`{name}` is a key of {owner.place.quoted}, and not a field."
             raise Mistake(name.place, message, f"Write `{owner.place.text}[{name}]`.")
         if owner.type.is_collection:
@@ -238,7 +156,7 @@ class Formula:
             )
             return shallow(Node("map", list_of(each.type), place, (items, each), key))
         fields = self.world.fields_of(owner.type)
-        facts = {"card": _CARD_FACTS, "poker_hand": _HAND_FACTS}.get(owner.type.kind, {})
+        facts = types.FACTS.get(owner.type.kind, {})
         if name in facts:
             return Node(
                 f"{owner.type.kind}_fact", facts[name], place, (required(owner),), str(name)
@@ -247,29 +165,7 @@ class Formula:
             return Node("field", fields[name].type, place, (owner,), fields[name])
         if name == "name" and owner.type.kind == "seat":
             return Node("seat_name", types.TEXT, place, (owner,))
-        if name in self.world.broken_fields:
-            raise AlreadyReported
-        whose = str(owner.type)[0].upper() + str(owner.type)[1:]
-        fix = suggest(name, [*facts, *fields], "" if facts or fields else "It has no fields.")
-        if name in self.world.book.kinds["table"].fields and "mean" not in fix:
-            fix = f"That is the table's: write `{name}` alone."
-        elif way := self._way_to(owner.type, name):
-            fix = f"Did you mean `{owner.place.text}{way}`?"
-        raise Mistake(name.place, f"{whose} has no `{name}`.", fix)
-
-    def _way_to(self, owner: Type, name: str) -> str:
-        """The shortest path to a field or key of that name, through the things it points at."""
-        ways, seen = [("", owner)], {owner.present}
-        for way, type in ways:
-            for each in self.world.fields_of(type).values():
-                if each.name == name:
-                    return f"{way}.{name}"
-                if _has_key(each.type, name):
-                    return f"{way}.{each.name}[{name}]"
-                if each.type.kind in ("seat", "thing") and each.type.present not in seen:
-                    seen.add(each.type.present)
-                    ways.append((f"{way}.{each.name}", each.type))
-        return ""
+        raise unknown_field(self.world, owner, name, [*facts, *fields])
 
     def _has(self, owner: Type, name: str) -> bool:
         return name in self.world.fields_of(owner)
@@ -291,10 +187,6 @@ class Formula:
 
 def read(variable: Variable, place: Place) -> Node:
     return Node("variable", variable.type, place, value=variable.key)
-
-
-def _has_key(type: Type, name: str) -> bool:
-    return type.kind == "map" and name in type.key.members
 
 
 def _apply(routine: Routine, arguments: tuple[Node, ...], place: Place) -> Node:

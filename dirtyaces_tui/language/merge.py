@@ -22,12 +22,15 @@ from dirtyaces_tui.language.diagnostics import (
     series,
     suggest,
 )
+from dirtyaces_tui.language.library import stray
 from dirtyaces_tui.language.source import Place, Word
 
 _LAYERED = ("define", "setting", "step", "action", "rule")
 _EXTENDABLE = ("phases", "deck", "lookup", "step", "action", "rule", "panel")
-_REMOVABLE = ("role", "setting", "deck", "field", "lookup", "define", "step", "action", "rule")
-_REMOVABLE_TOO = ("panel", "example", "measure", "simulate")
+_REMOVABLE = (
+    *("role", "setting", "deck", "field", "lookup", "define", "step", "action", "rule"),
+    *("panel", "example", "measure", "simulate"),
+)
 
 
 @define(eq=False)
@@ -123,9 +126,7 @@ def uses_previous(declaration: syntax.Declaration) -> bool:
 def _game_header(game: Sequence[syntax.File]) -> syntax.Header:
     headers = [file.header for file in game if file.header]
     if not headers:
-        message = "This file does not say which game or variant it is."
-        fix = 'Start it with `game my_game "My Game"` or `variant my_rule of some_game "My Rule"`.'
-        raise RulesError([Diagnostic(game[0].source.place(), message, fix)])
+        raise RulesError([stray(game[0].source)])
     for other in headers[1:]:
         if other.name != headers[0].name:
             message = f"This folder already holds the game `{headers[0].name}`."
@@ -186,9 +187,9 @@ def _apply(outline: Outline, entry: Entry) -> None:
 
 def _remove(outline: Outline, entry: Entry) -> None:
     kind = Word.at(entry.declaration.kind, getattr(entry.declaration.kind, "place", entry.place))
-    if kind not in (*_REMOVABLE, *_REMOVABLE_TOO):
+    if kind not in _REMOVABLE:
         message = f"`{kind}` is not a kind of declaration that can be removed."
-        raise Mistake(kind.place, message, suggest(kind, (*_REMOVABLE, *_REMOVABLE_TOO)))
+        raise Mistake(kind.place, message, suggest(kind, _REMOVABLE))
     known = outline.entries[kind]
     name = str(entry.name)
     if kind == "field" and "." not in name:

@@ -10,7 +10,7 @@ from dirtyaces_tui.language.expressions import Formula
 from dirtyaces_tui.language.merge import Entry
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel, block
 from dirtyaces_tui.language.scope import Scope, World, note_on
-from dirtyaces_tui.language.statements import loop, made
+from dirtyaces_tui.language.statements import loop, made, only_if
 
 POSITIONS = ("header", "table", "hand", "sheet")
 WIDGETS = {
@@ -90,10 +90,7 @@ def _widget(written: syntax.Widget, formula: Formula) -> Node:
     label, value = [ABSENT, ABSENT, *shown][-2:]
     limit = formula.want(written.limit, types.NUMBER, "`of`") if written.limit else ABSENT
     widget = made("widget", place, _said(label), _shown(kind, value), limit, value=kind)
-    if written.condition is None:
-        return widget
-    condition = formula.want(written.condition, types.FLAG, "`if`")
-    return made("if", place, condition, block([widget]), block([]))
+    return only_if(written.condition, widget, formula)
 
 
 def _said(value: Node) -> Node:

@@ -20,7 +20,7 @@ from dirtyaces_tui.language.building import Builder
 from dirtyaces_tui.language.diagnostics import MOST_SHOWN, Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.habits import DECLARATIONS
 from dirtyaces_tui.language.layout import Layout, LayoutError, too_deep
-from dirtyaces_tui.language.misspellings import explain
+from dirtyaces_tui.language.parse_errors import explain
 from dirtyaces_tui.language.source import Source
 
 # A stray line at the margin stays with the declaration above, which it was probably meant for.

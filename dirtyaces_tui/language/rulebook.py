@@ -32,6 +32,13 @@ class Node:
         """The keys that it reads. No two variables of one routine share a key."""
         return {node.value for node in self.walk() if node.operation == "variable"}
 
+    def container(self) -> Node:
+        """Of `me.stacks[hearts][1]`, it is `me.stacks`: what setting it would change."""
+        node = self
+        while node.operation in ("entry", "item", "required"):
+            node = node.children[0]
+        return node
+
 
 ABSENT = Node("constant", NONE, BUILT_IN)
 

@@ -14,8 +14,8 @@ from dirtyaces_tui.language.merge import Entry, Outline
 from dirtyaces_tui.language.rulebook import Field, Node, Note, Routine, Rulebook, Variable
 from dirtyaces_tui.language.source import Place, Word
 from dirtyaces_tui.language.types import Type
+from dirtyaces_tui.language.vocabulary import FIXED_WORDS
 
-_FIXED_WORDS = ("yes", "no", "none", "empty", "previous")
 _TYPES_ELSEWHERE = {
     **dict.fromkeys(("int", "integer", "float", "num"), "number"),
     **dict.fromkeys(("str", "string"), "text"),
@@ -155,8 +155,8 @@ class Scope:
         return str(name) if count == 1 else f"{name}#{count}"
 
     def bind(self, name: str, type: Type, pile_key: str = "") -> Variable:
-        if name in _FIXED_WORDS and isinstance(name, Word):
-            raise Mistake(name.place, f"`{name}` already has a meaning.", "Pick another name.")
+        if name in FIXED_WORDS and isinstance(name, Word):
+            raise already_taken(name)
         variable = Variable(str(name), self.new_key(name), type, pile_key)
         self.variables[name] = variable
         return variable
@@ -169,6 +169,10 @@ class Scope:
         except (Mistake, AlreadyReported):
             self.variables[name] = None
             raise
+
+
+def already_taken(name: Word) -> Mistake:
+    return Mistake(name.place, f"`{name}` already has a meaning.", "Pick another name.")
 
 
 def note_on(entry: Entry) -> Note:

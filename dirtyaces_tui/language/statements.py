@@ -114,6 +114,13 @@ def made(operation: str, place: Place, *children: Node, value: object = None) ->
     return Node(operation, NOTHING, place, children, value)
 
 
+def only_if(condition: syntax.Expression | None, line: Node, formula: Formula) -> Node:
+    """For a line that may end with `if` and a test."""
+    if condition is None:
+        return line
+    return made("if", line.place, formula.want(condition, FLAG, "`if`"), block([line]), block([]))
+
+
 def loop(
     written: syntax.Loop, scope: Scope, check_body: Callable[[syntax.Block, Scope], Node]
 ) -> Node:
@@ -163,20 +170,13 @@ def _let(written: syntax.Let, scope: Scope) -> Node:
 def _advice(written: syntax.Advice, formula: Formula) -> Node:
     wanted = types.TEXT if written.word == "hint" else NUMBER
     line = made(written.word, written.place, formula.want(written.value, wanted, "`prefer`"))
-    if written.condition is None:
-        return line
-    condition = formula.want(written.condition, FLAG, "`if`")
-    return made("if", written.place, condition, block([line]), block([]))
+    return only_if(written.condition, line, formula)
 
 
 def _set(written: syntax.Set, formula: Formula) -> Node:
     place, target = written.place, formula.check(written.target)
-    root = target
-    while root.operation in ("entry", "item", "required"):
-        root = root.children[0]
-    if root.operation == "setting" and formula.scope.in_example:
-        pass
-    elif root.operation != "field":
+    root = target.container()
+    if root.operation != "field" and not (root.operation == "setting" and formula.scope.in_example):
         raise _not_settable(root)
     if root.value.is_pile:
         raise Mistake(target.place, "A pile cannot be set.", _MOVE_CARDS)

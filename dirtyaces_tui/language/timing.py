@@ -17,12 +17,7 @@ def early_reads(routine: Routine) -> Iterator[Diagnostic]:
 
 
 def _fields_set(body: Node) -> set[Field]:
-    found = set()
-    for target in (node.children[0] for node in body.walk() if node.operation == "set"):
-        while target.operation in ("entry", "item", "required"):
-            target = target.children[0]
-        found.add(target.value)
-    return found
+    return {node.children[0].container().value for node in body.walk() if node.operation == "set"}
 
 
 def _first_read(lines: tuple[Node, ...], fields: set[Field]) -> Iterator[Diagnostic]:

@@ -54,6 +54,9 @@ class Type:
     def present(self) -> Type:
         return _with_optional(self, False) if self.optional else self
 
+    def is_keyed_by(self, name: str) -> bool:
+        return self.kind == "map" and name in self.key.members
+
     def __str__(self) -> str:
         """As a message names it."""
         if self.kind == "list":
@@ -128,6 +131,11 @@ BUILT_IN_TYPES = {
     "rank": RANK,
     "poker_hand": POKER_HAND,
     "poker_kind": POKER_KIND,
+}
+# Read like fields, but built in, and never set.
+FACTS = {
+    "card": {"rank": RANK, "suit": SUIT.or_none, "value": NUMBER},
+    "poker_hand": {"kind": POKER_KIND, "strength": NUMBER, "suits": list_of(SUIT), "cards": CARDS},
 }
 
 

@@ -22,6 +22,7 @@ POKER_KINDS = (
     "five_of_a_kind",
 )
 
+FIXED_WORDS = ("yes", "no", "none", "empty", "previous")
 RESERVED_COMMANDS = ("new", "join", "start", "look", "moves", "help", "quit", "table")
 SPECTATOR = "spectator"
 

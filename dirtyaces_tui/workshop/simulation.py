@@ -136,10 +136,10 @@ def _play(target: Target, conditions: Conditions, seed: int) -> Playout:
 
 
 def _playouts(target: Target, seeds: range, conditions: Conditions, jobs: int) -> Iterator[Playout]:
+    play = partial(_play, target, conditions)
     if jobs == 1:
-        program = program_for(target)
-        yield from (play_out(program, seed, conditions) for seed in seeds)
+        yield from map(play, seeds)
         return
     with ProcessPoolExecutor(jobs) as pool:
         share = max(1, min(100, len(seeds) // (jobs * 8)))
-        yield from pool.map(partial(_play, target, conditions), seeds, chunksize=share)
+        yield from pool.map(play, seeds, chunksize=share)

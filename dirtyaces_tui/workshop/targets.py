@@ -169,12 +169,8 @@ def _folders_above(path: Path) -> list[Path]:
     ]
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return list(rule_files(folder, depth=0))
-
-
 def _listings_in(folder: Path) -> list[Listing]:
-    return [listing for file in _files_in(folder) for listing in Library().add(file)]
+    return [listing for file in rule_files(folder, depth=0) for listing in Library().add(file)]
 
 
 def _whole_game(folder: Path, file: Path, own: Listing | None) -> Listing | None:
@@ -182,7 +178,7 @@ def _whole_game(folder: Path, file: Path, own: Listing | None) -> Listing | None
     if len({listing.name for listing in listings if listing.base is None}) != 1:
         return None
     is_meant = not own or folder.resolve().name == own.name or file.name.startswith("game.")
-    if not is_meant and len(listings) == len(_files_in(folder)):
+    if not is_meant and len(listings) == len([*rule_files(folder, depth=0)]):
         return None
     for game in Library().add(folder):
         paths = [Path(source.name).resolve() for source in game.sources]
