@@ -87,7 +87,8 @@ def simulate(
 ) -> None:
     """Have bots play, to find faults and to see what a variant does to a game.
 
-    With --runs 1 it prints the whole story of that run.
+    With --runs 1 it prints the whole story of that run. It ends with status 1 if any run met a
+    fault, got stuck or leaked a card.
     """
     from dirtyaces_tui.workshop.playout import Conditions
     from dirtyaces_tui.workshop.reporting import simulate_and_report
@@ -96,7 +97,9 @@ def simulate(
     typed = {each.partition("=")[0]: each.partition("=")[2] for each in settings}
     with _explained():
         target, conditions = Desk().one(game, variants), Conditions(players=players, fast=fast)
-        simulate_and_report(target, range(seed, seed + runs), conditions, typed, jobs, as_json)
+        seeds = range(seed, seed + runs)
+        simulation = simulate_and_report(target, seeds, conditions, typed, jobs, as_json)
+    sys.exit(1 if simulation.problems else 0)
 
 
 @main.command()

@@ -32,7 +32,8 @@ def simulate_and_report(
     settings: dict[str, str],
     jobs: int,
     as_json: bool,
-) -> None:
+) -> Simulation:
+    """Returns the runs of the rules that were asked for, and not those they were compared with."""
     program = program_for(target)
     usual_roles(program.book, conditions.players)
     chosen = read_settings(Game.new(program, "").reading_as(None), settings)
@@ -49,7 +50,8 @@ def simulate_and_report(
         extra = {"without_variants": baseline[0].as_json()} if baseline else {}
         print(json.dumps(main.as_json() | extra))
     else:
-        report(Console(highlight=False, markup=False, emoji=False), main, baseline)
+        _report(Console(highlight=False, markup=False, emoji=False), main, baseline)
+    return main
 
 
 def _without_variants(target: Target, conditions: Conditions) -> tuple[Target, Conditions] | None:
@@ -64,7 +66,7 @@ def _without_variants(target: Target, conditions: Conditions) -> tuple[Target, C
     return (plain, evolve(conditions, fast=True, players=players)) if book.measures else None
 
 
-def report(console: Console, main: Simulation, baseline: Sequence[Simulation]) -> None:
+def _report(console: Console, main: Simulation, baseline: Sequence[Simulation]) -> None:
     say = partial(console.print, soft_wrap=True)
     for line in main.story:
         say(line)

@@ -66,6 +66,23 @@ def test_a_planted_problem_is_found_with_a_seed_that_shows_it_again(desk, kind):
     assert "flips" in again
 
 
+@pytest.mark.parametrize("flags", ["", "--json"])
+@pytest.mark.parametrize("kind", [*PLANTED, "nothing"])
+def test_the_status_says_whether_anything_was_found(desk, kind, flags):
+    result = desk(
+        f"simulate tiny.rules --runs 80 {flags}", {"tiny.rules": GAME + PLANTED.get(kind, "")}
+    )
+    assert result.exit_code == (1 if kind in PLANTED else 0)
+
+
+def test_a_variant_is_not_blamed_for_a_fault_that_it_mends(desk):
+    mended = 'variant mended of tiny "Mended"\nremove rule oops'
+    files = {"tiny.rules": GAME + PLANTED["fault"], "mended.rules": mended}
+    result = desk("simulate mended.rules --runs 40 --json", files)
+    assert json.loads(result.stdout)["without_variants"]["faults"] > 0
+    assert result.exit_code == 0
+
+
 def test_a_run_that_never_ends_is_stuck(desk, monkeypatch):
     monkeypatch.setattr(playout, "MOST_MOVES", 100)
     found = summary(desk, "tiny.rules --runs 1 --set turns=99", {"tiny.rules": GAME})
