@@ -45,6 +45,13 @@ def test_an_ipv6_network_counts_as_one_address():
     assert admission.refusal("2001:db8:0:1::1") is None
 
 
+def test_ipv4_addresses_in_ipv6_notation_are_counted_apart():
+    admission = Admission(Limits(connections_per_address=1))
+    admission.enter("::ffff:192.0.2.1")
+    assert admission.refusal("192.0.2.1")
+    assert admission.refusal("::ffff:192.0.2.2") is None
+
+
 async def test_only_a_session_keeps_a_connection_past_the_login_time(start_server):
     server = start_server(login_seconds=2)
     async with server.connect() as busy:

@@ -144,7 +144,7 @@ async def test_guessing_is_slowed_then_refused_for_a_whole_network_only(monkeypa
         waits.append(seconds)
 
     monkeypatch.setattr("dirtyaces_tui.table.throttle.asyncio.sleep", sleep)
-    monkeypatch.setattr("dirtyaces_tui.table.throttle.time.monotonic", lambda: 0.0)
+    monkeypatch.setattr("dirtyaces_tui.table.addresses.time.monotonic", lambda: 0.0)
     throttle = Throttle(free_guesses=2)
     for _ in range(50):
         await throttle.take_turn("2001:db8::1")
