@@ -1,8 +1,11 @@
-"""How much one person, or one table, may keep."""
+"""How much one person, one address or one table may keep."""
 
 from typing import Any
 
 import attrs
+
+# For how long a table counts against the address that made it.
+TABLE_DAYS = 30
 
 
 def limit(default: int, help: str) -> Any:
@@ -15,6 +18,15 @@ class TableLimits:
 
     tables: int = limit(5000, "Tables in all, archived ones included.")
     tables_per_person: int = limit(100, "Tables made by one key or guest.")
+    tables_per_address: int = limit(
+        200, f"Tables made from one address in {TABLE_DAYS} days, and not deleted."
+    )
+    talk_per_week: int = limit(
+        50_000_000, "Bytes a week that one address may add to stories by speech and notes."
+    )
+    play_per_week: int = limit(
+        200_000_000, "Bytes a week that one address may add by moves and all other commands."
+    )
     spectators: int = limit(100, "People who watch one table.")
     name_length: int = limit(24, "Characters in a person's name.")
     title_length: int = limit(80, "Characters in the title of a table or a scene.")

@@ -22,6 +22,7 @@ from dirtyaces_tui.table import codes, house_rules
 from dirtyaces_tui.table.crashes import log_crash
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.pacing import Pacer
+from dirtyaces_tui.table.quotas import StoryQuota
 from dirtyaces_tui.table.records import Person, TableRecord
 from dirtyaces_tui.table.schema import StoreError
 from dirtyaces_tui.table.shelf import RuleSet, Shelf, listing_from
@@ -52,6 +53,7 @@ class Lobby:
         self.customs = customs or Customs()
         self.limits = self.customs.limits
         self.throttle = Throttle(self.limits.wrong_codes)
+        self.story_quota = StoryQuota(self.limits)
         self.tables: dict[str, Table] = {}
         # Tests set this, to have the same cards every time.
         self.new_seed = fresh_seed
