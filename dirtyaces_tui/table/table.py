@@ -44,10 +44,13 @@ _SECONDS_IN_DOUBT = 120
 
 class Guest(Protocol):
     person: Person
+    address: str
     changed: asyncio.Event
     is_typing: bool
 
     def wake(self) -> None: ...
+
+    def pay_for(self, entries: list[Entry]) -> None: ...
 
 
 @define
@@ -55,6 +58,8 @@ class Change:
     """What one command has done so far."""
 
     table: Table
+    # Whose quota its lines count against.
+    payer: Guest | None = None
     entries: list[Entry] = field(factory=list)
     step: Step | None = None
     people: list[Person] = field(factory=list)
@@ -212,12 +217,12 @@ class Table:
     # Changing
 
     @asynccontextmanager
-    async def changing(self) -> AsyncIterator[Change]:
+    async def changing(self, payer: Guest | None = None) -> AsyncIterator[Change]:
         """Takes the lock. A fault in the rules is reported to this table, and raised again."""
         async with self.lock:
             if self.deleted:
                 raise Refusal("table", "That table has been deleted.")
-            change, before = Change(self), self._as_it_is()
+            change, before = Change(self, payer), self._as_it_is()
             try:
                 yield change
             except BaseException as error:
@@ -248,7 +253,7 @@ class Table:
             self._forget_views()
 
     async def _tell_of_failure(self, failed: Change, error: BaseException) -> None:
-        change, before = Change(self), self._as_it_is()
+        change, before = Change(self, failed.payer), self._as_it_is()
         if failed.told_if_refused:
             change.announce(failed.told_if_refused)
         if isinstance(error, Fault):
@@ -259,6 +264,8 @@ class Table:
         async def store() -> None:
             try:
                 commit = await self._commit_for(change, before)
+                if change.payer:
+                    change.payer.pay_for(change.entries)
                 await self.store.commit(commit)
             except BaseException:
                 self._roll_back(change, before)

@@ -22,7 +22,7 @@ from dirtyaces_tui.table.commands import COMMANDS, rules
 from dirtyaces_tui.table.commands.registry import Turn
 from dirtyaces_tui.table.crashes import log_crash
 from dirtyaces_tui.table.lobby import Lobby
-from dirtyaces_tui.table.log import Line, Reader
+from dirtyaces_tui.table.log import Entry, Line, Reader
 from dirtyaces_tui.table.records import Person
 from dirtyaces_tui.table.schema import StoreError
 from dirtyaces_tui.table.table import Table
@@ -107,7 +107,7 @@ class Visit:
         self.leave()
 
     async def join(self, table: Table, role: str, *, or_watch: bool = False) -> None:
-        async with table.changing() as change:
+        async with table.changing(self) as change:
             is_new = table.record.member(self.person.id) is None
             await seating.admit(change, self.person, role, or_watch=or_watch)
             if is_new and (member := table.record.member(self.person.id)):
@@ -170,7 +170,7 @@ class Visit:
     @asynccontextmanager
     async def turn(self, needs: str = "member") -> AsyncIterator[Turn]:
         table = self.own_table()
-        async with table.changing() as change:
+        async with table.changing(self) as change:
             member = table.record.member(self.person.id)
             if member is None:
                 raise Refusal("table", NOT_AT_A_TABLE)
@@ -181,6 +181,9 @@ class Visit:
             yield Turn(self, change, member)
             if change.entries and not change.is_anonymous:
                 member.read = table.record.lines
+
+    def pay_for(self, entries: list[Entry]) -> None:
+        self.lobby.story_quota.charge(self.address, entries)
 
     def unknown_command(self, name: str) -> Refusal:
         known = [each.name for each in self.commands()]
