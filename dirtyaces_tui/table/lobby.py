@@ -7,8 +7,8 @@ import json
 import logging
 import secrets
 import time
-from collections.abc import Coroutine
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, nullcontext
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -22,12 +22,12 @@ from dirtyaces_tui.table import codes, house_rules
 from dirtyaces_tui.table.crashes import log_crash
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.pacing import Pacer
-from dirtyaces_tui.table.quotas import StoryQuota
+from dirtyaces_tui.table.quotas import StoryQuota, TableQuota
 from dirtyaces_tui.table.records import Person, TableRecord
 from dirtyaces_tui.table.schema import StoreError
 from dirtyaces_tui.table.shelf import RuleSet, Shelf, listing_from
 from dirtyaces_tui.table.store import Store
-from dirtyaces_tui.table.table import RECENT_LINES, Table
+from dirtyaces_tui.table.table import RECENT_LINES, Change, Guest, Table
 from dirtyaces_tui.table.throttle import Throttle
 
 logger = logging.getLogger(__name__)
@@ -57,6 +57,8 @@ class Lobby:
         self.tables: dict[str, Table] = {}
         # Tests set this, to have the same cards every time.
         self.new_seed = fresh_seed
+        self._table_quota = TableQuota(self.limits.tables_per_address)
+        self._making = asyncio.Lock()
         self._loading: dict[str, asyncio.Task[Table]] = {}
         self._pacers: dict[str, asyncio.Task[None]] = {}
         self._idle: dict[str, asyncio.TimerHandle] = {}
@@ -149,34 +151,32 @@ class Lobby:
         self.note_idle(self.tables[id])
         return self.tables[id]
 
-    async def new_table(
-        self, maker: Person, rules: RuleSet, title: str, typed: dict[str, str]
-    ) -> Table:
-        """It is stored with its first change, and then handed to `keep`."""
-        in_all, own = await self.store.count_tables(maker.id)
-        if own >= self.limits.tables_per_person:
-            raise Refusal("limit", f"You have made {own} tables, which is the limit. /delete one.")
-        if in_all >= self.limits.tables and not await self._clear_a_practice():
-            raise Refusal("limit", f"This server has its limit of {in_all} tables.")
+    @asynccontextmanager
+    async def making(
+        self, maker: Guest, rules: RuleSet, title: str, typed: dict[str, str]
+    ) -> AsyncIterator[Change]:
+        """A new table's first change. If that fails, there is no table."""
         program, seed = await self.shelf.program(rules), self.new_seed()
         kept, settings = await self.shelf.off_loop(
             lambda: house_rules.settings_for(program, {}, typed)
         )
         game = await self.shelf.off_loop(lambda: Game.new(program, seed, settings))
-        record = TableRecord(secrets.token_hex(6), await self.unused_code(), title, maker.id, [])
-        record.settings = kept
-        return Table(record, game, rules, self.store, self.shelf, self.limits)
+        # One at a time, or many at once would all find room for one more.
+        async with self._making:
+            await self._make_room(maker)
+            id, code = secrets.token_hex(6), await self.unused_code()
+            record = TableRecord(id, code, title, maker.person.id, [], settings=kept)
+            table = Table(record, game, rules, self.store, self.shelf, self.limits)
+            async with table.changing(maker) as change:
+                yield change
+            self._table_quota.note_made(id, maker.address)
+        logger.info("Table %s is made, of %s, from %s", id, rules.game.name, maker.address)
+        self._keep(table)
 
     async def unused_code(self) -> str:
         while await self.store.table_with_code(code := codes.new_code()):
             pass
         return code
-
-    def keep(self, table: Table) -> None:
-        id = table.record.id
-        self.tables[id] = table
-        self._pacers[id] = self.start(Pacer(table, self.customs.bot_pace).run())
-        self.note_idle(table)
 
     def note_idle(self, table: Table) -> None:
         id = table.record.id
@@ -198,6 +198,7 @@ class Lobby:
     async def delete(self, id: str) -> None:
         """With the table's lock held, if it is in memory. A damaged one need not be."""
         await self.store.delete(id)
+        self._table_quota.note_deleted(id)
         logger.info("Table %s is deleted.", id)
         if table := self.tables.get(id):
             table.deleted = True
@@ -215,6 +216,21 @@ class Lobby:
             logger.info("The rule files have changed.")
             for table in list(self.tables.values()):
                 self.start(house_rules.review(table))
+
+    def _keep(self, table: Table) -> None:
+        id = table.record.id
+        self.tables[id] = table
+        self._pacers[id] = self.start(Pacer(table, self.customs.bot_pace).run())
+        self.note_idle(table)
+
+    async def _make_room(self, maker: Guest) -> None:
+        in_all, own = await self.store.count_tables(maker.person.id)
+        if own >= self.limits.tables_per_person:
+            raise Refusal("limit", f"You have made {own} tables, which is the limit. /delete one.")
+        self._table_quota.check(maker.address)
+        self.story_quota.check_play(maker.address)
+        if in_all >= self.limits.tables and not await self._clear_a_practice():
+            raise Refusal("limit", f"This server has its limit of {in_all} tables.")
 
     async def _clear_a_practice(self) -> bool:
         """Every guest who practises leaves a table behind, and those must not fill the server."""
@@ -255,6 +271,6 @@ class Lobby:
             log_crash(logger, f"Opening table {id}", error)
             why = "That table is damaged, and was left as it is. Ask the host for a backup."
             raise Refusal("table", why) from None
-        self.keep(table)
+        self._keep(table)
         self.start(house_rules.review(table))
         return table

@@ -14,9 +14,10 @@ from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.phrases import plain
 from dirtyaces_tui.table.crashes import log_crash
 from dirtyaces_tui.table.playing import play
+from dirtyaces_tui.table.quotas import OverQuota
 from dirtyaces_tui.table.records import BOT
 from dirtyaces_tui.table.schema import StoreError
-from dirtyaces_tui.table.table import Table
+from dirtyaces_tui.table.table import Guest, Table
 
 logger = logging.getLogger(__name__)
 _LEAST_SECONDS = 0.8
@@ -26,7 +27,7 @@ _LONGEST_READING = 4.0
 _SECONDS_TO_CUT_IN = 5.0
 _SECONDS_PAST_A_WARNING = 15.0
 _SECONDS_FOR_TYPING = 45.0
-_SECONDS_TO_RETRY_THE_DISK = 5.0
+_SECONDS_TO_RETRY = 5.0
 
 
 class Plan(NamedTuple):
@@ -54,8 +55,8 @@ class Pacer:
                 else:
                     await table.changed.wait()
                 continue
-            except StoreError:
-                await asyncio.sleep(_SECONDS_TO_RETRY_THE_DISK)
+            except (StoreError, OverQuota):
+                await asyncio.sleep(_SECONDS_TO_RETRY)
                 continue
             except (Fault, Refusal):
                 logger.info("Table %s: a bot cannot move.", table.record.id)
@@ -71,7 +72,7 @@ class Pacer:
         if BOT not in table.record.occupants:
             return None
         # It changes nothing, but this way a fault is reported.
-        async with table.changing():
+        async with table.changing(self._payer()):
             record, game = table.record, table.game
             if not self._may_move():
                 return None
@@ -127,10 +128,16 @@ class Pacer:
         await self._linger(plan)
         table = self._table
         self._lines_read = table.record.lines
-        async with table.changing() as change:
+        async with table.changing(self._payer()) as change:
             is_current = table.version == plan.version and self._may_move()
             if is_current and table.record.occupants[plan.seat] == BOT:
                 await play(change, table.game.state.seats[plan.seat], plan.command, BOT)
+
+    def _payer(self) -> Guest | None:
+        """Whoever runs the table chose its bots and its rules, so they pay if they are here."""
+        table = self._table
+        keepers = [guest for guest in table.guests if guest.person.id in table.stored_keepers]
+        return next(iter(keepers or table.guests), None)
 
     def _may_move(self) -> bool:
         table = self._table

@@ -57,7 +57,7 @@ async def test_a_planned_move_is_dropped_if_anything_has_overtaken_it(parlour):
 
 
 async def test_a_bot_plays_on_once_the_disk_has_room_again(open_room, monkeypatch):
-    monkeypatch.setattr(pacing, "_SECONDS_TO_RETRY_THE_DISK", 0.001)
+    monkeypatch.setattr(pacing, "_SECONDS_TO_RETRY", 0.001)
     room = open_room(library=library_with_test_rules(), bot_pace=0)
     commit, failures = room.lobby.store.commit, []
 

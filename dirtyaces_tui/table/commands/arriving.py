@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -22,8 +21,6 @@ from dirtyaces_tui.table.views import Reply
 
 if TYPE_CHECKING:
     from dirtyaces_tui.table.visit import Visit
-
-logger = logging.getLogger(__name__)
 
 
 def split_options(rest: str) -> tuple[list[str], dict[str, str]]:
@@ -45,11 +42,10 @@ async def new(visit: Visit, rest: str) -> Reply:
     title = checked_title(
         unquoted(title or "") or f"{visit.person.name}'s table", visit.lobby.limits
     )
-    table = await visit.lobby.new_table(visit.person, rules, title, options)
     role = program.book.leading_role or next(iter(program.book.roles.values()))
-    async with table.changing() as change:
+    async with visit.lobby.making(visit, rules, title, options) as change:
         await seating.admit(change, visit.person, role.name)
-    return _opened(visit, table)
+    return _opened(visit, change.table)
 
 
 @command("/practice GAME [ROLE] [VARIANT]...", "Play at once, with bots.", "Tables")
@@ -74,9 +70,9 @@ async def practice(visit: Visit, rest: str) -> Reply:
         if own in roles
         else [own, *roles]
     )
-    table = await lobby.new_table(visit.person, rules, "Practice", options)
-    table.record.is_practice = True
-    async with table.changing() as change:
+    async with lobby.making(visit, rules, "Practice", options) as change:
+        table = change.table
+        table.record.is_practice = True
         await seating.admit(change, visit.person, own)
         bots = [await seating.add_bot(change, role) for role in roles[1:]]
         if bots:
@@ -177,9 +173,6 @@ async def _clear_old_practice(visit: Visit, latest: Table) -> None:
 
 
 def _opened(visit: Visit, table: Table) -> Reply:
-    game = table.rules.game.name
-    logger.info("Table %s is made, of %s, from %s", table.record.id, game, visit.address)
-    visit.lobby.keep(table)
     visit.enter(table)
     visit.missed_after = table.record.lines
     return _seated(visit, table)

@@ -83,6 +83,7 @@ async def _prefer(visit: Visit, text: str, **changes: Any) -> Reply:
 
 
 async def _keep(visit: Visit, **changes: Any) -> None:
+    visit.lobby.story_quota.charge_for_person(visit.address)
     await visit.lobby.store.save_person(evolve(visit.person, **changes))
     for name, value in changes.items():
         setattr(visit.person, name, value)

@@ -65,7 +65,8 @@ async def go_on(turn: Turn, rest: str) -> None:
 @command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "member")
 async def pause(turn: Turn, rest: str) -> None:
     playing.check_open(turn.table)
-    turn.change.is_anonymous = True
+    # No quota stands in its way. /resume pays, so the two cannot fill a story.
+    turn.change.is_anonymous, turn.change.payer = True, None
     if not turn.record.paused:
         turn.record.paused = True
         turn.change.announce("The X-card is up, and play is paused. Nobody needs to say why.")
