@@ -2,10 +2,21 @@
 
 import re
 
-from dirtyaces_tui.engine.faces import FACES
+import pytest
 
+from dirtyaces_tui.engine.faces import FACES
+from tests.end_to_end.referee import Referee
+
+COLOURS = re.compile(r"\x1b\[[0-?]*m")
 ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 PAGES = ("/look", "/moves", "/history 99", "/search quinc", "/notes", "/why", "/rules", "/who")
+SPELLINGS = {
+    spelling: code
+    for code, face in FACES.items()
+    for spelling in (face.code, face.symbol, face.words)
+    if face.suit
+}
+CARD = re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(SPELLINGS)})(?![A-Za-z0-9])")
 
 
 class Watcher:
@@ -25,10 +36,20 @@ class Watcher:
         self.screen.wait_for("Type to speak")
 
     def reconnect(self):
-        self._earlier = self.everything()
+        self._earlier = "\n".join([self._earlier, *self.streams()])
         for client in (self.json, self.lines, self.screen):
             client.close()
         self._connect()
+
+    def wait_for(self, marker):
+        """Until a line of the story has come in every mode, and so all that came before it."""
+        self.lines.wait_for(marker)
+        self.json.event("line", text=marker)
+        self.screen.wait_for(marker)
+
+    def streams(self):
+        """What each mode has been sent since it connected."""
+        return [readable(client.received) for client in (self.json, self.lines, self.screen)]
 
     def everything(self):
         """Having first asked for all that can be asked for."""
@@ -36,22 +57,19 @@ class Watcher:
         for line in PAGES:
             self.json.send(line)
             self.lines.write(line)
-        self.lines.write(f"/note {marker}")
-        self.lines.wait_for(marker)
-        self.json.event("line", text=marker)
-        self.screen.wait_for(marker)
-        story = self._server.run(self._name, f"export {self._code}").stdout
-        streams = (self.json.received, self.lines.received, self.screen.received)
-        text = "\n".join([self._earlier, story, *(each.decode() for each in streams)])
-        return ESCAPES.sub("", text)
+        self.lines.write(f"/table note {marker}")
+        self.wait_for(marker)
+        self._earlier += self._server.run(self._name, f"export {self._code}").stdout
+        return "\n".join([self._earlier, *self.streams()])
 
 
-def mentioned(cards, text):
-    def is_in(face):
-        spellings = "|".join(map(re.escape, (face.code, face.symbol, face.words)))
-        return re.search(rf"(?<![A-Za-z0-9])({spellings})(?![A-Za-z0-9])", text)
+def readable(received):
+    """Where the cursor jumps there is a space, or a number and a far-off suit would make a card."""
+    return ESCAPES.sub(" ", COLOURS.sub("", received.decode(errors="replace")))
 
-    return {card for card in cards if is_in(FACES[card])}
+
+def mentioned(text):
+    return {SPELLINGS[spelling] for spelling in CARD.findall(text)}
 
 
 def held(client):
@@ -76,10 +94,71 @@ def test_through_joins_reconnects_undo_and_export_nobody_is_sent_what_is_hidden(
     ann.send("/stumble")
     dee.do("/poll", "/answer bo")
     for watcher in watchers.values():
+        watcher.everything()
         watcher.reconnect()
-    deck = {code for code, face in FACES.items() if face.suit}
     for name, watcher in watchers.items():
         text = watcher.everything()
-        assert mentioned(deck, text) == known[name] | {played}, name
+        assert mentioned(text) == known[name] | {played}, name
         assert ("quince" in text, "quincunx" in text) == (name == "dee", False)
-    assert mentioned(deck, ESCAPES.sub("", watchers["ann"].screen.received.decode())) >= held(ann)
+    assert mentioned(readable(watchers["ann"].screen.received)) >= held(ann)
+
+
+def check_sent(watcher, known, when):
+    watcher.json.do("/look", "/moves")
+    for text in watcher.streams():
+        assert mentioned(text) - known == set(), when
+    # A card can also reach a screen a cell at a time. Waiting lets a half-drawn frame finish.
+    watcher.screen.wait_for(lambda text: mentioned(text) <= known)
+
+
+@pytest.mark.parametrize(
+    ("game", "last"),
+    [("dirty_aces", "/settle"), ("dust_devils", "/done")],
+)
+def test_in_a_shipped_game_nobody_is_sent_a_card_before_they_may_see_it(
+    launch_server, tmp_path, game, last
+):
+    """One whole conflict, watched by the Dealer, a player, and a spectator who comes in late."""
+    referee = Referee(tmp_path, game)
+    server, code = launch_server(), referee.code
+    players = {name: server.json(name) for name in ("dee", "ann", "bo")}
+    for client in players.values():
+        client.do(f"/join {code}")
+    watchers = {name: Watcher(server, name, code) for name in ("dee", "ann")}
+    played = []
+
+    def play(name, line):
+        players[name].do(line)
+        referee.look()
+        played.append(line)
+        players["bo"].do(f"/ooc {(marker := f'moved{len(played)}.')}")
+        for who, watcher in watchers.items():
+            watcher.wait_for(marker)
+            check_sent(watcher, referee.known_to(who), f"{who}, after {line}")
+
+    def play_through(command):
+        for _ in range(40):
+            play(*(move := referee.next_move()))
+            if move[1].split()[0] == command:
+                return move
+        raise AssertionError(f"Nobody played {command}: {played}")
+
+    def check_everything():
+        for who, watcher in watchers.items():
+            assert mentioned(watcher.everything()) - referee.known_to(who) == set(), who
+
+    play("dee", "/start")
+    dealt = play_through("/deal")
+    server.json("cy").do(f"/join {code} spectator")
+    watchers["cy"] = Watcher(server, "cy", code)
+    play("dee", "/undo")
+    play(*dealt)
+    check_everything()
+    # There are secrets to keep, and the search finds them in each mode where they belong.
+    assert referee.secrets_of("bo") - referee.known_to("dee") - referee.known_to("ann")
+    for text in watchers["ann"].streams():
+        assert mentioned(text) >= referee.secrets_of("ann") != set()
+    for watcher in watchers.values():
+        watcher.reconnect()
+    play_through(last)
+    check_everything()
