@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.game import Game
@@ -12,6 +15,8 @@ from dirtyaces_tui.engine.saving import restore
 from dirtyaces_tui.table.records import Step
 from dirtyaces_tui.table.table import Change, Table
 
+Answer = TypeVar("Answer")
+_answers: WeakKeyDictionary[Table, tuple[Step, dict[object, Any]]] = WeakKeyDictionary()
 _PAUSED = "The table is paused. When everyone is ready, anyone can /resume"
 _ARCHIVED = "This table is archived. Whoever runs it can reopen it with /archive"
 
@@ -43,9 +48,22 @@ async def last_step(table: Table) -> tuple[Step, Hindsight]:
     return step, Hindsight(table.game.program, json.loads(step.before), step.seat, step.command)
 
 
+async def looked_into(
+    table: Table, step: Step, question: object, work: Callable[[], Answer]
+) -> Answer:
+    """Hindsight can hold the table for a second, so asking the same again must cost nothing."""
+    if table not in _answers or _answers[table][0] != step:
+        _answers[table] = step, {}
+    answers = _answers[table][1]
+    if question not in answers:
+        answers[question] = await table.work_aside(work)
+    return cast(Answer, answers[question])
+
+
 async def go_back(change: Change, step: Step) -> None:
     """The seed and the count of shuffles go back too, so the same move deals the same cards."""
     table, now = change.table, change.table.game
+    _answers.pop(table, None)
 
     def earlier() -> Game:
         game = Game(now.program, restore(now.program, json.loads(step.before)))

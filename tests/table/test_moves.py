@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.hindsight import Hindsight
 from dirtyaces_tui.engine.phrases import plain
 from tests.support.tables import do, hand, library_with_test_rules, log, look, page, refusal, upload
 
@@ -182,3 +183,15 @@ async def test_a_crash_half_way_through_changes_nothing_and_logs_no_card(
     assert "fault in this program" in await refusal(ann, "/draw")
     assert await look(ann) == before
     assert "KeyError" in caplog.text and cards[0] not in caplog.text
+
+
+@pytest.mark.parametrize(("line", "work"), [("/why", "rules_behind"), ("/back", "taught_anything")])
+async def test_asking_about_one_move_again_and_again_holds_up_the_table_once(
+    parlour, monkeypatch, line, work
+):
+    ann, real, calls = parlour[1], getattr(Hindsight, work), []
+    monkeypatch.setattr(Hindsight, work, lambda *given: calls.append(given) or real(*given))
+    for moves in (1, 2):
+        await do(ann, "/draw")
+        assert await ann.send(line) == await ann.send(line)
+        assert len(calls) == moves

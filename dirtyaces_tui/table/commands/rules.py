@@ -33,9 +33,11 @@ async def rules(turn: Turn, rest: str) -> Reply:
 
 @command("/why", "See which rules made the last move come out as it did.", "Rules", "member")
 async def why(turn: Turn, rest: str) -> Reply:
-    table, seat = turn.table, turn.seat
+    table, reader = turn.table, turn.seat.id if turn.seat else None
     step, hindsight = await playing.last_step(table)
-    ran = await table.work_aside(lambda: hindsight.rules_behind(seat.id if seat else None))
+    ran = await playing.looked_into(
+        table, step, ("why", reader), lambda: hindsight.rules_behind(reader)
+    )
     page = [paragraph("title", f"Behind {step.summary}")]
     if not ran:
         secret = "Which rules ran would give away something that you cannot see."

@@ -46,7 +46,10 @@ async def back(turn: Turn, rest: str) -> None:
         raise Refusal(
             "table", f"The last move was {step.summary}, so it is not yours to take back."
         )
-    if await table.work_aside(lambda: hindsight.taught_anything(table.game)):
+    # Only a refusal is ever asked for twice, and what a move has revealed stays revealed.
+    if await playing.looked_into(
+        table, step, "back", lambda: hindsight.taught_anything(table.game)
+    ):
         why = "That move revealed something. Only whoever runs the table can /undo it."
         raise Refusal("table", why)
     seen = await table.work(lambda: hindsight.showed_cards(table.game))
