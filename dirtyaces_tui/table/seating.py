@@ -213,6 +213,8 @@ def _enrol(change: Change, person: Person, role: str, leaving: Seat | None = Non
     record = change.table.record
     if member := record.member(person.id):
         return member
+    # Whoever loses a seat stays to watch, so seats too are a way to add spectators.
+    _trim_spectators(change.table, change.table.limits.spectators)
     taken = names_taken(change.table, role)
     if leaving:
         taken.remove(leaving.name)
@@ -227,10 +229,16 @@ def _watch(change: Change, person: Person) -> None:
         return
     if not record.admits_spectators:
         raise Refusal("table", "That table admits no spectators.")
-    watching = [each for each in record.members if record.seat_of(each.person) is None]
-    if len(watching) >= table.limits.spectators:
-        gone = [m for m in watching if not table.is_here(m.person) and m.person != record.maker]
-        if not gone:
-            raise Refusal("table", f"That table has its limit of {len(watching)} spectators.")
-        record.members.remove(gone[0])
+    if _trim_spectators(table, table.limits.spectators - 1) >= table.limits.spectators:
+        raise Refusal("table", f"That table has its limit of {table.limits.spectators} spectators.")
     change.announce(f"{_enrol(change, person, '').name} is watching.")
+
+
+def _trim_spectators(table: Table, most: int) -> int:
+    """Forgets those over `most` who are away, earliest first. Returns how many are left."""
+    record = table.record
+    watching = [each for each in record.members if record.seat_of(each.person) is None]
+    away = [m for m in watching if not table.is_here(m.person) and m.person != record.maker]
+    forgotten = away[: max(0, len(watching) - most)]
+    record.members = [each for each in record.members if each not in forgotten]
+    return len(watching) - len(forgotten)

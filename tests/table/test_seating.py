@@ -97,6 +97,26 @@ async def test_a_spectator_too_many_takes_the_place_only_of_one_who_has_gone(ope
     await do(di, f"/join {ann.table.record.code} spectator")
 
 
+async def test_passing_guests_through_a_seat_adds_no_spectators_without_end(open_room):
+    room = open_room(library=library_with_test_rules(), spectators=2)
+    ann, bo = await room.table("duel", "ann", "bo")
+    await do(ann, "/give bo")
+    for number in range(8):
+        guest = await room.visit(f"cy{number}", key=False)
+        await do(guest, f"/join {ann.table.record.code}")
+        await do(ann, f"/give cy{number}")
+        guest.close()
+    assert [each.name for each in bo.table.record.members] == ["ann", "bo", "cy6", "cy7"]
+
+
+async def test_only_the_latest_of_those_removed_are_remembered(room, parlour, monkeypatch):
+    monkeypatch.setattr("dirtyaces_tui.table.commands.dealer._REMOVED_KEPT", 1)
+    dee, ann, bo = parlour
+    await do(dee, "/remove ann", "/remove bo")
+    assert "were removed" in await refusal(bo, f"/join {dee.table.record.code}")
+    await do(ann, f"/join {dee.table.record.code}")
+
+
 async def test_a_new_name_is_announced_and_cannot_resemble_another(parlour):
     _, ann, bo = parlour
     for name in ("ANN", "аnn", "a n n", "Dealer", "Dea1er"):

@@ -17,11 +17,11 @@ from dirtyaces_tui.table.records import BOT, VACANT
 from dirtyaces_tui.table.text import checked_title
 from dirtyaces_tui.table.views import Reply
 
-GROUP = "Running the table"
 _OLD_CODES_KEPT = 100
+_REMOVED_KEPT = 1_000
 
 
-@command("/undo", "Undo the last move or repair. Nothing is dealt differently.", GROUP, "keeper")
+@command("/undo", "Undo the last move or repair. Nothing is dealt differently.", RUNNING, "keeper")
 async def undo(turn: Turn, rest: str) -> None:
     table = turn.table
     playing.check_open(table)
@@ -155,7 +155,7 @@ async def remove(turn: Turn, rest: str) -> Reply:
         raise Refusal("table", "That seat is vacant already. A seat stays, cards and all.")
     turn.change.announce(f"{turn.name} removes {name} from the table.")
     if member:
-        record.removed.append(member.person)
+        record.removed = [*record.removed, member.person][-_REMOVED_KEPT:]
         record.members.remove(member)
     if seat:
         await seating.unseat(turn.change, seat)
