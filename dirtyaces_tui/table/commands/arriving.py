@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.handbook import paragraph
 from dirtyaces_tui.engine.seating import usual_roles
-from dirtyaces_tui.engine.spelling import tokens_of, unquoted
+from dirtyaces_tui.engine.spelling import unquoted
 from dirtyaces_tui.language.diagnostics import series, suggest
 from dirtyaces_tui.table import seating
-from dirtyaces_tui.table.commands.registry import command, misused, words_of
+from dirtyaces_tui.table.commands.registry import command, misused, split_options, words_of
 from dirtyaces_tui.table.schema import StoreError
 from dirtyaces_tui.table.shelf import RuleSet
 from dirtyaces_tui.table.table import Table
@@ -21,14 +21,6 @@ from dirtyaces_tui.table.views import Reply
 
 if TYPE_CHECKING:
     from dirtyaces_tui.table.visit import Visit
-
-
-def split_options(rest: str) -> tuple[list[str], dict[str, str]]:
-    """Bare words, and those written as `name=value`."""
-    pairs = [token.text.partition("=") for token in tokens_of(rest)]
-    bare = [word for name, equals, _ in pairs if not equals for word in name.split(",")]
-    named = {name: value for name, equals, value in pairs if equals}
-    return [unquoted(word) for word in bare if word.strip()], named
 
 
 @command("/new GAME [VARIANT]... [title=...] [SETTING=...]", "Make a table.", "Tables")

@@ -12,7 +12,14 @@ from dirtyaces_tui.engine.pieces import Seat
 from dirtyaces_tui.engine.repairs import Repaired, Repairs
 from dirtyaces_tui.engine.search import Search
 from dirtyaces_tui.table import playing, seating
-from dirtyaces_tui.table.commands.registry import Turn, command, first_and_rest, misused, switched
+from dirtyaces_tui.table.commands.registry import (
+    RUNNING,
+    Turn,
+    command,
+    first_and_rest,
+    misused,
+    switched,
+)
 from dirtyaces_tui.table.records import BOT, VACANT
 from dirtyaces_tui.table.text import checked_title
 from dirtyaces_tui.table.views import Reply
@@ -31,20 +38,23 @@ async def undo(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} undoes {step.summary}.{' Cards were seen.' * seen}")
 
 
-@command("/set [NAME.]FIELD VALUE", "Set a value, as in /set ann.chips 3", GROUP, "keeper")
+@command("/set [NAME.]FIELD VALUE", "Set a value, as in /set ann.chips 3", RUNNING, "keeper")
 async def set_value(turn: Turn, rest: str) -> None:
     await _repair(turn, "/set", lambda repairs: repairs.set(rest))
 
 
 @command(
-    "/move CARD|top [from PILE] to PILE", "Move a card, as in /move 9c to ann.hand", GROUP, "keeper"
+    "/move CARD|top [from PILE] to PILE",
+    "Move a card, as in /move 9c to ann.hand",
+    RUNNING,
+    "keeper",
 )
 async def move_card(turn: Turn, rest: str) -> None:
     await _repair(turn, "/move", lambda repairs: repairs.move(rest))
 
 
 @command(
-    "/peek [NAME.]FIELD", "Look at a hidden pile or value. The table is told.", GROUP, "keeper"
+    "/peek [NAME.]FIELD", "Look at a hidden pile or value. The table is told.", RUNNING, "keeper"
 )
 async def peek(turn: Turn, rest: str) -> None:
     _check_played(turn)
@@ -52,7 +62,7 @@ async def peek(turn: Turn, rest: str) -> None:
     turn.change.tell((await turn.table.work(lambda: repairs.look(rest))).told, "table")
 
 
-@command("/answer NAME", "Make a bot's move for someone who is awaited.", GROUP, "keeper")
+@command("/answer NAME", "Make a bot's move for someone who is awaited.", RUNNING, "keeper")
 async def answer(turn: Turn, rest: str) -> None:
     table, seat = turn.table, await _awaited(turn, rest)
 
@@ -71,7 +81,7 @@ async def answer(turn: Turn, rest: str) -> None:
     await playing.play(turn.change, seat, line, turn.member.person)
 
 
-@command("/drop NAME", "Skip someone's open question.", GROUP, "keeper")
+@command("/drop NAME", "Skip someone's open question.", RUNNING, "keeper")
 async def drop(turn: Turn, rest: str) -> None:
     table, seat = turn.table, await _awaited(turn, rest)
     game = table.game
@@ -84,7 +94,7 @@ async def drop(turn: Turn, rest: str) -> None:
     turn.change.undoable(f"{turn.name}'s /drop")
 
 
-@command("/bot [NAME|ROLE]", "Add a bot, or give someone's seat to one.", GROUP, "keeper")
+@command("/bot [NAME|ROLE]", "Add a bot, or give someone's seat to one.", RUNNING, "keeper")
 async def bot(turn: Turn, rest: str) -> None:
     table, record = turn.table, turn.record
     playing.check_open(table)
@@ -105,7 +115,10 @@ async def bot(turn: Turn, rest: str) -> None:
 
 
 @command(
-    "/give SEAT [PERSON]", "Give a seat to someone here, or to whoever joins next.", GROUP, "keeper"
+    "/give SEAT [PERSON]",
+    "Give a seat to someone here, or to whoever joins next.",
+    RUNNING,
+    "keeper",
 )
 async def give(turn: Turn, rest: str) -> None:
     table = turn.table
@@ -124,14 +137,14 @@ async def give(turn: Turn, rest: str) -> None:
 
 
 @command(
-    "/dealer NAME", "Hand the running of the table to someone. You swap seats.", GROUP, "keeper"
+    "/dealer NAME", "Hand the running of the table to someone. You swap seats.", RUNNING, "keeper"
 )
 async def hand_over(turn: Turn, rest: str) -> None:
     member = seating.member_named(turn.table, rest.strip('"'))
     seating.hand_over(turn.change, member, turn.name)
 
 
-@command("/spectators on|off", "Admit spectators, or not.", GROUP, "keeper")
+@command("/spectators on|off", "Admit spectators, or not.", RUNNING, "keeper")
 async def spectators(turn: Turn, rest: str) -> None:
     record = turn.record
     record.admits_spectators = switched("spectators", rest, record.admits_spectators)
@@ -143,7 +156,7 @@ async def spectators(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} closes the table to spectators.")
 
 
-@command("/remove NAME", "Remove someone, and bar their key. Their seat stays.", GROUP, "keeper")
+@command("/remove NAME", "Remove someone, and bar their key. Their seat stays.", RUNNING, "keeper")
 async def remove(turn: Turn, rest: str) -> Reply:
     table, record, typed = turn.table, turn.record, rest.strip('"')
     name = seating.anyone_named(table, typed)
@@ -164,7 +177,7 @@ async def remove(turn: Turn, rest: str) -> Reply:
     )
 
 
-@command("/code", "Change the invitation code. Nobody here is locked out.", GROUP, "keeper")
+@command("/code", "Change the invitation code. Nobody here is locked out.", RUNNING, "keeper")
 async def change_code(turn: Turn, rest: str) -> Reply:
     record = turn.record
     record.old_codes = [*record.old_codes, record.code][-_OLD_CODES_KEPT:]
@@ -176,7 +189,7 @@ async def change_code(turn: Turn, rest: str) -> Reply:
     return Reply.saying(f"The invitation is now: {invitation}", code=record.code)
 
 
-@command("/title TITLE", "Rename the table.", GROUP, "keeper")
+@command("/title TITLE", "Rename the table.", RUNNING, "keeper")
 async def retitle(turn: Turn, rest: str) -> None:
     if not rest:
         raise misused("title")
@@ -184,14 +197,16 @@ async def retitle(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} renames the table: {turn.record.title}")
 
 
-@command("/archive [on|off]", "Put the table away, still readable, or reopen it.", GROUP, "keeper")
+@command(
+    "/archive [on|off]", "Put the table away, still readable, or reopen it.", RUNNING, "keeper"
+)
 async def archive(turn: Turn, rest: str) -> None:
     record = turn.record
     record.archived, record.is_practice = switched("archive", rest, record.archived), False
     turn.change.announce(f"{turn.name} {'archives' if record.archived else 'reopens'} the table.")
 
 
-@command("/delete", "Delete the table and its story, for everyone.", GROUP, "keeper")
+@command("/delete", "Delete the table and its story, for everyone.", RUNNING, "keeper")
 async def delete(turn: Turn, rest: str) -> None:
     if rest != "!":
         why = "This deletes the table and its whole story, for everyone and for good."

@@ -1,4 +1,4 @@
-"""What a command is, and what its handler is given."""
+"""What a command is, what its handler is given, and how the words after it are read."""
 
 from __future__ import annotations
 
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from dirtyaces_tui.table.visit import Visit
 
 Handler = TypeVar("Handler", bound=Callable[[Any, str], Awaitable[Reply | None]])
-GROUPS = ("Tables", "Play", "Story", "Rules", "You", "Running the table")
+RUNNING = "Running the table"
+GROUPS = ("Tables", "Play", "Story", "Rules", "You", RUNNING)
 
 
 @frozen
@@ -85,6 +86,14 @@ def misused(name: str) -> Refusal:
 
 def words_of(rest: str) -> list[str]:
     return [unquoted(token.text) for token in tokens_of(rest)]
+
+
+def split_options(rest: str) -> tuple[list[str], dict[str, str]]:
+    """Bare words, and those written as `name=value`."""
+    pairs = [token.text.partition("=") for token in tokens_of(rest)]
+    bare = [word for name, equals, _ in pairs if not equals for word in name.split(",")]
+    named = {name: value for name, equals, value in pairs if equals}
+    return [unquoted(word) for word in bare if word.strip()], named
 
 
 def first_and_rest(line: str, names: list[str] | None = None) -> tuple[str, str]:

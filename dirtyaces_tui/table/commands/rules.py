@@ -5,18 +5,22 @@ from __future__ import annotations
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.explaining import describe
 from dirtyaces_tui.engine.handbook import glossary, handbook, paragraph
-from dirtyaces_tui.engine.phrases import humanised
+from dirtyaces_tui.engine.phrases import humanised, words
 from dirtyaces_tui.language.diagnostics import RulesError, suggest
 from dirtyaces_tui.language.library import Listing, sources_of
 from dirtyaces_tui.table import house_rules, playing
-from dirtyaces_tui.table.commands.arriving import split_options
-from dirtyaces_tui.table.commands.registry import Turn, command, misused, switched
+from dirtyaces_tui.table.commands.registry import (
+    RUNNING,
+    Turn,
+    command,
+    misused,
+    split_options,
+    switched,
+)
 from dirtyaces_tui.table.shelf import RuleSet
 from dirtyaces_tui.table.table import Table
 from dirtyaces_tui.table.trials import remark_on_examples
 from dirtyaces_tui.table.views import Reply
-
-_KEEPER = "Running the table"
 
 
 @command("/rules [names]", "Read the rules in force, or the names to build on.", "Rules", "member")
@@ -76,7 +80,7 @@ async def source(turn: Turn, rest: str) -> Reply:
     return Reply(page=page, data={"source": text})
 
 
-@command("/variant NAME [on|off]", "Switch a variant on or off.", _KEEPER, "keeper")
+@command("/variant NAME [on|off]", "Switch a variant on or off.", RUNNING, "keeper")
 async def variant(turn: Turn, rest: str) -> None:
     name, _, word = rest.partition(" ")
     if not name:
@@ -89,7 +93,7 @@ async def variant(turn: Turn, rest: str) -> None:
 
 
 @command(
-    "/settings [SETTING=VALUE]...", "See or change the settings and variants.", _KEEPER, "keeper"
+    "/settings [SETTING=VALUE]...", "See or change the settings and variants.", RUNNING, "keeper"
 )
 async def settings(turn: Turn, rest: str) -> Reply | None:
     table, (bare, typed) = turn.table, split_options(rest)
@@ -110,7 +114,7 @@ async def settings(turn: Turn, rest: str) -> Reply | None:
     return None
 
 
-@command("/accept", "Take the newer rule files that are waiting.", _KEEPER, "keeper")
+@command("/accept", "Take the newer rule files that are waiting.", RUNNING, "keeper")
 async def accept(turn: Turn, rest: str) -> None:
     await turn.visit.lobby.reread_rules()
     if problems := house_rules.unreadable(turn.table):
@@ -127,17 +131,17 @@ async def accept(turn: Turn, rest: str) -> None:
     await _switch(turn, newest, {})
 
 
-@command("/edit [NAME]", "Write a house rule here, or change one.", _KEEPER, "keeper")
+@command("/edit [NAME]", "Write a house rule here, or change one.", RUNNING, "keeper")
 async def edit(turn: Turn, rest: str) -> Reply:
     table, name = turn.table, rest.lower().replace(" ", "_") or "house_rule"
     listing = house_rules.available(table).get(name)
     text = listing.sources[0].text if listing else house_rules.starter(name, table.rules.game.name)
     advice = "The editor needs a screen. From here: ssh ... upload CODE < mine.rules"
-    return Reply(text=Reply.saying(advice).text, data={"source": text}, request="edit")
+    return Reply(text=words(advice), data={"source": text}, request="edit")
 
 
 @command(
-    "/forget NAME", "Delete one of this table's own rule files that is off.", _KEEPER, "keeper"
+    "/forget NAME", "Delete one of this table's own rule files that is off.", RUNNING, "keeper"
 )
 async def forget(turn: Turn, rest: str) -> None:
     table, name = turn.table, rest.removesuffix("!").strip()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.table import playing, seating
-from dirtyaces_tui.table.commands.registry import Turn, command
+from dirtyaces_tui.table.commands.registry import RUNNING, Turn, command
 from dirtyaces_tui.table.views import Reply
 
 
-@command("/start", "Begin the game.", "Running the table", "keeper")
+@command("/start", "Begin the game.", RUNNING, "keeper")
 async def start(turn: Turn, rest: str) -> None:
     table = turn.table
     playing.check_in_play(table)

@@ -7,7 +7,7 @@ from attrs import evolve
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.phrases import Phrase, words
 from dirtyaces_tui.table import seating
-from dirtyaces_tui.table.commands.registry import Turn, command, first_and_rest, misused
+from dirtyaces_tui.table.commands.registry import RUNNING, Turn, command, first_and_rest, misused
 from dirtyaces_tui.table.log import SPOKEN
 from dirtyaces_tui.table.playing import check_open
 from dirtyaces_tui.table.story import entries_within
@@ -42,7 +42,7 @@ async def act(turn: Turn, rest: str) -> None:
     speak(turn, "me", rest)
 
 
-@command("/as NAME TEXT", "Speak as a named character.", "Running the table", "keeper")
+@command("/as NAME TEXT", "Speak as a named character.", RUNNING, "keeper")
 async def speak_as(turn: Turn, rest: str) -> None:
     name, colon, text = rest.partition(": ")
     if not colon or name.startswith('"') or len(name.split()) > 3:
@@ -71,7 +71,7 @@ async def share(turn: Turn, rest: str) -> None:
     speak(turn, "shared", rest)
 
 
-@command("/scene TITLE", "Start a new scene.", "Running the table", "keeper")
+@command("/scene TITLE", "Start a new scene.", RUNNING, "keeper")
 async def scene(turn: Turn, rest: str) -> None:
     if not rest:
         raise misused("scene")
