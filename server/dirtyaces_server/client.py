@@ -81,9 +81,9 @@ class Client:
             self._lines = LineReader(self._splitter(), self._input, self._output, rate)
         return self._lines
 
-    async def read_all(self, limit: int | None = None) -> bytes:
-        """All of the input, up to `limit` bytes or else the upload size. Raises UploadError."""
-        limit = self._limits.upload_size if limit is None else limit
+    async def read_all(self) -> bytes:
+        """All of the input, up to the upload size. Raises UploadError."""
+        limit = self._limits.upload_size
         received = bytearray()
         while data := await self._input.read():
             received += data

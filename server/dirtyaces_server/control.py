@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, chdir, contextmanager, suppress
 from pathlib import Path
 
+from dirtyaces_server.data_folder import CONTROL_SOCKET
 from dirtyaces_server.errors import StartupError
 from dirtyaces_server.hosting import Host
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.table.schema import StoreError
 
-_SOCKET = "control.sock"
 _LONGEST_SOCKET_PATH = 100
 _PATIENCE_SECONDS = 30
 
@@ -29,7 +29,7 @@ async def answering(folder: Path, host: Host) -> AsyncIterator[None]:
             await writer.drain()
         writer.close()
 
-    path, listening = folder / _SOCKET, socket.socket(socket.AF_UNIX)
+    path, listening = folder / CONTROL_SOCKET, socket.socket(socket.AF_UNIX)
     path.unlink(missing_ok=True)
     with _address(folder) as address:
         listening.bind(address)
@@ -60,8 +60,8 @@ def ask_running_server(folder: Path, request: list[str]) -> str:
 @contextmanager
 def _address(folder: Path) -> Iterator[str]:
     """From inside the folder only if it must be, since under sudo there may be no way back."""
-    if len(bytes(folder / _SOCKET)) <= _LONGEST_SOCKET_PATH:
-        yield str(folder / _SOCKET)
+    if len(bytes(folder / CONTROL_SOCKET)) <= _LONGEST_SOCKET_PATH:
+        yield str(folder / CONTROL_SOCKET)
     else:
         with chdir(folder):
-            yield _SOCKET
+            yield CONTROL_SOCKET

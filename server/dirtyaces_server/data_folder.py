@@ -16,6 +16,7 @@ from dirtyaces_server.errors import StartupError
 from dirtyaces_server.host_key import host_key_path
 from dirtyaces_tui.table import schema
 
+CONTROL_SOCKET = "control.sock"
 _SET_ASIDE = "replaced-"
 
 
@@ -49,7 +50,7 @@ def held(folder: Path) -> Iterator[Path]:
 
 def _make_private(folder: Path) -> None:
     """Unless it holds anything else, as with `--data .`. Our own files are private anyway."""
-    ours = (schema.FILE_NAME, host_key_path(folder).parent.name, "control.sock", _SET_ASIDE)
+    ours = (schema.FILE_NAME, host_key_path(folder).parent.name, CONTROL_SOCKET, _SET_ASIDE)
     status = folder.stat()
     is_ours = all(each.name.startswith(ours) for each in folder.iterdir())
     if is_ours and status.st_uid == os.geteuid() and status.st_mode & 0o077:

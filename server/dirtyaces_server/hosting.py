@@ -1,10 +1,10 @@
 """What the host can ask of a server, running or not. Each answer is text to print."""
 
-import ipaddress
 import logging
 import time
 from collections.abc import Sequence
 
+from dirtyaces_server.bans import Bans, checked_subject
 from dirtyaces_server.listener import Listener
 from dirtyaces_server.reception import Reception
 from dirtyaces_tui.engine.errors import Refusal
@@ -12,20 +12,6 @@ from dirtyaces_tui.table import codes, seating
 from dirtyaces_tui.table.table import Table
 
 logger = logging.getLogger(__name__)
-_Network = ipaddress.IPv4Network | ipaddress.IPv6Network
-
-
-class Bans:
-    """Keys by fingerprint, and addresses or whole networks."""
-
-    def __init__(self, subjects: set[str]) -> None:
-        self.subjects = subjects
-
-    def __call__(self, fingerprint: str | None, address: str) -> bool:
-        parsed = ipaddress.ip_address(address.partition("%")[0])
-        parsed = getattr(parsed, "ipv4_mapped", None) or parsed
-        networks = (_network(each) for each in self.subjects if not each.startswith("SHA256:"))
-        return fingerprint in self.subjects or any(parsed in network for network in networks)
 
 
 class Host:
@@ -43,7 +29,7 @@ class Host:
             case ["bans"]:
                 return "\n".join(sorted(self._bans.subjects)) or "Nobody is banned."
             case ["ban" | "unban" as word, subject]:
-                return await self._ban(subject, word == "ban")
+                return await self._ban(checked_subject(subject), word == "ban")
             case ["hand-over", code, name]:
                 table = await self._table(code)
                 async with table.changing() as change:
@@ -74,14 +60,6 @@ class Host:
         return _columns(rows) if rows[1:] else "Nobody is connected."
 
     async def _ban(self, subject: str, banned: bool) -> str:
-        if not subject.startswith("SHA256:"):
-            try:
-                subject = str(_network(subject))
-            except ValueError:
-                why = (
-                    "Give an address, a network like 192.0.2.0/24, or a key's SHA256: fingerprint."
-                )
-                raise Refusal("command", why) from None
         if not banned and subject not in self._bans.subjects:
             raise Refusal("command", f"{subject} is not banned.")
         await self._lobby.store.set_ban(subject, banned)
@@ -110,10 +88,6 @@ class Host:
         if found is None:
             raise Refusal("code", "No table has that code.")
         return found
-
-
-def _network(text: str) -> _Network:
-    return ipaddress.ip_network(text, strict=False)
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:

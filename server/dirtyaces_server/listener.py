@@ -18,8 +18,8 @@ from dirtyaces_server.garbage import Collector
 from dirtyaces_server.host_key import load_host_key
 from dirtyaces_server.house import Banned, House
 from dirtyaces_server.limits import Limits
-from dirtyaces_server.refusal import Refusal
 from dirtyaces_server.ssh_options import LeanConnection, ssh_options
+from dirtyaces_server.turning_away import TurningAway
 from dirtyaces_server.wire import Wire
 
 logger = logging.getLogger(__name__)
@@ -110,9 +110,9 @@ class Listener:
         reason = BANNED if self._house.banned(None, address) else self._admission.refusal(address)
         if reason:
             logger.info("Refused %s: %s", address, reason)
-            refusal = Refusal(reason, self._refused)
-            transport.set_protocol(refusal)
-            refusal.connection_made(transport)
+            turning_away = TurningAway(reason, self._refused)
+            transport.set_protocol(turning_away)
+            turning_away.connection_made(transport)
             return
         connection = Connection(self._house, address, transport, self._forget)
         self._admission.enter(address)

@@ -15,7 +15,8 @@ import attrs
 import watchfiles
 
 from dirtyaces_server import control, data_folder
-from dirtyaces_server.hosting import Bans, Host
+from dirtyaces_server.bans import Bans
+from dirtyaces_server.hosting import Host
 from dirtyaces_server.limits import Limits
 from dirtyaces_server.listener import Listener, listen
 from dirtyaces_server.reception import Reception

@@ -8,8 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from dirtyaces_server import control
+from dirtyaces_server.bans import Bans
 from dirtyaces_server.cli import main
-from dirtyaces_server.hosting import Bans, Host
+from dirtyaces_server.hosting import Host
 from dirtyaces_server.reception import Reception
 from dirtyaces_tui.table.schema import FILE_NAME
 from tests.support.tables import Room, do, library_with_test_rules, log, look

@@ -109,10 +109,10 @@ async def test_unread_input_stays_with_the_client(start_server):
 
     async def serve(client):
         await until(may_read.is_set)
-        client.write(f"{len(await client.read_all(500_000))}")
+        client.write(f"{len(await client.read_all())}")
         return 0
 
-    server = start_server(serve=serve)
+    server = start_server(serve=serve, upload_size=500_000)
     async with server.connect() as connection:
         process = await connection.create_process()
         process.stdin.write("x" * 500_000)

@@ -12,7 +12,7 @@ MOST_LINGERING = 64
 _DISCONNECT = 1
 
 
-class Refusal(asyncio.Protocol):
+class TurningAway(asyncio.Protocol):
     def __init__(self, reason: str, lingering: set[asyncio.Transport]) -> None:
         self._reason = reason
         self._lingering = lingering
