@@ -57,3 +57,13 @@ def test_flags_set_who_gets_in_the_invitation_the_limits_and_the_rules(launch_se
     assert "at most 3" in dee.wait_for("Refused")
     write_rules(rules, tip=tip.format(2))
     assert "tip.rules" in dee.wait_for("Newer rules are waiting")
+
+
+def test_a_guest_gains_no_tables_and_no_talk_by_logging_in_again(launch_server):
+    server = launch_server("--limit=tables_per_address=2", "--limit=talk_per_week=1")
+    first, second, third = (server.json("guest", key=None) for _ in range(3))
+    first.do("/new dust_devils", "Howdy")
+    second.do("/new dust_devils")
+    assert "bytes of talk a week" in second.send("Howdy")["why"]
+    assert "has made 2 tables" in third.send("/new dust_devils")["why"]
+    second.do("/bot", "/start")

@@ -118,7 +118,7 @@ def check_sent(watcher, known, when):
 def test_in_a_shipped_game_nobody_is_sent_a_card_before_they_may_see_it(
     launch_server, tmp_path, game, last
 ):
-    """One whole conflict, watched by the Dealer, a player, and a spectator who comes in late."""
+    """One whole conflict, watched by the Dealer, a player and a spectator who comes in late."""
     referee = Referee(tmp_path, game)
     server, code = launch_server(), referee.code
     players = {name: server.json(name) for name in ("dee", "ann", "bo")}
