@@ -22,15 +22,15 @@ CARD = re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(SPELLINGS)})(?![A-Za-z0-9])")
 class Watcher:
     """One person, connected in every mode at once. It keeps every byte."""
 
-    def __init__(self, server, name, code):
-        self._server, self._name, self._code = server, name, code
+    def __init__(self, server, name, code, size=(120, 40)):
+        self._server, self._name, self._code, self._size = server, name, code, size
         self._earlier = ""
         self._connect()
 
     def _connect(self):
         server, login = self._server, {"login": self._code}
         self.json, self.lines = server.json(self._name, **login), server.lines(self._name, **login)
-        self.screen = server.terminal(self._name, size=(120, 40), **login)
+        self.screen = server.terminal(self._name, size=self._size, **login)
         self.json.event("table")
         self.lines.wait_for("At the table")
         self.screen.wait_for("Type to speak")
@@ -124,13 +124,16 @@ def test_in_a_shipped_game_nobody_is_sent_a_card_before_they_may_see_it(
     players = {name: server.json(name) for name in ("dee", "ann", "bo")}
     for client in players.values():
         client.do(f"/join {code}")
-    watchers = {name: Watcher(server, name, code) for name in ("dee", "ann")}
+    watchers = {name: Watcher(server, name, code, (80, 24)) for name in ("dee", "ann")}
     played = []
 
     def play(name, line):
         players[name].do(line)
         referee.look()
         played.append(line)
+        # Until the deal, what is sent is only kept, to be searched with the rest.
+        if not referee.secrets_of("bo") and "cy" not in watchers:
+            return
         players["bo"].do(f"/ooc {(marker := f'moved{len(played)}.')}")
         for who, watcher in watchers.items():
             watcher.wait_for(marker)
