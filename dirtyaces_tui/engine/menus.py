@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from copy import copy
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from dirtyaces_tui.engine.commands import usage, write_command
 from dirtyaces_tui.engine.errors import Fault
@@ -63,7 +63,13 @@ class Menus:
         return self._awaited
 
     def actions(self, seat: Seat) -> tuple[ActionView, ...]:
-        return tuple([self._action(opening) for opening in self._game.openings(seat)])
+        run = self.reading_as(seat)
+        return tuple(
+            [
+                run.recall(("action", each.form, seat), self._action, {"opening": each})
+                for each in self._game.openings(seat)
+            ]
+        )
 
     def form(self, seat: Seat, name: str, given: Mapping[str, str]) -> FormView | None:
         """As far as it is filled in. None if it is not open."""
@@ -73,7 +79,7 @@ class Menus:
         run, key = self.reading_as(seat), ("form", opening.form, seat, *given.items())
         if sum(map(len, given.values())) > _LETTERS_REMEMBERED:
             return preview(run, opening, given)
-        return cast(FormView, run.recall(key, lambda run, _: preview(run, opening, given), {}))
+        return run.recall(key, lambda run, _: preview(run, opening, given), {})
 
     def moves(self, seat: Seat) -> list[dict[str, Any]]:
         """For scripts: each action that is open, best first, with commands that it would accept."""
@@ -109,13 +115,10 @@ class Menus:
                 self.faults.append(fault)
         return False
 
-    def _action(self, opening: Opening) -> ActionView:
-        key = ("action", opening.form, opening.seat)
-        run = self.reading_as(opening.seat)
-        return cast(ActionView, run.recall(key, self._work_out, {"opening": opening}))
-
-    def _work_out(self, run: Run, frame: Frame) -> ActionView:
+    def _action(self, outer: Run, frame: Frame) -> ActionView:
+        """Each has a run of its own, so that one cannot spend the steps of the next."""
         opening: Opening = frame["opening"]
+        run = self.reading_as(opening.seat)
         routine, refusal, score = opening.form.routine, None, 0
         try:
             search = Search(run, opening)
@@ -124,8 +127,10 @@ class Menus:
             elif not search.gave_up:
                 refusal = search.refusal().why
         except Fault as fault:
-            run.survive(fault)
+            outer.survive(fault)
             refusal = _FAULTY
+        outer.sources |= run.sources
+        outer.survived += run.survived
         prompt = self._prompt(opening) if opening.question else None
         return ActionView(
             *(routine.name, routine.help, usage(opening.form), refusal, opening.awaited),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from dirtyaces_tui.engine.compiler import Compiler, compiles, weight_of
 from dirtyaces_tui.engine.errors import Fault, past_limit
@@ -47,7 +47,7 @@ class CompiledPanel:
         self._weight = weight_of(panel.body) + weight_of(panel.condition)
 
     def views(self, run: Run) -> tuple[PanelView, ...]:
-        return cast(tuple[PanelView, ...], run.recall(self, self._views, {}))
+        return run.recall(self, self._views, {})
 
     def _views(self, run: Run, frame: Frame) -> tuple[PanelView, ...]:
         found = []

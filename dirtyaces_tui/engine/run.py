@@ -12,7 +12,7 @@ would have fared `alike`, and what it works out then holds for all of them, unti
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dirtyaces_tui.engine.errors import Fault
 from dirtyaces_tui.engine.pieces import (
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from dirtyaces_tui.engine.telling import Telling
 
 Evaluate = Callable[["Run", Frame], Any]
+Value = TypeVar("Value")
 _STEPS_A_FAULT = 200
 _FAULTS_KEPT = 20
 NO_CARDS: frozenset[Card] = frozenset()
@@ -128,11 +129,12 @@ class Run:
             for card in cards:
                 card.pile = pile
 
-    def recall(self, key: Hashable, evaluate: Evaluate, frame: Frame) -> Any:
+    def recall(self, key: Hashable, evaluate: Callable[[Run, Frame], Value], frame: Frame) -> Value:
         """Evaluates, unless that has been done for a reader who sees the same of it."""
         memory, reader = self.memory, self.reader
         if memory is None or self.peeked or not reader:
             return evaluate(self, frame)
+        value: Value
         for alike, sources, since, value in memory.get(key, ()):
             if alike & reader and not sources & since.changed:
                 self.alike &= alike
@@ -162,7 +164,7 @@ class Run:
         if field.seen_by is ABSENT:
             return NOBODY if field.is_pile else EVERYONE
         try:
-            return int(self.recall((field, owner), _watchers, {"it": owner, "field": field}))
+            return self.recall((field, owner), _watchers, {"it": owner, "field": field})
         except Fault as fault:
             self.survive(fault)
             return NOBODY
@@ -213,8 +215,8 @@ class Run:
         return [card if card in peeked else Back(sees) for card in pile.cards]
 
 
-def _watchers(run: Run, frame: Frame) -> Any:
-    return run.unseen(run.program.watchers[frame["field"]], frame)
+def _watchers(run: Run, frame: Frame) -> int:
+    return int(run.unseen(run.program.watchers[frame["field"]], frame))
 
 
 def _holds_backs(value: Any) -> bool:

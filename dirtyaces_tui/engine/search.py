@@ -195,7 +195,7 @@ def is_possible(run: Run, opening: Opening) -> bool:
     if opening.question:
         return Search(run, opening).any()
     key = ("possible", opening.form, opening.seat)
-    return bool(run.recall(key, lambda run, _: Search(run, opening).any(), {}))
+    return run.recall(key, lambda run, _: Search(run, opening).any(), {})
 
 
 def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:

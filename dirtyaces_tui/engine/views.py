@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from attrs import frozen
+
 from dirtyaces_tui.engine.phrases import Phrase
 
 
@@ -33,7 +35,9 @@ class Widget(NamedTuple):
     limit: int | None = None
 
 
-class PanelView(NamedTuple):
+# A screen looks up every panel for every frame, and most are the same from move to move.
+@frozen(cache_hash=True)
+class PanelView:
     name: str
     position: str
     # Panels about one thing share a subject, and are drawn together.

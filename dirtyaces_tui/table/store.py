@@ -56,8 +56,8 @@ class StoredTable:
     rule_texts: dict[str, str]
 
 
-def dumped(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+# Nothing that is stored holds itself, and to look for that takes a third of the time.
+dumped = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 def copy_of(record: TableRecord) -> TableRecord:

@@ -157,6 +157,7 @@ class Table:
         self.is_urged = False
         self.stored_keepers: list[str] = []
         self._stored_occupants: list[str] = []
+        self._judged = rules, shelf.is_shipped(rules)
         self._viewer: Viewer | None = None
         self._views: dict[int | None, GameView] = {}
 
@@ -192,7 +193,9 @@ class Table:
 
     async def work(self, task: Callable[[], Result]) -> Result:
         """Rules that we have not tested may spin up to their limits, so they do it aside."""
-        return task() if self.shelf.is_shipped(self.rules) else await self.work_aside(task)
+        if self._judged[0] is not self.rules:
+            self._judged = self.rules, self.shelf.is_shipped(self.rules)
+        return task() if self._judged[1] else await self.work_aside(task)
 
     async def work_aside(self, task: Callable[[], Result]) -> Result:
         return await _seen_through(self.shelf.off_loop(task))
@@ -232,7 +235,12 @@ class Table:
                 if self.saved_state and (isinstance(error, Fault) or change.told_if_refused):
                     await self._tell_of_failure(change, error)
                 raise
-            await self._store(change, before)
+            try:
+                await self._store(change, before)
+            except Refusal as refusal:
+                if change.told_if_refused:
+                    await self._tell_of_failure(change, refusal)
+                raise
 
     def wake_all(self, *, is_presence: bool = False) -> None:
         """Comings and goings happen outside the lock, when the record may be half changed."""
@@ -274,7 +282,11 @@ class Table:
 
         is_change = change.entries or change.touched_game or self.record != before.record
         if is_change and not self.deleted:
-            await _seen_through(store())
+            try:
+                await _seen_through(store())
+            finally:
+                # Only as the lock is about to be free, so that each can look and draw at once.
+                self.wake_all()
 
     async def _commit_for(self, change: Change, earlier: _Before) -> Commit:
         before, _, rules, own_rules = earlier
@@ -316,7 +328,6 @@ class Table:
             self.saved_state = commit.state
             self._forget_views()
         self.note_stored()
-        self.wake_all()
 
     def _forget_views(self) -> None:
         self.version += 1

@@ -161,7 +161,7 @@ class TableApp(RemoteApp):
     def _draw(self) -> None:
         sitting, look, is_editing = self.sitting, self._look(), self._controls.is_editing
         width, height = self.size
-        with self._shares.using():
+        with self._shares:
             self.frame = draw(sitting, width, height, look.is_rich, is_editing)
         self._main.show(self.frame.panes, look)
         self._sign.show([Pane(0, 0, 3, [say(" ✎" if is_editing else " >", "bold accent")])], look)
@@ -175,6 +175,7 @@ class TableApp(RemoteApp):
                 "Type to speak, or / for commands" if sitting.view else "Type / for commands"
             )
         self._line.placeholder = placeholder
+        self.paint_now()
 
     def _edit(self, source: str) -> None:
         async def closed(result: tuple[str, Reply | None] | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from dirtyaces_tui.table.log import Line
@@ -115,14 +116,13 @@ class Story:
     def _upwards(self, count: int, draw: Draw) -> list[tuple[int, int, Row]]:
         """Rows from the foot of the pane, each with the anchor that would put it there."""
         rows: list[tuple[int, int, Row]] = []
+        foot, hidden = self.anchor or (math.inf, 0)
         for line in reversed(self.lines):
-            if self.anchor and line.number > self.anchor[0]:
+            if (number := line.number) > foot:
                 continue
-            drawn = [(line.number, below, row) for below, row in enumerate(reversed(draw(line)))]
-            is_anchor = self.anchor is not None and line.number == self.anchor[0]
-            rows += (
-                drawn[min(self.anchor[1], len(drawn) - 1) :] if self.anchor and is_anchor else drawn
-            )
+            drawn = draw(line)
+            first = min(hidden, len(drawn) - 1) if number == foot else 0
+            rows += [(number, below, drawn[-1 - below]) for below in range(first, len(drawn))]
             if len(rows) >= count:
                 break
         return rows[:count]

@@ -6,8 +6,7 @@ be too small for many tables, and could be filled with a stranger's longest text
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -51,17 +50,10 @@ def shared(function: Pure) -> Pure:
 
 
 class Holder:
-    """Keeps alive whatever was used the last time that it was `using`."""
+    """Keeps alive whatever was used within it the last time. Nothing may be awaited there."""
 
-    def __init__(self) -> None:
-        self._share = Share()
+    def __enter__(self) -> None:
+        _under_way.append(Share())
 
-    @contextmanager
-    def using(self) -> Iterator[None]:
-        """Nothing may be awaited within."""
-        _under_way.append(share := Share())
-        try:
-            yield
-        finally:
-            _under_way.pop()
-            self._share = share
+    def __exit__(self, *exception: object) -> None:
+        self._share = _under_way.pop()

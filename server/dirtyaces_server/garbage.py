@@ -1,9 +1,8 @@
 """Keeps garbage collection out of the way of play, since it stops every table while it runs.
 
-Python collects once more objects have been made than freed. In steady play that is seldom, and by
-then all that the screens hold is new and must be walked. So what is new is collected here, little
-and often. A closed screen or a dropped game is old, and needs a full collection, which takes some
-milliseconds for every live screen. That waits for a quiet spell, or until memory has grown.
+Play makes many objects and no cycles, so they are passed over without being walked. A closed screen
+or a dropped game is full of cycles, and needs a full collection, which takes some milliseconds for
+every live screen. That waits for a quiet spell, or until memory has grown.
 """
 
 import asyncio
@@ -22,6 +21,8 @@ QUIET = 0.01
 # Memory is counted in Python's blocks, of which some 12,000 make a megabyte.
 LEAST_GROWTH = 50_000
 BLOCKS_A_SESSION = 20_000
+# More new objects than freed ones, in one turn: enough to suspect that they are garbage.
+WORTH_WALKING = 5_000
 # Python's own young collections stay as a last resort, for a burst within one turn.
 THRESHOLDS = (50_000, 10, 10**9)
 
@@ -31,25 +32,31 @@ def allowance(*, survived: int, present: int) -> int:
     return max(survived + max(survived // 2, LEAST_GROWTH), present * BLOCKS_A_SESSION)
 
 
+def _age_the_young() -> None:
+    if gc.get_count()[0] > WORTH_WALKING:
+        gc.collect(1)
+    else:
+        # This moves everything to the oldest generation, at no cost.
+        gc.freeze()
+        gc.unfreeze()
+
+
 class Collector:
     def __init__(self, count_present: Callable[[], int]) -> None:
         self._count_present = count_present
-        self._departed = self._frozen = self._survived = 0
+        self._departed = self._at_start = self._survived = 0
         self._turns: asyncio.Task[None] | None = None
         self._usual_thresholds = gc.get_threshold()
 
     def start(self) -> None:
-        # What exists by now, mostly modules, is never walked again.
-        gc.freeze()
         gc.set_threshold(*THRESHOLDS)
-        self._frozen = sys.getallocatedblocks()
+        self._at_start = sys.getallocatedblocks()
         self._turns = asyncio.create_task(self._take_turns())
 
     def stop(self) -> None:
         if self._turns:
             self._turns.cancel()
         gc.set_threshold(*self._usual_thresholds)
-        gc.unfreeze()
 
     def note_departure(self) -> None:
         self._departed += 1
@@ -62,7 +69,7 @@ class Collector:
             present = self._count_present()
             if time.process_time() - before > QUIET * TURN_SECONDS:
                 busy_at = time.monotonic()
-                gc.collect(1)
+                _age_the_young()
                 is_due = self._held() > allowance(survived=self._survived, present=present)
             else:
                 is_due = (
@@ -72,7 +79,7 @@ class Collector:
                 self._collect_all(present)
 
     def _held(self) -> int:
-        return sys.getallocatedblocks() - self._frozen
+        return sys.getallocatedblocks() - self._at_start
 
     def _collect_all(self, present: int) -> None:
         began = time.monotonic()

@@ -11,6 +11,13 @@ from dirtyaces_server.input import WINDOW
 
 # Not ChaCha20, which clients prefer: asyncssh sets up three ciphers for each packet of it.
 _CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
+# Not UMAC, which they prefer too: asyncssh reaches it through ctypes, if it is installed at all.
+_MACS = [
+    "hmac-sha2-256-etm@openssh.com",
+    "hmac-sha2-512-etm@openssh.com",
+    "hmac-sha2-256",
+    "hmac-sha2-512",
+]
 
 
 class LeanConnection(asyncssh.SSHServerConnection):
@@ -29,6 +36,7 @@ def ssh_options(
         server_host_keys=asyncssh.load_keypairs([host_key]),
         kex_algs=_key_exchanges(),
         encryption_algs=_CIPHERS,
+        mac_algs=_MACS,
         # asyncssh inflates whatever it is sent, with no bound.
         compression_algs=["none"],
         password_auth=False,

@@ -42,7 +42,8 @@ async def test_a_departure_is_collected_in_a_quiet_moment(collector, monkeypatch
 
 async def test_a_busy_server_collects_the_old_only_once_memory_has_grown(collector, monkeypatch):
     monkeypatch.setattr(garbage, "QUIET", -1)
-    old, young = old_garbage(), weakref.ref(Cycle())
+    old, young = old_garbage(), [Cycle() for _ in range(2 * garbage.WORTH_WALKING)]
+    young = weakref.ref(young[0])
     collector.note_departure()
     await until(lambda: young() is None)
     assert old()
@@ -61,4 +62,4 @@ async def test_stopping_undoes_the_tuning():
     collector.start()
     assert gc.get_threshold() != usual
     collector.stop()
-    assert (gc.get_threshold(), gc.get_freeze_count()) == (usual, 0)
+    assert gc.get_threshold() == usual

@@ -21,7 +21,7 @@ def counted():
 def test_work_is_done_once_for_all_who_use_it():
     (outer, done), screens = counted(), [Holder(), Holder()]
     for screen in screens * 2:
-        with screen.using():
+        with screen:
             assert outer("a", "b") == ["A", "B"]
     assert done == [("a", "b"), "a", "b"]
 
@@ -29,7 +29,7 @@ def test_work_is_done_once_for_all_who_use_it():
 def test_the_parts_of_a_result_last_as_long_as_it_does():
     (outer, done), screen = counted(), Holder()
     for words in ("ab", "ab", "ac"):
-        with screen.using():
+        with screen:
             outer(*words)
     assert done == [("a", "b"), "a", "b", ("a", "c"), "c"]
 
@@ -37,6 +37,6 @@ def test_the_parts_of_a_result_last_as_long_as_it_does():
 def test_what_no_screen_uses_is_let_go():
     (outer, done), screen = counted(), Holder()
     for word in "aba":
-        with screen.using():
+        with screen:
             outer(word)
     assert done.count("a") == 2

@@ -123,7 +123,7 @@ class RemoteApp(App[None]):
     def paint_soon(self, widget: Painted, *, whole: bool = False) -> None:
         if not self._waiting:
             # Soon rather than now, so that what several widgets draw goes in one packet.
-            asyncio.get_running_loop().call_soon(self._paint_waiting)
+            asyncio.get_running_loop().call_soon(self.paint_now)
         self._waiting[widget] = whole or self._waiting.get(widget, False)
 
     @on(events.Resize)
@@ -145,9 +145,9 @@ class RemoteApp(App[None]):
             self._paint([(x, y, stretch_of(each, palette)) for x, y, each in _strips(renderable)])
         self.post_display_hook()
 
-    def _paint_waiting(self) -> None:
+    def paint_now(self) -> None:
         waiting, self._waiting = self._waiting, {}
-        if not (self._running and self._screen_stack):
+        if not (waiting and self._running and self._screen_stack):
             return
         screen, strokes = self.screen, list[Stroke]()
         is_direct = self._can_paint() and self.is_uncovered and not screen._layout_required
