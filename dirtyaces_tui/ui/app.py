@@ -25,6 +25,7 @@ from dirtyaces_tui.ui.sharing import Holder
 from dirtyaces_tui.ui.sitting import Message, Sitting
 
 _AGAIN_TO_QUIT = Message(words("Press Ctrl+C again to disconnect. Your seat is kept."))
+_PROMPT, _PEN = (say(sign, "bold accent") for sign in (" >", " ✎"))
 
 
 class TableApp(RemoteApp):
@@ -48,14 +49,12 @@ class TableApp(RemoteApp):
         self._main, self._sign, self._footer = (
             Canvas(id, self._click) for id in ("main", "sign", "footer")
         )
-        self._line = Line(self._take_key)
+        self._line = Line(self._take_key, self._line_changed)
         self._busy = asyncio.Lock()
         self._opens = opens
         self._own_depth: ColourDepth | None = None
         self._drafts: dict[str, str] = {}
-        for theme in THEMES.values():
-            self.register_theme(theme)
-        self.theme = THEMES[visit.person.preferences.theme].name
+        self.start_in(THEMES[visit.person.preferences.theme], THEMES.values())
 
     @property
     def line(self) -> str:
@@ -97,7 +96,7 @@ class TableApp(RemoteApp):
         if self._own_depth:
             self.call_later(self._draw)
 
-    async def on_input_changed(self) -> None:
+    async def _line_changed(self) -> None:
         sitting = self.sitting
         sitting.visit.is_typing = bool(self.line)
         if self._controls.is_editing or sitting.completion or self.line.startswith("/"):
@@ -164,7 +163,7 @@ class TableApp(RemoteApp):
         with self._shares:
             self.frame = draw(sitting, width, height, look.is_rich, is_editing)
         self._main.show(self.frame.panes, look)
-        self._sign.show([Pane(0, 0, 3, [say(" ✎" if is_editing else " >", "bold accent")])], look)
+        self._sign.show([Pane(0, 0, 3, [_PEN if is_editing else _PROMPT])], look)
         self._footer.show([Pane(0, 0, width, [self.frame.footer])], look)
         if is_editing and sitting.form and sitting.form.spot:
             placeholder = titled(sitting.form.spot.field.name)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
 from itertools import starmap
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from rich.cells import cell_len
 from rich.color_triplet import ColorTriplet
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widgets import Input
@@ -101,9 +101,11 @@ class Line(Input, Painted):
     # The stock widget has the whole screen laid out again for every letter.
     virtual_size = Reactive(Size(0, 0), repaint=False)
 
-    def __init__(self, take_key: Callable[[str], Awaitable[bool]]) -> None:
+    def __init__(
+        self, take_key: Callable[[str], Awaitable[bool]], changed: Callable[[], Awaitable[None]]
+    ) -> None:
         super().__init__(select_on_focus=False, compact=True, validate_on=())
-        self._take_key = take_key
+        self._take_key, self._changed = take_key, changed
         self._pens: dict[ColourDepth, list[Pen]] = {}
         # Otherwise it does not scroll to the end of the first text that it is given.
         self._initial_value = False
@@ -112,6 +114,10 @@ class Line(Input, Painted):
         if await self._take_key(event.key):
             event.stop()
             event.prevent_default()
+
+    async def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        await self._changed()
 
     def on_paste(self, event: events.Paste) -> None:
         """The stock widget keeps only the first line of a pasted paragraph."""
@@ -137,9 +143,16 @@ class Line(Input, Painted):
         """It has one row and no border, so it needs none of Textual's frame or its cache."""
         return [self._strip(self.size.width).crop(crop.x, crop.right)] * crop.height
 
+    def scroll_to_region(self, region: Region, **options: Any) -> Offset:
+        """It is asked to with every letter."""
+        if self.scroll_x or region.right > self.outer_size.width:
+            return super().scroll_to_region(region, **options)
+        return Offset()
+
     def watch_virtual_size(self) -> None:
         # A layout would have done this: shorter text may leave it scrolled too far.
-        self.scroll_x = min(self.scroll_x, self.max_scroll_x)
+        if self.scroll_x:
+            self.scroll_x = min(self.scroll_x, self.max_scroll_x)
 
     def _strip(self, width: int) -> Strip:
         return self.render_line(0).adjust_cell_length(width, self.rich_style)

@@ -25,6 +25,7 @@ from dirtyaces_tui.ui.drawing.ink import (
     wrapped,
 )
 from dirtyaces_tui.ui.drawing.widgets import DOT, inline
+from dirtyaces_tui.ui.sharing import shared
 from dirtyaces_tui.ui.sitting import Message, Sitting, own_widgets
 
 _MENU_WIDTH = 34
@@ -38,7 +39,7 @@ def console(sitting: Sitting, view: TableView, width: int, room: int, is_rich: b
     held = [widget for widget in widgets if widget.kind == "cards" and widget.cards]
     advice = advice_rows(sitting, width)
     prompt = _prompt(sitting, view, [w for w in widgets if w.kind != "cards"], is_rich)
-    prompts = [gap(1) + row for row in wrapped(prompt, width - 2, 2)]
+    prompts = _indented(prompt, width - 2, 2)
     if form := sitting.form:
         in_form = any(option.card for spot in form.spots for option in spot.field.options)
         hand = [] if in_form else [gap(1) + inline(each, is_rich) for each in held[:1]]
@@ -128,7 +129,12 @@ def advice_rows(sitting: Sitting, width: int) -> list[Row]:
         row = phrase(item.refusal, "wrong") if item.refusal else phrase(item.help, "dim")
     else:
         row = ()
-    return [gap(1) + each for each in wrapped(row, width - 2, _ADVICE_ROWS)]
+    return _indented(row, width - 2, _ADVICE_ROWS)
+
+
+@shared
+def _indented(row: Row, width: int, most: int) -> list[Row]:
+    return [gap(1) + each for each in wrapped(row, width, most)]
 
 
 def _message_rows(message: Message, width: int) -> list[Row]:
@@ -204,7 +210,12 @@ def _hand_and_menu(
         shown.sort(key=cards.order)
     wanted = max(cards.hand_width(len(shown), height > 4), min(48, width * 2 // 5) if shown else 0)
     room = min(wanted, width - 2 - (_MENU_WIDTH if len(shown) < 11 else _MENU_WIDTH - 10))
-    hand = cards.hand(tuple(shown), room, height, is_rich) if shown else []
-    menu_width = min(width - room - 2, 60)
-    menu = menu_rows(sitting.menu, sitting.draft, menu_width, height, is_rich)
-    return beside([([], 1), (hand, room), (menu, menu_width)], height)
+    menu = menu_rows(sitting.menu, sitting.draft, min(width - room - 2, 60), height, is_rich)
+    hand = _hand(tuple(shown), room, height, is_rich)
+    return [left + right for left, right in zip(hand, padded(menu, height), strict=True)]
+
+
+@shared
+def _hand(shown: tuple[cards.Held, ...], width: int, height: int, is_rich: bool) -> list[Row]:
+    rows = cards.hand(shown, width, height, is_rich) if shown else []
+    return beside([([], 1), (rows, width)], height)

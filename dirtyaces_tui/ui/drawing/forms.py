@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from dirtyaces_tui.engine.phrases import humanised, titled
 from dirtyaces_tui.engine.spelling import items_of, unquoted
 from dirtyaces_tui.engine.views import FieldView, OptionView
@@ -33,7 +35,12 @@ def menu_rows(menu: Menu, draft: Draft | None, width: int, height: int, is_rich:
     count = count if index < count else len(menu.items)
     top = window(index, count, height)
     shown = menu.items[top : min(count, top + height)]
-    rows = [_item(item, item is picked, draft, width, is_rich) for item in shown]
+    rows = [
+        cropped(_picked(item, draft, width, is_rich), width)
+        if item is picked
+        else _unpicked(item.label, item.command, bool(item.refusal), item.recommended, width)
+        for item in shown
+    ]
     if top and shown[0] is not picked:
         rows[0] = say("▲", "dim", ("key", "up")) + rows[0][1:]
     if top + height < count and shown[-1] is not picked:
@@ -68,11 +75,15 @@ def window(index: int, count: int, height: int) -> int:
     return max(0, min(index - height + 2, count - height, index))
 
 
-def _item(item: Item, is_picked: bool, draft: Draft | None, width: int, is_rich: bool) -> Row:
+@lru_cache(maxsize=512)
+def _unpicked(label: str, command: str, is_refused: bool, is_recommended: bool, width: int) -> Row:
+    style = "dim italic" if is_refused else "bright" if is_recommended else ""
+    row = gap(1) + say(f" {label}{' (not now)' * is_refused}", style, ("item", command))
+    return cropped(row, width)
+
+
+def _picked(item: Item, draft: Draft | None, width: int, is_rich: bool) -> Row:
     target = ("item", item.command)
-    if not is_picked:
-        style = "dim italic" if item.refusal else "bright" if item.recommended else ""
-        return gap(1) + say(f" {item.label}{' (not now)' * bool(item.refusal)}", style, target)
     row = say("▸", "accent", target) + say(f" {item.label} ", "chosen", target)
     if draft is None or not item.is_action:
         return row

@@ -17,6 +17,7 @@ from textual.driver import Driver
 from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
+from textual.theme import Theme
 from textual.widget import Widget
 from textual.worker import WorkerFailed
 
@@ -30,6 +31,7 @@ from dirtyaces_tui.ui.remote.terminal import Terminal
 logger = logging.getLogger(__name__)
 
 CRASH_NOTICE = "Sorry: your screen hit a fault in this program and has closed. Connect again."
+_VARIABLES_BY_THEME: dict[str, dict[str, str]] = {}
 
 
 class Painted(Widget):
@@ -74,10 +76,24 @@ class RemoteApp(App[None]):
         workarounds.ignore_process_environment(self)
         self.terminal = terminal
         self.animation_level = "none"
+        self._disable_tooltips = True
         self._painter = Painter()
         self._waiting: dict[Painted, bool] = {}
         self._colour_depth = terminal.colour_depth if terminal else None
         self.no_color = self._colour_depth is ColourDepth.NONE
+
+    def start_in(self, theme: Theme, themes: Iterable[Theme]) -> None:
+        """To set `theme` in the usual way would have every widget styled twice."""
+        for each in themes:
+            self.register_theme(each)
+        self.set_reactive(App.theme, theme.name)
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def get_css_variables(self) -> dict[str, str]:
+        if self.theme not in _VARIABLES_BY_THEME:
+            _VARIABLES_BY_THEME[self.theme] = super().get_css_variables()
+        self.theme_variables = _VARIABLES_BY_THEME[self.theme]
+        return self.theme_variables
 
     async def serve(self) -> int:
         """Run until the app quits or the terminal closes, and return the exit status."""

@@ -63,7 +63,7 @@ class Painter:
             output += [codes, *work[pen]]
         # The cursor is hidden, but input methods open their window where it is.
         if output or cursor != self._cursor:
-            output.append(_journey(None, *cursor))
+            output.append(_move_to(*cursor))
             self._cursor = cursor
         return "".join(output)
 
@@ -90,39 +90,42 @@ def _over(old: Stretch, stretch: Stretch, x: int, y: int) -> list[tuple[Pen, str
     """What each pen must write to turn the one into the other."""
     changed = bytes(map(is_not, stretch.cells, old.cells))
     # For each pen: what it has written, and the column that leaves it at.
-    work: dict[Pen, tuple[str, int | None]] = {}
+    written: dict[Pen, str] = {}
+    columns: dict[Pen, int] = {}
     held, end, first = None, 0, changed.find(1)
     for pen, glyphs, _ in stretch.runs if first >= 0 else ():
         start = end
         end += len(glyphs)
         if first >= end:
             continue
-        if not (pen.foreground == ANY_FOREGROUND and held and _can_clear(held, pen.background)):
+        if pen.foreground != ANY_FOREGROUND or not (held and _can_clear(held, pen.background)):
             held = pen
-        written, column = work.get(held, ("", None))
+        column = columns.get(held)
         if isinstance(glyphs, str):
             last = changed.rfind(1, first, end) + 1
             # Writing a few cells again is shorter than moving past them.
-            if first - start < _SHORT_GAP and column == x + start:
+            if column == start and first - start < _SHORT_GAP:
                 first = start
             text = glyphs[first - start : last - start]
         else:
             first, last, text = start, end, _whole(glyphs, x + start)
-        work[held] = written + _journey(column, x + first, y) + text, x + last
-        if (first := changed.find(1, end)) < 0:
+        if column is None:
+            written[held] = _move_to(x + first, y) + text
+        else:
+            written[held] += text if column == first else f"\x1b[{x + first + 1}G{text}"
+        columns[held], first = last, changed.find(1, end)
+        if first < 0:
             break
-    return [(pen, written) for pen, (written, _) in work.items()]
+    return [*written.items()]
 
 
 def _can_clear(pen: Pen, background: str) -> bool:
     return pen.background == background and not pen.marks_spaces
 
 
-def _journey(column: int | None, x: int, y: int) -> str:
-    """From this column of the same row, or with None from anywhere."""
-    if column is None:
-        return f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
-    return "" if column == x else f"\x1b[{x + 1}G"
+@lru_cache(maxsize=8192)
+def _move_to(x: int, y: int) -> str:
+    return f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
 
 
 def _whole(glyphs: tuple[str, ...], x: int) -> str:
