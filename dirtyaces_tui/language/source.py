@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from attrs import field, frozen
+from attrs import define, field, frozen, setters
 
 
 @frozen(cache_hash=True)
@@ -14,7 +14,8 @@ class Source:
         return Place(self, start, start + 1 if end is None else end)
 
 
-@frozen
+# Never changed. A frozen class takes three times as long to make, and there is one for each word.
+@define(unsafe_hash=True, on_setattr=setters.NO_OP)
 class Place:
     source: Source
     start: int
