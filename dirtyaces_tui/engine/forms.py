@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from dirtyaces_tui.engine import domains
@@ -103,6 +105,8 @@ class Form:
         self.scored = _union(reads, form.preferences)
         lines = zip(self.lines, form.lines, strict=True)
         ties = {line.depends for line, node in lines if node.operation not in ("let", "warn")}
+        # The choices that can make a later line fail.
+        self.checked = reduce(or_, ties, 0)
         for _ in self.picks:
             for tied in ties:
                 if tied & self.scored:

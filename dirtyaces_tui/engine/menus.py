@@ -59,17 +59,19 @@ class Menus:
 
     def awaited(self) -> list[Seat]:
         if self._awaited is None:
-            self._awaited = [seat for seat in self._game.state.seats if self._is_awaited(seat)]
+            seats, openings = self._game.state.seats, self._game.openings
+            self._awaited = [seat for seat in seats if any(map(self._is_owed, openings(seat)))]
         return self._awaited
 
     def actions(self, seat: Seat) -> tuple[ActionView, ...]:
-        run = self.reading_as(seat)
-        return tuple(
-            [
-                run.recall(("action", each.form, seat), self._action, {"opening": each})
-                for each in self._game.openings(seat)
-            ]
-        )
+        run, openings, found = self.reading_as(seat), self._game.openings(seat), []
+        awaited = sum([self._is_owed(opening) for opening in openings if opening.awaited])
+        for opening in openings:
+            # Scoring tries every choice, and the only one awaited comes first whatever it scores.
+            is_scored = awaited > 1 or not opening.awaited
+            key = ("action", opening.form, seat, is_scored)
+            found.append(run.recall(key, self._action, {"opening": opening, "scored": is_scored}))
+        return tuple(found)
 
     def form(self, seat: Seat, name: str, given: Mapping[str, str]) -> FormView | None:
         """As far as it is filled in. None if it is not open."""
@@ -104,16 +106,14 @@ class Menus:
         scored.sort(key=lambda pair: (-pair[0], not pair[1]["awaited"]))
         return [entry | {"score": score} for score, entry in scored]
 
-    def _is_awaited(self, seat: Seat) -> bool:
-        for opening in self._game.openings(seat):
-            try:
-                if opening.question or (
-                    opening.awaited and is_possible(self.reading_as(seat), opening)
-                ):
-                    return True
-            except Fault as fault:
-                self.faults.append(fault)
-        return False
+    def _is_owed(self, opening: Opening) -> bool:
+        try:
+            return opening.question is not None or (
+                opening.awaited and is_possible(self.reading_as(opening.seat), opening)
+            )
+        except Fault as fault:
+            self.faults.append(fault)
+            return False
 
     def _action(self, outer: Run, frame: Frame) -> ActionView:
         """Each has a run of its own, so that one cannot spend the steps of the next."""
@@ -122,8 +122,8 @@ class Menus:
         routine, refusal, score = opening.form.routine, None, 0
         try:
             search = Search(run, opening)
-            if found := search.scored():
-                score = found[0].score
+            if search.scored() if frame["scored"] else search.any():
+                score = search.found[0].score
             elif not search.gave_up:
                 refusal = search.refusal().why
         except Fault as fault:

@@ -34,6 +34,8 @@ class _Preview:
         self._chosen: dict[str, Any] = {}
         self._fields: list[FieldView] = []
         self._refusal: Phrase | None = None
+        # For each short choice: its place among the fields, and what was chosen before it.
+        self._to_try: list[tuple[int, Pick, domains.One, dict[str, Any]]] = []
 
     def view(self) -> FormView:
         run = self._run
@@ -43,6 +45,8 @@ class _Preview:
             self._fill(warnings)
             run.advice = None
             cautions = tuple(each.why(run) for each in warnings)
+            for each in self._to_try:
+                self._try_options(*each)
         except Fault:
             # Lines after a failed check may well assume that it held.
             self._refuse("The rules have a fault here.")
@@ -95,7 +99,7 @@ class _Preview:
             return False
         field = field_view(pick.name, domain, value, typed if problem else None)
         if isinstance(domain, domains.One) and 1 < len(field.options) <= _MOST_TRIED:
-            field = field._replace(options=self._tried(pick, domain, field.options))
+            self._to_try.append((len(self._fields), pick, domain, dict(self._chosen)))
         self._fields.append(field._replace(required=not pick.has_default, problem=problem))
         self._frame[pick.key] = self._chosen[pick.key] = value
         if problem:
@@ -112,15 +116,20 @@ class _Preview:
             return (plainest[0].move.choices or {})[pick.key]
         return next(iter(domain.candidates(lambda: Random(0))), UNSET)
 
-    def _tried(
-        self, pick: Pick, domain: domains.One, options: tuple[OptionView, ...]
-    ) -> tuple[OptionView, ...]:
-        tried = []
-        for option, value in zip(options, domain.candidates(Random), strict=True):
+    def _try_options(
+        self, index: int, pick: Pick, domain: domains.One, earlier: dict[str, Any]
+    ) -> None:
+        field, tried = self._fields[index], []
+        is_checked = pick.bit & self._opening.form.checked
+        for option, value in zip(field.options, domain.candidates(Random), strict=True):
+            # A form that would be accepted vouches for its choice, and for any that is unchecked.
+            if not self._refusal and (option.word == field.value or not is_checked):
+                tried.append(option)
+                continue
             search = Search(self._run, self._opening)
-            is_open = search.any(self._chosen | {pick.key: value}) or search.gave_up
+            is_open = search.any(earlier | {pick.key: value}) or search.gave_up
             tried.append(option if is_open else option._replace(refusal=search.refusal().why))
-        return tuple(tried)
+        self._fields[index] = field._replace(options=tuple(tried))
 
     def _hints(self) -> tuple[Phrase, ...]:
         hints: list[str] = []

@@ -65,7 +65,7 @@ class ActionView(NamedTuple):
     # Set for a question.
     prompt: Phrase | None = None
     skippable: bool = False
-    # Of its best move, by `prefer`.
+    # Of its best move, by `prefer`. It is 0 for the only awaited one, which has no rival.
     score: int = 0
 
 
