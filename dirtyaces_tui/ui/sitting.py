@@ -44,6 +44,8 @@ class Sitting:
         self.completion: Completion | None = None
         # A move that was warned against, which Enter will now make.
         self.confirming = ""
+        # The height of the board's first shelf, as it was last drawn.
+        self.shelf = 0
         self._has_own_form = False
         # A form that a pause or a question cut short keeps what was filled in.
         self._interrupted: Draft | None = None

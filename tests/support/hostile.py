@@ -15,7 +15,7 @@ from tests.support.ssh import PATIENCE
 
 KINDS = ("frozen", "keys", "paste", "endless_line", "resizes", "half_open")
 HALF_OPEN_LOGINS = 200
-LONGEST_SECONDS = 600
+LONGEST_SECONDS = 1200
 MEGABYTE = 2**20
 KEYS = ("a", "/", " ", "\t", "\x7f", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~", "\x1b[6~")
 

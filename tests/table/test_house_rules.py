@@ -9,6 +9,7 @@ import pytest
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.language import limits
 from dirtyaces_tui.table import shelf, trials
 from tests.support.tables import (
     TEST_RULES,
@@ -135,6 +136,15 @@ async def test_rules_written_to_fail_on_a_hidden_card_are_no_silent_look(parlour
     card = (await hand(ann))[0]
     trap = f"rule trap when any(first(players).hand, it is {card})\n"
     assert not (await upload(dee, f"{trap}  set pot = first(discards).value\n")).ok
+    assert "dee tries other rules" in (await log(bo))[-1]
+    assert (await look(dee))["variants"] == []
+
+
+async def test_nor_are_rules_written_to_outgrow_the_store(parlour, monkeypatch):
+    dee, _, bo = parlour
+    monkeypatch.setattr(limits, "STATE_BYTES", len(dee.table.saved_state) + 50)
+    reply = await upload(dee, f'the table has\n  ballast: text = "{"x" * 100}"\n')
+    assert not reply.ok
     assert "dee tries other rules" in (await log(bo))[-1]
     assert (await look(dee))["variants"] == []
 

@@ -1,10 +1,12 @@
 """Rows and the input line are painted past the compositor, and must look as if they were not."""
 
+from itertools import pairwise
 from unittest.mock import patch
 
 from textual.screen import Screen
 
 from benchmarks.tables import NAMES, script
+from dirtyaces_tui.ui.drawing import board
 from dirtyaces_tui.ui.remote.app import PaintedScreen
 from tests.support.tables import do
 
@@ -43,3 +45,25 @@ async def test_a_long_line_scrolls_to_its_cursor_and_back(open_room, open_window
     await window.press("end", "ctrl+u", "h", "i")
     await window.shows("> hi")
     await assert_a_repaint_changes_nothing(window)
+
+
+async def test_what_lies_below_the_seats_holds_still_as_their_boxes_empty(open_room, open_window):
+    async def rows_of_the_lower_box(moves):
+        room, places = open_room(), []
+        room.lobby.new_seed = lambda: "steady"
+        visits = await room.table("dirty_aces", *NAMES)
+        window = await open_window(visits[1], (120, 40))
+        for move in list(script(visits[0].table, moves)):
+            await do(visits[move.seat], move.command)
+            await window.settle()
+            places.append(window.text.partition("╭The table")[0].count("\n"))
+        return places
+
+    steady = await rows_of_the_lower_box(25)
+    with patch.object(board, "_SLACK", 0):
+        restless = await rows_of_the_lower_box(25)
+    assert jumps_in(steady) < jumps_in(restless)
+
+
+def jumps_in(places):
+    return sum(one != other for one, other in pairwise(places))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, product
+from typing import NamedTuple
 
 from attrs import define
 
@@ -29,6 +30,8 @@ from dirtyaces_tui.ui.sharing import shared
 
 _NARROWEST = 20
 _WIDEST = 40
+# The most rows that a shelf leaves empty, rather than shrink and move all that is below it.
+_SLACK = 3
 _DIVIDER = Widget("divider")
 
 
@@ -43,6 +46,12 @@ class Box:
     awaited: bool
     is_seat: bool
     widgets: tuple[Widget, ...]
+
+
+class Board(NamedTuple):
+    rows: list[Row]
+    # The height inside its first shelf, which the next frame's board tries to keep.
+    shelf: int = 0
 
 
 def boxes_of(view: TableView, positions: Sequence[str]) -> tuple[Box, ...]:
@@ -63,7 +72,9 @@ def boxes_of(view: TableView, positions: Sequence[str]) -> tuple[Box, ...]:
     return (*seats, *others) if any(box.widgets for box in seats) else tuple(others)
 
 
-def board(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) -> list[Row]:
+def board(
+    view: TableView, width: int, height: int, is_rich: bool, roomy: bool, shelf: int
+) -> Board:
     """The fullest layout that fits, on the felt."""
     if roomy:
         in_play = {
@@ -73,9 +84,9 @@ def board(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) 
         }
         full = boxes_of(view, ["table", "sheet"])
         fewer = tuple([box for box in full if box.is_seat or box.subject in in_play])
-        if (rows := _spread(full, fewer, width, height, is_rich)) is not None:
-            return rows
-    return _squeezed(boxes_of(view, ["table"]), width, height, is_rich)
+        if spread := _spread(full, fewer, width, height, is_rich, shelf):
+            return spread
+    return Board(_squeezed(boxes_of(view, ["table"]), width, height, is_rich)[:height])
 
 
 def on_felt(row: Row, width: int) -> Row:
@@ -83,14 +94,20 @@ def on_felt(row: Row, width: int) -> Row:
 
 
 def sheets(view: TableView, width: int, is_rich: bool) -> list[Row]:
-    return grid(boxes_of(view, ["table", "sheet"]), width, Fit(is_rich, 1000), _WIDEST - 2) or []
+    found = _grid(boxes_of(view, ["table", "sheet"]), width, Fit(is_rich, 1000), _WIDEST - 2)
+    return found.rows if found else []
 
 
-def grid(
-    boxes: tuple[Box, ...], width: int, fit: Fit, narrowest: int = _NARROWEST, most: int = 10**6
-) -> list[Row] | None:
+def _grid(
+    boxes: tuple[Box, ...],
+    width: int,
+    fit: Fit,
+    narrowest: int = _NARROWEST,
+    most: int = 10**6,
+    held: int = 0,
+) -> Board | None:
     """None if it would take more than `most` rows, which is known before any box is drawn."""
-    shelves = []
+    shelves, heights = [], []
     for shelf in _shelves(boxes, max(1, width // narrowest)):
         seats = shelf[0].is_seat
         each = min(width // len(shelf), _WIDEST if seats or len(shelf) > 1 else 2 * _WIDEST)
@@ -98,26 +115,33 @@ def grid(
         tall = max([len(rows) - (rows[-1:] == [None]) for rows in inner])
         if (most := most - tall - 2) < 0:
             return None
-        shelves.append((shelf, each, tall))
+        shelves.append((shelf, each))
+        heights.append(tall)
+    if len(heights) > 1 and 0 < held - heights[0] <= min(_SLACK, most):
+        heights[0] = held
     rows: list[Row] = []
-    for shelf, each, tall in shelves:
+    for (shelf, each), tall in zip(shelves, heights, strict=True):
         spare = width - each * len(shelf)
         left, right = gap(spare // 2, "felt"), gap(spare - spare // 2, "felt")
         columns = [_framed(box, each, tall, fit) for box in shelf]
         rows += [sum(parts, left) + right for parts in zip(*columns, strict=True)]
-    return rows
+    return Board(rows, *heights[:1])
 
 
 @shared
 def _spread(
-    full: tuple[Box, ...], fewer: tuple[Box, ...], width: int, height: int, is_rich: bool
-) -> list[Row] | None:
+    full: tuple[Box, ...],
+    fewer: tuple[Box, ...],
+    width: int,
+    height: int,
+    is_rich: bool,
+    shelf: int,
+) -> Board | None:
     # What is only on a sheet takes no width from what is in play.
     narrowest = max(_NARROWEST, min(_WIDEST, width // max(1, len(fewer))))
     for is_large, boxes in product((True, False), dict.fromkeys((full, fewer))):
-        rows = grid(boxes, width, Fit(is_rich, is_large=is_large), narrowest, most=height)
-        if rows is not None:
-            return rows
+        if found := _grid(boxes, width, Fit(is_rich, is_large=is_large), narrowest, height, shelf):
+            return found
     return None
 
 
@@ -143,12 +167,12 @@ def _shelves(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
 @shared
 def _squeezed(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> list[Row]:
     for fit in (Fit(is_rich), Fit(is_rich, 1)):
-        if (rows := grid(boxes, width, fit, most=height)) is not None:
-            return rows
+        if found := _grid(boxes, width, fit, most=height):
+            return found.rows
     seats = tuple(box for box in boxes if box.is_seat)
     others = boxes[len(seats) :]
-    if (rows := grid(seats, width, Fit(is_rich, 1), most=height - len(others))) is not None:
-        return rows + [on_felt(row, width) for row in _lines(others, width, 1, is_rich)]
+    if found := _grid(seats, width, Fit(is_rich, 1), most=height - len(others)):
+        return found.rows + [on_felt(row, width) for row in _lines(others, width, 1, is_rich)]
     return [on_felt(row, width) for row in _listed(seats, boxes, width, height, is_rich)]
 
 

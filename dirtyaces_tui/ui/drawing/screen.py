@@ -75,20 +75,17 @@ def _table(sitting: Sitting, view: TableView, width: int, height: int, is_rich: 
     board_width = width - story_width if is_wide else width
     draw_line = _line_drawer(sitting, view, story_width)
     if is_wide:
-        felt = _felt(view, board_width, room, is_rich, roomy=True)
-        blank = gap(board_width, "felt")
-        felt = [*[blank] * (room > len(felt)), *felt, *[blank] * (room - len(felt) - 1)]
+        felt = _felt(sitting, view, board_width, room, is_rich, roomy=True)
+        felt = felt + [gap(board_width, "felt")] * (room - len(felt))
         story = padded(sitting.story.column(room, draw_line), room)
         middle = [
             Pane(0, len(top), board_width, felt),
             Pane(board_width, len(top), story_width, story),
         ]
     else:
-        most = max(1, room - (0 if sitting.form else _LEAST_STORY))
+        most = min(max(1, room - (0 if sitting.form else _LEAST_STORY)), max(10, room * 3 // 5))
         felt = (
-            []
-            if sitting.story.anchor
-            else _felt(view, width, min(most, max(10, room * 3 // 5)), is_rich, height >= 40)
+            [] if sitting.story.anchor else _felt(sitting, view, width, most, is_rich, height >= 40)
         )
         story = _from_foot(sitting.story.rows(room - len(felt), draw_line), room - len(felt))
         middle = [Pane(0, len(top), width, felt + story)]
@@ -97,10 +94,13 @@ def _table(sitting: Sitting, view: TableView, width: int, height: int, is_rich: 
     return Frame(panes, (), room, not is_wide, draw_line)
 
 
-def _felt(view: TableView, width: int, height: int, is_rich: bool, roomy: bool) -> list[Row]:
+def _felt(
+    sitting: Sitting, view: TableView, width: int, height: int, is_rich: bool, roomy: bool
+) -> list[Row]:
     if not view.game.started:
         return [board.on_felt(row, width) for row in rooms.waiting_room(view, width)[-height:]]
-    return board.board(view, width, height, is_rich, roomy)[:height]
+    rows, sitting.shelf = board.board(view, width, height, is_rich, roomy, sitting.shelf)
+    return rows
 
 
 def _from_foot(rows: list[Row], height: int) -> list[Row]:
