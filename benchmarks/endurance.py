@@ -8,9 +8,11 @@ import os
 import statistics
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import click
 
@@ -25,12 +27,12 @@ SECONDS_BETWEEN_MOVES = 0.05
 
 
 @click.group()
-def main():
+def main() -> None:
     pass
 
 
 @contextmanager
-def own_server():
+def own_server() -> Iterator[ServerProcess]:
     with tempfile.TemporaryDirectory() as folder, closing(ServerProcess(folder)) as server:
         yield server
         assert "crashed" not in server.log, server.log
@@ -39,7 +41,7 @@ def own_server():
 
 @main.command()
 @click.option("--count", default=200, show_default=True)
-def kills(count):
+def kills(count: int) -> None:
     """SIGKILL the server at random moments of play."""
     with own_server() as server:
         killer = killing.Killer(server, GAME, Random(1))
@@ -54,7 +56,7 @@ def kills(count):
 
 @main.command()
 @click.option("--seconds", default=60, show_default=True)
-def hostile(seconds):
+def hostile(seconds: int) -> None:
     """Time one table's moves, alone and beside hostile clients."""
     with own_server() as server:
         count = int(seconds / SECONDS_BETWEEN_MOVES)
@@ -65,13 +67,15 @@ def hostile(seconds):
         print(f"They sent: {dict(counts)}")
 
 
-def planned_table(server, count):
+def planned_table(server: ServerProcess, count: int) -> tuple[list[Any], list[Any]]:
     code, clients = server.table(GAME, *NAMES)
     start = killing.stored(server, code)
     return clients, killing.plan(killing.program_of(GAME), start, Random(1), count)
 
 
-def report(label, server, clients, moves, seconds):
+def report(
+    label: str, server: ServerProcess, clients: list[Any], moves: list[Any], seconds: float
+) -> None:
     waits, work, memory, deadline = [], [], [], time.monotonic() + seconds
     for move in moves:
         worked, began = processor_seconds(server), time.perf_counter()
@@ -84,24 +88,28 @@ def report(label, server, clients, moves, seconds):
         time.sleep(SECONDS_BETWEEN_MOVES)
     print(
         f"{label}, {len(waits)} moves. To the reply: {spread(waits)}. The server's processor time "
-        f"meanwhile: {spread(work)}. Memory: {memory[0]:.0f} MB at first, "
-        f"{memory[len(memory) // 2]:.0f} half-way, {max(memory):.0f} at most."
+        f"meanwhile: {spread(work)}. Most memory in each fifth of the time: {peaks(memory)} MB."
     )
 
 
-def processor_seconds(server):
+def processor_seconds(server: ServerProcess) -> float:
     """On a machine that is busy with other work, this says how much of a wait was the server's."""
     threads = Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
     return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
 
 
-def spread(seconds):
+def peaks(memory: list[float]) -> str:
+    size = -(-len(memory) // 5)
+    return ", ".join(f"{max(memory[at : at + size]):.0f}" for at in range(0, len(memory), size))
+
+
+def spread(seconds: list[float]) -> str:
     p99 = statistics.quantiles(seconds, n=100, method="inclusive")[98]
     return f"median {1000 * statistics.median(seconds):.0f} ms, p99 {1000 * p99:.0f} ms"
 
 
 @main.command("long-story")
-def long_story():
+def long_story() -> None:
     """Time opening a table with 1,000 lines in its story, and with 100,000."""
     for lines in (1_000, 100_000):
         with tempfile.TemporaryDirectory() as folder:
@@ -109,7 +117,7 @@ def long_story():
         print(f"{lines:,} lines: median {1000 * seconds:.1f} ms")
 
 
-async def time_opening(path, lines):
+async def time_opening(path: Path, lines: int) -> float:
     room, times = Room(path), []
     visits = await room.table(GAME, *NAMES)
     table = visits[0].table

@@ -21,11 +21,7 @@ async def memory(bench: Bench) -> AsyncIterator[Finding]:
         early = await _come_and_go(server, table, 100)
         server.inside()
         late = await _come_and_go(server, table, total - 100)
-        # Nothing is collected on the server's behalf: it has this long to do so itself.
-        for _ in range(15):
-            if not (apps := server.inside().apps):
-                break
-            await asyncio.sleep(1)
+        apps = await server.apps_left()
     yield Finding(
         *(f"Memory after {total:,} logins, beside 100", f"{late:.1f} MB", f"{early:.1f} MB"),
         *(late / early, f"≤ {FLAT}×", late <= FLAT * early),

@@ -1,5 +1,6 @@
 """The real server and the bare one, each a process of its own, and screens that log in to them."""
 
+import asyncio
 import json
 import signal
 import subprocess
@@ -13,6 +14,7 @@ from benchmarks import bare
 from benchmarks.findings import Bench
 from benchmarks.screens import Screen, settle
 from benchmarks.tables import Prepared
+from dirtyaces_server.garbage import QUIET_SECONDS
 from tests.support.server import ServerProcess
 
 
@@ -114,6 +116,15 @@ class Real(Server):
         assert self.process.stdout
         self.process.send_signal(signal.SIGUSR1)
         return Inside(**json.loads(next(line for line in self.process.stdout if line[:1] == b"{")))
+
+    async def apps_left(self) -> int:
+        """Nothing is collected on the server's behalf."""
+        # Counting is itself work, so the server is left a whole quiet spell before each count.
+        for _ in range(4):
+            await asyncio.sleep(QUIET_SECONDS + 3)
+            if not (apps := self.inside().apps):
+                break
+        return apps
 
     def _stop(self) -> None:
         self._server.stop()

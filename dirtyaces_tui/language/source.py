@@ -14,7 +14,7 @@ class Source:
         return Place(self, start, start + 1 if end is None else end)
 
 
-# Never changed. A frozen class takes three times as long to make, and there is one for each word.
+# Never changed. A frozen class is slower to make, and there is one for each word.
 @define(unsafe_hash=True, on_setattr=setters.NO_OP)
 class Place:
     source: Source

@@ -56,7 +56,7 @@ class StoredTable:
     rule_texts: dict[str, str]
 
 
-# Nothing that is stored holds itself, and to look for that takes a third of the time.
+# Nothing that is stored holds itself, so no time is spent on looking for that.
 dumped = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 

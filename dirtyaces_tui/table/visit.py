@@ -9,17 +9,16 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
-from dirtyaces_tui.engine.commands import split_command, usage
+from dirtyaces_tui.engine.commands import split_command
 from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.openings import SKIP
 from dirtyaces_tui.engine.phrases import humanised, words
-from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.views import FormView
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, nearest
 from dirtyaces_tui.language.library import NotFound
 from dirtyaces_tui.table import forms, house_rules, overview, playing, seating, story
 from dirtyaces_tui.table.commands import COMMANDS, rules
-from dirtyaces_tui.table.commands.registry import Turn
+from dirtyaces_tui.table.commands.registry import Turn, help_for
 from dirtyaces_tui.table.crashes import log_crash
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.log import Entry, Line, Reader
@@ -33,19 +32,6 @@ logger = logging.getLogger(__name__)
 Seen = TypeVar("Seen")
 NOT_AT_A_TABLE = "You are not at a table. Try /new, /join, /practice or /help"
 _NEWS_AT_ONCE = 500
-
-
-def _help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
-    """The game's commands, and those of ours that are any use to someone here."""
-    taken, found = program.commands if program else set(), []
-    for form in program.forms.values() if program else ():
-        found.append(CommandHelp(form.routine.name, usage(form), form.routine.help, True))
-    needs = [""] + ["table", "member"] * bool(program) + ["keeper"] * is_keeper
-    for name, command in COMMANDS.items():
-        if command.needs in needs:
-            prefix = "table " if name in taken else ""
-            found.append(CommandHelp(prefix + name, f"/{prefix}{command.usage[1:]}", command.help))
-    return list({each.name: each for each in found}.values())
 
 
 class Visit:
@@ -67,7 +53,6 @@ class Visit:
         self.changed = asyncio.Event()
         self._told_up_to = 0
         self._is_closed = False
-        self._commands: tuple[Program | None, bool, list[CommandHelp]] | None = None
 
     # Coming and going
 
@@ -265,12 +250,9 @@ class Visit:
         return self.own_table().reader(self.person.id)
 
     def commands(self) -> list[CommandHelp]:
-        table = self.table
-        program = table.game.program if table else None
-        is_keeper = table is not None and self.person.id in table.stored_keepers
-        if self._commands is None or self._commands[:2] != (program, is_keeper):
-            self._commands = program, is_keeper, _help_for(program, is_keeper)
-        return self._commands[2]
+        if table := self.table:
+            return help_for(table.game.program, self.person.id in table.stored_keepers)
+        return help_for(None, False)
 
     async def view(self) -> TableView | None:
         """None in the lobby."""

@@ -12,14 +12,16 @@ from textual.containers import Horizontal
 from dirtyaces_tui.engine.phrases import titled, words
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
-from dirtyaces_tui.ui.canvas import Canvas, Line
+from dirtyaces_tui.ui.canvas import Canvas
 from dirtyaces_tui.ui.controls import Controls
 from dirtyaces_tui.ui.drawing.ink import Pane, Target, say
 from dirtyaces_tui.ui.drawing.screen import Frame, draw
 from dirtyaces_tui.ui.editor import Editor
+from dirtyaces_tui.ui.input_line import InputLine
 from dirtyaces_tui.ui.look import THEMES, Look
-from dirtyaces_tui.ui.remote.app import PaintedScreen, RemoteApp
+from dirtyaces_tui.ui.remote.app import RemoteApp
 from dirtyaces_tui.ui.remote.colour import ColourDepth
+from dirtyaces_tui.ui.remote.painted import PaintedScreen
 from dirtyaces_tui.ui.remote.terminal import Terminal
 from dirtyaces_tui.ui.sharing import Holder
 from dirtyaces_tui.ui.sitting import Message, Sitting
@@ -35,8 +37,10 @@ class TableApp(RemoteApp):
     #main { height: 1fr; }
     Horizontal, #footer { height: 1; }
     #sign { width: 3; }
-    Line, Line:focus { width: 1fr; background: $background; background-tint: transparent; }
-    Line > .input--placeholder { color: $foreground 55%; }
+    InputLine, InputLine:focus {
+        width: 1fr; background: $background; background-tint: transparent;
+    }
+    InputLine > .input--placeholder { color: $foreground 55%; }
     """
 
     def __init__(self, visit: Visit, terminal: Terminal | None = None, opens: str = "") -> None:
@@ -49,7 +53,7 @@ class TableApp(RemoteApp):
         self._main, self._sign, self._footer = (
             Canvas(id, self._click) for id in ("main", "sign", "footer")
         )
-        self._line = Line(self._take_key, self._line_changed)
+        self._line = InputLine(self._take_key, self._line_changed)
         self._busy = asyncio.Lock()
         self._opens = opens
         self._own_depth: ColourDepth | None = None

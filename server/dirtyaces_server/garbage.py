@@ -18,7 +18,7 @@ TURN_SECONDS = 0.25
 QUIET_SECONDS = 5.0
 # The share of one core under which nobody can be playing.
 QUIET = 0.01
-# Memory is counted in Python's blocks, of which some 12,000 make a megabyte.
+# Memory is counted in Python's blocks, of which some 9,000 make a megabyte.
 LEAST_GROWTH = 50_000
 BLOCKS_A_SESSION = 20_000
 # More new objects than freed ones, in one turn: enough to suspect that they are garbage.
@@ -29,7 +29,7 @@ THRESHOLDS = (50_000, 10, 10**9)
 
 def allowance(*, survived: int, present: int) -> int:
     """How much may be held before a full collection, however busy the server is."""
-    return max(survived + max(survived // 2, LEAST_GROWTH), present * BLOCKS_A_SESSION)
+    return max(survived + max(survived // 8, LEAST_GROWTH), present * BLOCKS_A_SESSION)
 
 
 def _age_the_young() -> None:

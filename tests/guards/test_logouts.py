@@ -1,11 +1,8 @@
 """The real server, which alone knows everything that might hold on to a closed screen."""
 
-import asyncio
-
 from benchmarks.findings import Bench
 from benchmarks.servers import Real
 from benchmarks.tables import prepare
-from dirtyaces_server.garbage import QUIET_SECONDS
 
 
 async def test_the_server_frees_every_app_by_itself(tmp_path):
@@ -16,9 +13,4 @@ async def test_the_server_frees_every_app_by_itself(tmp_path):
         polite.send(b"\x11")
         await polite.ends()
         cut_off.close()
-        # Counting is itself work, so the server is left a whole quiet spell between counts.
-        for _ in range(4):
-            await asyncio.sleep(QUIET_SECONDS + 3)
-            if not (alive := server.inside().apps):
-                break
-        assert alive == 0
+        assert await server.apps_left() == 0

@@ -53,7 +53,7 @@ async def test_a_busy_server_collects_the_old_only_once_memory_has_grown(collect
 
 def test_people_sitting_down_are_not_taken_for_garbage():
     assert garbage.allowance(survived=0, present=200) == 200 * garbage.BLOCKS_A_SESSION
-    assert garbage.allowance(survived=10**6, present=1) == 1_500_000
+    assert garbage.allowance(survived=10**6, present=1) == 1_125_000
 
 
 async def test_stopping_undoes_the_tuning():

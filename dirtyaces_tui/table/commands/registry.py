@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import frozen
 
+from dirtyaces_tui.engine import commands
 from dirtyaces_tui.engine.errors import Refusal
 from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.spelling import tokens_of, unquoted
 from dirtyaces_tui.language.diagnostics import series
 from dirtyaces_tui.table.records import Member, TableRecord
 from dirtyaces_tui.table.table import Change, Table
-from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.views import CommandHelp, Reply
 
 if TYPE_CHECKING:
     from dirtyaces_tui.table.visit import Visit
@@ -53,6 +56,21 @@ def command(usage: str, help: str, group: str, needs: str = "") -> Callable[[Han
         return handler
 
     return register
+
+
+# Completion asks with every letter.
+@lru_cache(maxsize=16)
+def help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
+    """The game's commands, and those of ours that are any use to someone here."""
+    taken, found = program.commands if program else set(), []
+    for form in program.forms.values() if program else ():
+        found.append(CommandHelp(form.routine.name, commands.usage(form), form.routine.help, True))
+    needs = [""] + ["table", "member"] * bool(program) + ["keeper"] * is_keeper
+    for name, command in COMMANDS.items():
+        if command.needs in needs:
+            prefix = "table " if name in taken else ""
+            found.append(CommandHelp(prefix + name, f"/{prefix}{command.usage[1:]}", command.help))
+    return list({each.name: each for each in found}.values())
 
 
 @frozen

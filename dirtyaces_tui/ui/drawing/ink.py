@@ -59,7 +59,7 @@ class _Widths(dict[str, int]):
 
 _cells_in = _Widths().__getitem__
 _text_of = itemgetter(0)
-# A third of the cost of calling Ink.
+# Calling Ink goes through Python, and this does not.
 _ink: Callable[[tuple[str, str, Target]], Ink] = partial(tuple.__new__, Ink)
 
 

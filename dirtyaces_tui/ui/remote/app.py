@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, TextIO
 
 from rich.color_triplet import ColorTriplet
 from rich.console import RenderableType
@@ -14,7 +14,6 @@ from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.dom import DOMNode
 from textual.driver import Driver
-from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.theme import Theme
@@ -25,6 +24,7 @@ from dirtyaces_tui.table.crashes import describe_crash, log_crash
 from dirtyaces_tui.ui.remote import workarounds
 from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of
 from dirtyaces_tui.ui.remote.driver import CaughtUp, RemoteDriver
+from dirtyaces_tui.ui.remote.painted import Painted
 from dirtyaces_tui.ui.remote.painter import Painter, Stroke, stretch_of
 from dirtyaces_tui.ui.remote.terminal import Terminal
 
@@ -32,35 +32,6 @@ logger = logging.getLogger(__name__)
 
 CRASH_NOTICE = "Sorry: your screen hit a fault in this program and has closed. Connect again."
 _VARIABLES_BY_THEME: dict[str, dict[str, str]] = {}
-
-
-class Painted(Widget):
-    """It can paint itself, which costs far less than the compositor and its timer.
-
-    No other widget may overlap it. It is drawn in the usual way while a notification might.
-    """
-
-    def strokes(self, place: Region, *, whole: bool) -> Iterable[Stroke]:
-        """All of it, or only what has changed since it was last asked."""
-        raise NotImplementedError
-
-    def paint_soon(self) -> None:
-        cast(RemoteApp, self.app).paint_soon(self)
-
-
-class PaintedScreen(Screen[None]):
-    """For one that is covered by `Painted` widgets, and so has no need of the compositor."""
-
-    def _compositor_refresh(self) -> None:
-        app = cast(RemoteApp, self.app)
-        if self is not app.screen or not app.is_uncovered:
-            super()._compositor_refresh()
-            return
-        self._dirty_widgets.clear()
-        self._compositor._dirty_regions.clear()
-        for widget in self._compositor.visible_widgets:
-            if isinstance(widget, Painted):
-                app.paint_soon(widget, whole=True)
 
 
 class RemoteApp(App[None]):
@@ -167,22 +138,23 @@ class RemoteApp(App[None]):
             return
         screen, strokes = self.screen, list[Stroke]()
         is_direct = self._can_paint() and self.is_uncovered and not screen._layout_required
-        is_backed_up = self.terminal is not None and self.terminal.is_backed_up
         # An error that reached the event loop would be logged with its message.
         try:
             for widget, whole in waiting.items():
                 if is_direct and (place := screen._compositor.visible_widgets.get(widget)):
                     strokes += widget.strokes(place[0], whole=whole)
-                elif not (whole and is_backed_up):
+                elif not (whole and self._is_backed_up()):
                     Widget.refresh(widget)
             if strokes:
                 self._paint(strokes)
         except Exception as error:
             self._handle_exception(error)
 
+    def _is_backed_up(self) -> bool:
+        return self.terminal is not None and self.terminal.is_backed_up
+
     def _can_paint(self) -> bool:
-        is_backed_up = self.terminal is not None and self.terminal.is_backed_up
-        return self._running and not (self._batch_count or is_backed_up)
+        return self._running and not (self._batch_count or self._is_backed_up())
 
     def _paint(self, strokes: list[Stroke]) -> None:
         if self._driver:
