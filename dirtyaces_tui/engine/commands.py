@@ -12,12 +12,11 @@ from dirtyaces_tui.engine.forms import (
     Form,
     Move,
     Objection,
-    Opening,
     Pick,
     default_of,
     follow,
 )
-from dirtyaces_tui.engine.openings import SKIP, opening_named, skippable
+from dirtyaces_tui.engine.openings import SKIP, opening_if_any, opening_named, skippable
 from dirtyaces_tui.engine.options import Unfit, cited
 from dirtyaces_tui.engine.phrases import Span, humanised
 from dirtyaces_tui.engine.pieces import Seat
@@ -45,7 +44,7 @@ def read_command(run: Run, seat: Seat, line: str) -> Move:
     name, rest = split_command(line)
     program, state = run.program, run.state
     asked = any(question.seat is seat for question in state.questions)
-    if name == SKIP and (SKIP not in program.commands or (asked and not _is_open(run, seat))):
+    if name == SKIP and (SKIP not in program.commands or (asked and not _has_own_skip(run, seat))):
         return Move(skippable(program, state, seat, rest.strip()), None)
     opening = opening_named(program, state, seat, name)
     arguments = _Arguments(opening.form, rest)
@@ -90,11 +89,8 @@ def write_command(run: Run, move: Move) -> str:
     return " ".join([f"/{opening.name}", *required, *named, *("!" if warnings else "")])
 
 
-def _is_open(run: Run, seat: Seat) -> Opening | None:
-    try:
-        return opening_named(run.program, run.state, seat, SKIP)
-    except Refusal:
-        return None
+def _has_own_skip(run: Run, seat: Seat) -> bool:
+    return opening_if_any(run.program, run.state, seat, SKIP) is not None
 
 
 def _is_text(pick: Pick) -> bool:

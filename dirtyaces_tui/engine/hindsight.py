@@ -12,7 +12,7 @@ from dirtyaces_tui.engine.errors import Fault, Refusal
 from dirtyaces_tui.engine.exchange import exchange_hidden
 from dirtyaces_tui.engine.game import Game, Outcome
 from dirtyaces_tui.engine.literals import domain_of
-from dirtyaces_tui.engine.pieces import SPECTATORS, Seat, Thing
+from dirtyaces_tui.engine.pieces import Seat, Thing
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.run import Run
 from dirtyaces_tui.engine.saving import Json, restore
@@ -115,7 +115,7 @@ def _seat(game: Game, index: int | None) -> Seat | None:
 def _in_sight(game: Game, reader: int | None) -> set[object]:
     """The ids of the cards, and the names of the secret fields, that a reader sees."""
     run, state = game.reading_as(_seat(game, reader)), game.state
-    bit = run.reader or SPECTATORS
+    bit = run.reader
     seen: set[object] = {
         card.id for pile in state.piles() if run.pile_readers(pile) & bit for card in pile.cards
     }
