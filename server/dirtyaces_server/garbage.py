@@ -1,8 +1,8 @@
 """Keeps garbage collection out of the way of play, since it stops every table while it runs.
 
-Play makes many objects and no cycles, so they are passed over without being walked. A closed screen
-or a dropped game is full of cycles, and needs a full collection, which takes some milliseconds for
-every live screen. That waits for a quiet spell, or until memory has grown.
+Play makes many objects and few cycles, so they are passed over without being walked. A closed
+screen or a dropped game is full of cycles, and needs a full collection, which takes some
+milliseconds for every live screen. That waits for a quiet spell, or until memory has grown.
 """
 
 import asyncio
