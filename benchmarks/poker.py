@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator
 from statistics import median
 
 from benchmarks.findings import Bench, Finding, milliseconds
-from dirtyaces_tui.engine.faces import JOKER, STANDARD
-from dirtyaces_tui.engine.poker import best_poker
+from dirtyaces_tui.engine.model.poker import best_poker
+from dirtyaces_tui.engine.public.faces import JOKER, STANDARD
 
 
 async def poker(bench: Bench) -> AsyncIterator[Finding]:

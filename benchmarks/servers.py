@@ -14,7 +14,7 @@ from benchmarks import bare
 from benchmarks.findings import Bench
 from benchmarks.screens import Screen, settle
 from benchmarks.tables import Prepared
-from dirtyaces_server.garbage import QUIET_SECONDS
+from dirtyaces_server.gc_policy import QUIET_SECONDS
 from tests.support.server import ServerProcess
 
 

@@ -14,14 +14,14 @@ from typing import NamedTuple
 import asyncssh
 
 from dirtyaces_tui.engine.bots import next_decision
-from dirtyaces_tui.engine.commands import write_command
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.phrases import words
+from dirtyaces_tui.engine.moves.command_parser import write_command
+from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.engine.saving import restore
-from dirtyaces_tui.table.arrival import arrive
-from dirtyaces_tui.table.schema import FILE_NAME
+from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.store import Store
-from dirtyaces_tui.table.table import Table
+from dirtyaces_tui.table.store.schema import FILE_NAME
+from dirtyaces_tui.table.visit import arrive
 from tests.support.ssh import make_key
 from tests.support.tables import Room, do
 

@@ -90,8 +90,8 @@ def simulate(
     With --runs 1 it prints the whole story of that run. It ends with status 1 if any run met a
     fault, got stuck or leaked a card.
     """
-    from dirtyaces_tui.workshop.playout import Conditions
-    from dirtyaces_tui.workshop.reporting import simulate_and_report
+    from dirtyaces_tui.workshop.simulate.playout import Conditions
+    from dirtyaces_tui.workshop.simulate.report import simulate_and_report
     from dirtyaces_tui.workshop.targets import Desk
 
     typed = {each.partition("=")[0]: each.partition("=")[2] for each in settings}
@@ -119,7 +119,7 @@ def rulebook(game: str, variants: tuple[str, ...]) -> None:
 @click.option("--of", "game", required=True, metavar="GAME", help="The game's name or path.")
 def new(name: str, game: str) -> None:
     """Start a variant, in NAME.rules. It works as it is, and has an example."""
-    from dirtyaces_tui.workshop.starting import start_variant
+    from dirtyaces_tui.workshop.new import start_variant
     from dirtyaces_tui.workshop.targets import Desk
 
     with _explained():
@@ -131,7 +131,7 @@ def new(name: str, game: str) -> None:
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    from dirtyaces_tui.engine.errors import Fault, Refusal
+    from dirtyaces_tui.engine.public.errors import Fault, Refusal
     from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
     from dirtyaces_tui.language.library import NotFound
 
@@ -158,7 +158,7 @@ def _check(
     paths: tuple[str, ...], variants: tuple[str, ...], watch: bool, run_examples: bool
 ) -> None:
     def check_once() -> int:
-        from dirtyaces_tui.workshop.checking import check
+        from dirtyaces_tui.workshop.check import check
 
         report = check(paths, variants, run_examples=run_examples)
         if watch:
@@ -171,7 +171,7 @@ def _check(
         atexit.register(gc.freeze)
         with _seldom_collecting():
             sys.exit(check_once())
-    from dirtyaces_tui.workshop.watching import saves
+    from dirtyaces_tui.workshop.watch import saves
 
     with suppress(KeyboardInterrupt):
         for _ in saves(paths, variants):

@@ -9,13 +9,13 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.language.library import Library
 from dirtyaces_tui.lines.line_mode import LineMode
-from dirtyaces_tui.table.arrival import arrive
 from dirtyaces_tui.table.lobby import Lobby
-from dirtyaces_tui.table.shelf import Shelf
+from dirtyaces_tui.table.rule_sets import RuleSets
 from dirtyaces_tui.table.store import Store
+from dirtyaces_tui.table.visit import arrive
 from dirtyaces_tui.ui.app import TableApp
 
 
@@ -45,7 +45,7 @@ class _StandardStreams:
 
 async def play_locally(library: Library, practice: str, in_lines: bool) -> int:
     """`practice` is what would follow /practice. With none, the lobby asks."""
-    lobby = Lobby(Store(None), Shelf(library=library))
+    lobby = Lobby(Store(None), RuleSets(library=library))
     try:
         visit = await arrive(lobby, _user_name(), "this machine", "")
         if practice and not (reply := await visit.send(f"/practice {practice}")).ok:

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
-from dirtyaces_tui.engine.forms import Move, Opening
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.pieces import Seat
-from dirtyaces_tui.engine.run import Run
-from dirtyaces_tui.engine.search import Search
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.moves.forms import AvailableAction, Move
+from dirtyaces_tui.engine.moves.search import Search
+from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.language import limits
 
 
@@ -92,10 +92,10 @@ class _Thinking:
         moves = [move for score, move in best if score == top]
         return Decision(self._random.choice(moves), top, awaited)
 
-    def _best(self, opening: Opening) -> list[tuple[int, Move]]:
+    def _best(self, opening: AvailableAction) -> list[tuple[int, Move]]:
         return [] if opening.is_plainly_shut(self._run) else self._searched(opening)
 
-    def _searched(self, opening: Opening) -> list[tuple[int, Move]]:
+    def _searched(self, opening: AvailableAction) -> list[tuple[int, Move]]:
         run = self._run
         run.fuel = given = min(limits.STEPS, self._fuel)
         found = Search(run, opening, self._random).scored()

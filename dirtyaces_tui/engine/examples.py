@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from dirtyaces_tui.engine.commands import split_command
-from dirtyaces_tui.engine.errors import Fault, Refusal
-from dirtyaces_tui.engine.explaining import describe, explain_fault, shown
 from dirtyaces_tui.engine.game import Game, Outcome
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.model.state import Frame, Question
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.engine.run import Evaluate, Run
-from dirtyaces_tui.engine.state import Frame, Question
-from dirtyaces_tui.engine.viewing import Viewer
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.view.fault_report import describe, explain_fault, shown
+from dirtyaces_tui.engine.view.viewer import Viewer
+from dirtyaces_tui.language.check.lints import early_reads
 from dirtyaces_tui.language.diagnostics import Diagnostic
 from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable
 from dirtyaces_tui.language.source import Place
-from dirtyaces_tui.language.timing import early_reads
 
 SEED = "example"
 _PARTS = {"and", "or", "negate", "same", "among", "empty", "exists", "required", "<", ">", "<="}

@@ -9,22 +9,22 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from dirtyaces_tui.engine.commands import read_command
-from dirtyaces_tui.engine.control import call
-from dirtyaces_tui.engine.errors import Fault, Refusal
-from dirtyaces_tui.engine.fields import fill_in, first_value, make_room_for
-from dirtyaces_tui.engine.forms import Move, Opening
-from dirtyaces_tui.engine.knowledge import remember
-from dirtyaces_tui.engine.memory import Memory, Watch
-from dirtyaces_tui.engine.openings import openings
-from dirtyaces_tui.engine.phrases import humanised
-from dirtyaces_tui.engine.pieces import NOBODY, SPECTATORS, Seat, cards_in, size_of
+from dirtyaces_tui.engine.model.pieces import NOBODY, SPECTATORS, Seat, cards_in, size_of
+from dirtyaces_tui.engine.model.state import Frame, Question, State
+from dirtyaces_tui.engine.moves.available import openings
+from dirtyaces_tui.engine.moves.command_parser import read_command
+from dirtyaces_tui.engine.moves.forms import AvailableAction, Move
+from dirtyaces_tui.engine.moves.search import Search
+from dirtyaces_tui.engine.operations.control import call
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.engine.run import Run
-from dirtyaces_tui.engine.search import Search
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.views import Told
+from dirtyaces_tui.engine.runtime.fields import fill_in, first_value, make_room_for
+from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.secret_trace import remember
+from dirtyaces_tui.engine.runtime.view_cache import Memory, Watch
 from dirtyaces_tui.engine.setup import new_state
-from dirtyaces_tui.engine.state import Frame, Question, State
-from dirtyaces_tui.engine.telling import Told
+from dirtyaces_tui.english import humanised
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.rulebook import Routine, Rulebook
@@ -49,7 +49,7 @@ class Game:
         self.steps_taken = 0
         self._watch = Watch(program.bits)
         self._stop_level: int | None = None
-        self._usual_openings: dict[tuple[int, str], list[Opening]] = {}
+        self._usual_openings: dict[tuple[int, str], list[AvailableAction]] = {}
 
     @classmethod
     def new(cls, program: Program, seed: str, settings: dict[str, Any] | None = None) -> Game:
@@ -62,7 +62,7 @@ class Game:
         """For runs that read the state as it is now."""
         return self._watch.memory_for(self.state)
 
-    def openings(self, seat: Seat) -> Sequence[Opening]:
+    def openings(self, seat: Seat) -> Sequence[AvailableAction]:
         state = self.state
         if state.questions or state.finished or not state.started:
             return openings(self.program, state, seat)
@@ -189,7 +189,7 @@ class Game:
             form, fuel = self.program.forms[question.routine], run.fuel
             # A search may take half of what it is given, and many may be needed.
             run.fuel = share = min(fuel, max(limits.STEPS // 10, fuel // len(self.state.questions)))
-            search = Search(run, Opening(form, question.seat, question))
+            search = Search(run, AvailableAction(form, question.seat, question))
             if not search.any() and not search.gave_up:
                 self.drop(question)
             run.fuel = fuel - (share - run.fuel)

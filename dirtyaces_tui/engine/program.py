@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dirtyaces_tui.engine import dealing, effects, lists, operators, reading, search
-from dirtyaces_tui.engine.compiler import Compiler
-from dirtyaces_tui.engine.forms import Form
-from dirtyaces_tui.engine.knowledge import tracer
-from dirtyaces_tui.engine.panels import CompiledPanel
-from dirtyaces_tui.engine.pieces import readers_among
-from dirtyaces_tui.engine.run import Evaluate, Run
-from dirtyaces_tui.engine.state import Frame
+from dirtyaces_tui.engine.model.pieces import readers_among
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.moves import search
+from dirtyaces_tui.engine.moves.forms import Form
+from dirtyaces_tui.engine.operations import cards, effects, functions, operators, state_reads
+from dirtyaces_tui.engine.operations.panels import CompiledPanel
+from dirtyaces_tui.engine.runtime.compiler import Compiler
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.secret_trace import tracer
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebook
 
 # Importing each is what registers its operations with the compiler.
-_OPERATIONS = (dealing, effects, lists, operators, reading, search)
+_OPERATIONS = (cards, effects, functions, operators, state_reads, search)
 
 
 class Program:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from dirtyaces_tui.engine.faces import FACES, Face
-from dirtyaces_tui.engine.fields import blank, new_pile
-from dirtyaces_tui.engine.knowledge import Knowledge
-from dirtyaces_tui.engine.phrases import Span, Styled
-from dirtyaces_tui.engine.pieces import Card, Everyone, Pile, Seat, Thing
-from dirtyaces_tui.engine.poker import Hand
+from dirtyaces_tui.engine.model.pieces import Card, Everyone, Pile, Seat, Thing
+from dirtyaces_tui.engine.model.poker import Hand
+from dirtyaces_tui.engine.model.state import Frame, Question, Queued, State
 from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.public.faces import FACES, Face
+from dirtyaces_tui.engine.public.phrases import Span, Styled
+from dirtyaces_tui.engine.runtime.fields import blank, new_pile
+from dirtyaces_tui.engine.runtime.secret_trace import Knowledge
 from dirtyaces_tui.engine.setup import add_card, bare_state
-from dirtyaces_tui.engine.state import Frame, Question, Queued, State
 
 Json = dict[str, Any]
 _AS_THEY_ARE = {int, bool, str, type(None)}

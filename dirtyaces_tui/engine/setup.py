@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from dirtyaces_tui.engine.errors import past_limit
-from dirtyaces_tui.engine.faces import JOKER, STANDARD, Face
-from dirtyaces_tui.engine.fields import conformed, fill_in, first_value, new_pile
-from dirtyaces_tui.engine.pieces import Card, Thing
+from dirtyaces_tui.engine.model.pieces import Card, Thing
+from dirtyaces_tui.engine.model.state import State
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.engine.run import Run
-from dirtyaces_tui.engine.state import State
+from dirtyaces_tui.engine.public.errors import Refusal, past_limit
+from dirtyaces_tui.engine.public.faces import JOKER, STANDARD, Face
+from dirtyaces_tui.engine.runtime.fields import conformed, fill_in, first_value, new_pile
+from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.rulebook import Rulebook
 
 
 def bare_state(program: Program, seed: str) -> State:
@@ -68,3 +69,20 @@ def add_card(state: State, program: Program, deck: str, face: Face) -> Card:
     state.cards.append(card)
     state.decks.setdefault(deck, []).append(card)
     return card
+
+
+USUAL_PLAYERS = 4
+
+
+def usual_roles(book: Rulebook, players: int | None = None) -> list[str]:
+    """A role for each seat. `players` counts all but whoever runs the table."""
+    playing = [role for role in book.roles.values() if not role.runs_table]
+    counts = {role.name: max(role.least, role.runs_table) for role in book.roles.values()}
+    least, most = sum(role.least for role in playing), sum(role.most for role in playing)
+    if players is not None and not least <= players <= most:
+        raise Refusal("role", f"{book.game.title} seats from {least} to {most} players.")
+    wanted = max(least, min(most, USUAL_PLAYERS if players is None else players))
+    for _ in range(wanted - least):
+        roomy = [role for role in playing if counts[role.name] < role.most]
+        counts[min(roomy, key=lambda role: counts[role.name]).name] += 1
+    return [name for name, count in counts.items() for _ in range(count)]

@@ -5,18 +5,24 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 
-from dirtyaces_tui.language import declarations, secrecy, syntax, types
+from dirtyaces_tui.language import types
+from dirtyaces_tui.language.check import declarations, secrecy
+from dirtyaces_tui.language.check.defines import DefineChecker
+from dirtyaces_tui.language.check.examples import check_examples
+from dirtyaces_tui.language.check.expressions import ExpressionChecker
+from dirtyaces_tui.language.check.panels import check_panel
+from dirtyaces_tui.language.check.routines import (
+    check_routines,
+    declare_routines,
+    followed_routines,
+)
+from dirtyaces_tui.language.check.scope import Scope, World
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
-from dirtyaces_tui.language.examples import check_examples
-from dirtyaces_tui.language.expressions import Formula
-from dirtyaces_tui.language.formulas import Formulas
-from dirtyaces_tui.language.merge import Entry, merge
-from dirtyaces_tui.language.panels import check_panel
-from dirtyaces_tui.language.parser import parse
-from dirtyaces_tui.language.routines import check_routines, declare_routines, followed_routines
+from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.parse.parser import parse
 from dirtyaces_tui.language.rulebook import Heading, Measure, Rulebook
-from dirtyaces_tui.language.scope import Scope, World
 from dirtyaces_tui.language.source import Source
+from dirtyaces_tui.language.variants import Entry, merge
 
 # Our own limits on nesting and depth should be what stops a file, wherever it is called from.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 4000))
@@ -71,7 +77,7 @@ def _check(world: World, examples_of: Sequence[Source]) -> None:
     declarations.declare_types(world)
     declarations.declare_values(world)
     steps = declare_routines(world)
-    Formulas(world).check_all()
+    DefineChecker(world).check_all()
     declarations.check_values(world)
     check_routines(world, steps)
     for name, entry in entries["panel"].items():
@@ -88,7 +94,7 @@ def _check(world: World, examples_of: Sequence[Source]) -> None:
 
 
 def _measure(world: World, entry: Entry) -> Measure:
-    formula = Formula(Scope(world))
+    formula = ExpressionChecker(Scope(world))
     value = formula.check(entry.content.value)
     if value.type.present not in (types.NUMBER, types.FLAG):
         message = f"A measure is a number, or yes or no, but this is {value.type}."

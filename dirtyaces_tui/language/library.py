@@ -12,9 +12,10 @@ from pathlib import Path
 from attrs import define, field, frozen
 
 from dirtyaces_tui.data import SHIPPED_RULES
+from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.language.decoding import read_source
-from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, suggest
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
+from dirtyaces_tui.language.parse.encoding import read_source
 from dirtyaces_tui.language.source import Source
 
 _ENDINGS = (".rules", ".rules.txt")

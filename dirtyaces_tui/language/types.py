@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from attrs import field, frozen
 
+from dirtyaces_tui.english import series
 from dirtyaces_tui.language import vocabulary
-from dirtyaces_tui.language.diagnostics import series
 
 
 @frozen(cache_hash=True)

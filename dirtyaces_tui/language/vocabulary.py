@@ -1,5 +1,7 @@
 """The words that every game starts with."""
 
+from __future__ import annotations
+
 SUITS = ("hearts", "diamonds", "clubs", "spades")
 RANKS = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -57,3 +59,47 @@ def plural(name: str) -> str:
     if len(word) > 1 and word.endswith("y") and word[-2] not in "aeiou":
         return name[:-1] + "ies"
     return name + "s"
+
+
+FUNCTIONS = {
+    "count": "count(list)",
+    "first": "first(list)",
+    "last": "last(list)",
+    "take": "take(list, how_many)",
+    "sum": "sum(numbers)",
+    "min": "min(numbers)",
+    "max": "max(numbers)",
+    "any": "any(list, condition)",
+    "all": "all(list, condition)",
+    "map": "map(list, formula)",
+    "best": "best(list, score)",
+    "flat": "flat(lists)",
+    "distinct": "distinct(list)",
+    "position": "position(item, list)",
+    "next": "next(item, list)",
+    "range": "range(from, to)",
+    "shuffled": "shuffled(list)",
+    "spread": "spread(total, keys)",
+    "can": "can(seat, action)",
+    "peek": "peek(secret)",
+    "poker": "poker(cards)",
+    "best_poker": "best_poker(cards)",
+}
+
+
+POSITIONS = ("header", "table", "hand", "sheet")
+
+
+WIDGETS = {
+    "title": 'title "{it.name}"',
+    "text": 'text "Round {round}"',
+    "note": 'note "waiting"',
+    "alert": 'alert "Your turn!"',
+    "divider": "divider",
+    "list": 'list "Debts" it.debts',
+    "cards": 'cards "Hand" it.hand',
+    "slots": "slots it.stacks",
+    "mark": 'mark it.stacks[hearts] "full"',
+    "pips": 'pips "Chips" it.chips of 5',
+    "track": 'track "Clock" clock of 6',
+}

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Protocol
 
-from dirtyaces_tui.engine.phrases import words
+from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
 

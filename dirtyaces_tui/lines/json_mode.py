@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from dirtyaces_tui.engine.phrases import Phrase
+from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.lines.conversation import Channel, Conversation
-from dirtyaces_tui.table.commands.reading import line_as_json
+from dirtyaces_tui.table.log import line_as_json
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
 

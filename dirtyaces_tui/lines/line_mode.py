@@ -7,12 +7,11 @@ from typing import Any
 
 from attrs import evolve
 
-from dirtyaces_tui.engine.commands import split_command
-from dirtyaces_tui.engine.handbook import paragraph
-from dirtyaces_tui.engine.phrases import words
-from dirtyaces_tui.engine.views import ActionView
-from dirtyaces_tui.language.diagnostics import series
-from dirtyaces_tui.lines import describing
+from dirtyaces_tui.engine.public.phrases import paragraph, words
+from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.engine.public.views import ActionView
+from dirtyaces_tui.english import series
+from dirtyaces_tui.lines import sentences
 from dirtyaces_tui.lines.conversation import Channel, Conversation
 from dirtyaces_tui.table.log import Line, lead_in
 from dirtyaces_tui.table.views import Reply, TableView
@@ -64,22 +63,22 @@ class LineMode(Conversation):
         if reply.ok and name == "help" and split_command(rest)[0] in actions:
             form = await visit.form(rest, {})
             fields = form.fields if form else ()
-            reply.page.extend(paragraph("text", describing.field_line(each)) for each in fields)
+            reply.page.extend(paragraph("text", sentences.field_line(each)) for each in fields)
         return reply
 
     async def show(self, reply: Reply) -> None:
         view = await self.visit.view() if reply.request in ("look", "moves") else None
         if view and reply.request == "look":
-            lines = [*describing.table_lines(view), *describing.own_lines(view)]
+            lines = [*sentences.table_lines(view), *sentences.own_lines(view)]
             await self.say([*lines, *_waiting(view)])
         elif view:
             await self.say(_all_moves(view, reply.data["moves"]))
         elif reply.page:
-            await self.say(describing.page_lines(reply.page))
+            await self.say(sentences.page_lines(reply.page))
         elif reply.text:
             ending = _TO_CONFIRM * reply.confirmable
             lead = "" if reply.ok else "Warning. " if reply.confirmable else "Refused. "
-            await self.say([f"{lead}{describing.said(reply.text)}{ending}"])
+            await self.say([f"{lead}{sentences.said(reply.text)}{ending}"])
         await self.say([_ASK_NAME] if self.visit.invited_to else [])
 
     async def catch_up(self) -> None:
@@ -113,7 +112,7 @@ class LineMode(Conversation):
         visit, self._situation, self._waited_for = self.visit, None, None
         story = await visit.lines_before(None, _MISSED_LINES)
         missed = [line for line in story if line.number > visit.missed_after]
-        lines = [f"You are {view.you}.", *describing.table_lines(view)]
+        lines = [f"You are {view.you}.", *sentences.table_lines(view)]
         lines += map(_line, story[: len(story) - len(missed)][-_RECAP_LINES:])
         if missed:
             more = " /history has more." * (len(missed) == _MISSED_LINES)
@@ -134,7 +133,7 @@ class LineMode(Conversation):
             and (action.awaited or action.score > 0 or (is_awaited and not action.anytime))
         }
         chief = {name: each.prompt for name, each in worthwhile.items() if _is_chief(each)}
-        cards = [widget.cards for widget in describing.own_widgets(view)] if chief else []
+        cards = [widget.cards for widget in sentences.own_widgets(view)] if chief else []
         situation = (view.paused, game.started, view.runs_table, is_awaited, chief, cards)
         is_same, self._situation = situation == self._situation, situation
         if view.paused:
@@ -151,13 +150,13 @@ class LineMode(Conversation):
         self, view: TableView, is_awaited: bool, worthwhile: dict[str, ActionView]
     ) -> list[str]:
         lines = ["The table is waiting for you." if is_awaited else "You can cut in."]
-        lines += describing.own_lines(view)
+        lines += sentences.own_lines(view)
         others = []
         for move in (await self.visit.send("/moves")).data.get("moves", []):
             name = move["action"]
             if move["awaited"] or move["score"] > 0:
                 is_new = name not in self._explained
-                lines.append(describing.move_line(move, worthwhile.get(name), explained=is_new))
+                lines.append(sentences.move_line(move, worthwhile.get(name), explained=is_new))
                 self._explained.add(name)
             elif name in worthwhile:
                 others.append(f"/{name}")
@@ -185,13 +184,13 @@ def _waiting(view: TableView) -> list[str]:
 
 def _all_moves(view: TableView, moves: list[dict[str, Any]]) -> list[str]:
     actions = {action.name: action for action in view.game.actions}
-    lines = [describing.move_line(m, actions.get(m["action"]), explained=True) for m in moves]
+    lines = [sentences.move_line(m, actions.get(m["action"]), explained=True) for m in moves]
     lines += [f"Type {each.command} - {each.refusal or each.help}" for each in view.offers]
     return lines or ["There is nothing for you to do just now."]
 
 
 def _line(line: Line) -> str:
-    return describing.story_line(lead_in(line), line.text)
+    return sentences.story_line(lead_in(line), line.text)
 
 
 def _changes(before: TableView, view: TableView) -> Iterable[str]:
@@ -200,6 +199,6 @@ def _changes(before: TableView, view: TableView) -> Iterable[str]:
         if {was.get(each.name), each.status} == {"here", "away"}:
             yield f"(Table) {each.name} is {'back' if each.status == 'here' else 'away'}."
     if view.game.finished and not before.game.finished:
-        yield next(describing.table_lines(view))
+        yield next(sentences.table_lines(view))
     if view.notice and view.notice != before.notice:
         yield f"(Table) {view.notice}"

@@ -14,21 +14,20 @@ from weakref import WeakValueDictionary
 
 from attrs import define, field
 
-from dirtyaces_tui.engine.chance import fresh_seed
-from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.crashes import log_crash
 from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.model.chance import fresh_seed
+from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.saving import restore
-from dirtyaces_tui.table import codes, house_rules
-from dirtyaces_tui.table.crashes import log_crash
+from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.limits import TableLimits
-from dirtyaces_tui.table.pacing import Pacer
-from dirtyaces_tui.table.quotas import StoryQuota, TableQuota
-from dirtyaces_tui.table.records import Person, TableRecord
-from dirtyaces_tui.table.schema import StoreError
-from dirtyaces_tui.table.shelf import RuleSet, Shelf, listing_from
+from dirtyaces_tui.table.live import house_rules
+from dirtyaces_tui.table.live.bot_runner import BotRunner
+from dirtyaces_tui.table.live.table import RECENT_LINES, Attendee, Change, Table
+from dirtyaces_tui.table.quotas import StoryQuota, TableQuota, Throttle
+from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, listing_from
 from dirtyaces_tui.table.store import Store
-from dirtyaces_tui.table.table import RECENT_LINES, Change, Guest, Table
-from dirtyaces_tui.table.throttle import Throttle
+from dirtyaces_tui.table.store.records import Person, StoreError, TableRecord
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -36,7 +35,7 @@ NO_SUCH_TABLE = "No table has that code. Check it with whoever invited you."
 
 
 @define(kw_only=True)
-class Customs:
+class LobbyConfig:
     """How this server does things."""
 
     limits: TableLimits = field(factory=TableLimits)
@@ -48,9 +47,9 @@ class Customs:
 
 
 class Lobby:
-    def __init__(self, store: Store, shelf: Shelf, customs: Customs | None = None) -> None:
+    def __init__(self, store: Store, shelf: RuleSets, customs: LobbyConfig | None = None) -> None:
         self.store, self.shelf = store, shelf
-        self.customs = customs or Customs()
+        self.customs = customs or LobbyConfig()
         self.limits = self.customs.limits
         self.throttle = Throttle(self.limits.wrong_codes)
         self.story_quota = StoryQuota(self.limits)
@@ -153,7 +152,7 @@ class Lobby:
 
     @asynccontextmanager
     async def making(
-        self, maker: Guest, rules: RuleSet, title: str, typed: dict[str, str]
+        self, maker: Attendee, rules: RuleSet, title: str, typed: dict[str, str]
     ) -> AsyncIterator[Change]:
         """A new table's first change. If that fails, there is no table."""
         program, seed = await self.shelf.program(rules), self.new_seed()
@@ -220,10 +219,10 @@ class Lobby:
     def _keep(self, table: Table) -> None:
         id = table.record.id
         self.tables[id] = table
-        self._pacers[id] = self.start(Pacer(table, self.customs.bot_pace).run())
+        self._pacers[id] = self.start(BotRunner(table, self.customs.bot_pace).run())
         self.note_idle(table)
 
-    async def _make_room(self, maker: Guest) -> None:
+    async def _make_room(self, maker: Attendee) -> None:
         in_all, own = await self.store.count_tables(maker.person.id)
         if own >= self.limits.tables_per_person:
             raise Refusal("limit", f"You have made {own} tables, which is the limit. /delete one.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from dirtyaces_tui.engine.phrases import Phrase
+from dirtyaces_tui.engine.public.phrases import Phrase
 
 # What people say, and so may take back.
 SPOKEN = ("say", "ooc", "me", "as", "whisper", "note", "shared")
@@ -72,3 +72,9 @@ def lead_in(line: Line) -> str:
     if line.kind in SPOKEN:
         return f"{line.speaker}{manner.get(line.kind, '')}:"
     return {"scene": "(Scene)", "game": "(Game)", "fault": "(Fault)"}.get(line.kind, "(Table)")
+
+
+def line_as_json(line: Line) -> dict[str, object]:
+    text = "".join(span.text for span in line.text)
+    found = {"number": line.number, "kind": line.kind, "speaker": line.speaker, "text": text}
+    return found | ({"detail": line.detail} if line.detail else {})

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Sequence
 
-from dirtyaces_tui.engine.errors import Refusal
-from dirtyaces_tui.table.addresses import Debts, network_of
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.rates import Debts, network_of
 from dirtyaces_tui.table.limits import TABLE_DAYS, TableLimits
 from dirtyaces_tui.table.log import SPOKEN, Entry
 from dirtyaces_tui.table.store import dumped
@@ -91,3 +92,26 @@ class _Allowance:
 def _bytes_of(entry: Entry) -> int:
     """The store keeps the words twice: to show, and to search."""
     return _ROW_BYTES + 2 * len(dumped([entry.public, entry.private]).encode(errors="replace"))
+
+
+_SECONDS_A_GUESS = 3.0
+_LONGEST_WAIT = 10.0
+
+
+class Throttle:
+    """Every guess waits its turn, right or wrong, or the wait itself would give the answer."""
+
+    def __init__(self, free_guesses: int) -> None:
+        self._allowance = free_guesses * _SECONDS_A_GUESS
+        self._debts = Debts()
+
+    async def take_turn(self, address: str) -> None:
+        wait = self._debts.owed(address) + _SECONDS_A_GUESS - self._allowance
+        if wait > _LONGEST_WAIT:
+            raise Refusal("code", "Too many wrong codes from your address. Try again in a minute.")
+        self._debts.add(address, _SECONDS_A_GUESS)
+        if wait > 0:
+            await asyncio.sleep(wait)
+
+    def was_right(self, address: str) -> None:
+        self._debts.add(address, -_SECONDS_A_GUESS)

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
-from dirtyaces_tui.engine.handbook import Paragraph, paragraph
-from dirtyaces_tui.engine.phrases import Phrase, words
-from dirtyaces_tui.engine.views import GameView
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, paragraph, words
+from dirtyaces_tui.engine.public.views import GameView
 from dirtyaces_tui.language.diagnostics import RulesError
 
 

@@ -9,23 +9,24 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
-from dirtyaces_tui.engine.commands import split_command
-from dirtyaces_tui.engine.errors import Fault, Refusal
-from dirtyaces_tui.engine.openings import SKIP
-from dirtyaces_tui.engine.phrases import humanised, words
-from dirtyaces_tui.engine.views import FormView
-from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, nearest
+from dirtyaces_tui.crashes import log_crash
+from dirtyaces_tui.engine.moves.available import SKIP
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.phrases import words
+from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.engine.public.views import FormView
+from dirtyaces_tui.english import humanised, nearest
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import NotFound
-from dirtyaces_tui.table import forms, house_rules, overview, playing, seating, story
-from dirtyaces_tui.table.commands import COMMANDS, rules
+from dirtyaces_tui.table import codes, view_builder
+from dirtyaces_tui.table.commands import COMMANDS, command_forms, rules
 from dirtyaces_tui.table.commands.registry import Turn, help_for
-from dirtyaces_tui.table.crashes import log_crash
+from dirtyaces_tui.table.live import history, house_rules, moves, seating
+from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.log import Entry, Line, Reader
-from dirtyaces_tui.table.records import Person
-from dirtyaces_tui.table.schema import StoreError
-from dirtyaces_tui.table.table import Table
-from dirtyaces_tui.table.text import UNNAMED, checked_name, clean
+from dirtyaces_tui.table.sanitize import UNNAMED, checked_name, clean, offered_name
+from dirtyaces_tui.table.store.records import Person, StoreError
 from dirtyaces_tui.table.views import CommandHelp, Glance, LobbyView, Reply, TableView
 
 logger = logging.getLogger(__name__)
@@ -73,7 +74,7 @@ class Visit:
         self.leave()
         member = table.record.member(self.person.id)
         self.table, self.parting, self.invited_to = table, "", None
-        self._told_up_to = story.last_number(table)
+        self._told_up_to = history.last_number(table)
         self.missed_after = member.read if member else self._told_up_to
         table.guests.append(self)
         self.lobby.note_idle(table)
@@ -229,7 +230,7 @@ class Visit:
             if turn.seat is None:
                 raise Refusal("role", "You are watching. To take a free seat: /table sit")
             try:
-                await playing.play(turn.change, turn.seat, line, self.person.id)
+                await moves.play(turn.change, turn.seat, line, self.person.id)
             except Refusal as refusal:
                 name = split_command(line)[0]
                 if name not in COMMANDS or refusal.reason not in ("role", "phase", "question"):
@@ -256,10 +257,10 @@ class Visit:
 
     async def view(self) -> TableView | None:
         """None in the lobby."""
-        return await self._looking(partial(overview.table_view, self.lobby))
+        return await self._looking(partial(view_builder.table_view, self.lobby))
 
     async def glance(self) -> Glance | None:
-        return await self._looking(overview.glance)
+        return await self._looking(view_builder.glance)
 
     async def _looking(self, look: Callable[[Table, Person], Awaitable[Seen]]) -> Seen | None:
         while table := self.table:
@@ -269,18 +270,18 @@ class Visit:
         return None
 
     async def lobby_view(self) -> LobbyView:
-        return await overview.lobby_view(self.lobby, self.person, self.parting)
+        return await view_builder.lobby_view(self.lobby, self.person, self.parting)
 
     async def news(self) -> list[Line]:
         """The lines since it was last asked. A reader far behind gets them a part at a time."""
         table, first = self.table, self._told_up_to + 1
-        if table is None or first > story.last_number(table):
+        if table is None or first > history.last_number(table):
             return []
-        reader, last = self.reader(), min(story.last_number(table), first + _NEWS_AT_ONCE)
+        reader, last = self.reader(), min(history.last_number(table), first + _NEWS_AT_ONCE)
         self._told_up_to = last
-        if last < story.last_number(table):
+        if last < history.last_number(table):
             self.changed.set()
-        entries = await story.entries_within(table, range(first, last + 1))
+        entries = await history.entries_within(table, range(first, last + 1))
         return [line for entry in entries if (line := entry.line_for(reader))]
 
     async def lines_before(self, number: int | None, count: int) -> list[Line]:
@@ -288,17 +289,55 @@ class Visit:
         if self.table is None:
             return []
         before = self._told_up_to + 1 if number is None else number
-        return await story.lines_before(self.table, self.reader(), before, count)
+        return await history.lines_before(self.table, self.reader(), before, count)
 
     async def form(
         self, command: str, given: Mapping[str, str], focus: str = ""
     ) -> FormView | None:
         """For an action or one of ours, as far as it is filled in. None if it is not open."""
-        return await forms.form_for(self, command, given, focus)
+        return await command_forms.form_for(self, command, given, focus)
 
     async def mistakes_in(self, text: str) -> list[Diagnostic]:
         table = self.own_table()
         return await self.lobby.shelf.off_loop(lambda: house_rules.mistakes_in(table, text))
 
     def export(self) -> AsyncIterator[str]:
-        return story.markdown(self.own_table(), self.reader())
+        return history.markdown(self.own_table(), self.reader())
+
+
+async def identify(lobby: Lobby, login: str, fingerprint: str | None, address: str) -> Visit:
+    """Raises Refusal for a token that is not known."""
+    login, token = clean(login), ""
+    if codes.purpose_of(login) == codes.REJOIN:
+        token = codes.normalised(login)
+        person = await lobby.returning_guest(token, address)
+    elif codes.purpose_of(login) == codes.LINK:
+        person = await lobby.link(login, fingerprint, address)
+    else:
+        token = "" if fingerprint else codes.new_token(codes.REJOIN)
+        person = await lobby.person(fingerprint or codes.credential_of(token))
+    visit = Visit(lobby, person, address)
+    visit.rejoin_token = token
+    return visit
+
+
+async def arrive(lobby: Lobby, login: str, fingerprint: str | None, address: str) -> Visit:
+    """Raises Refusal for a wrong code. A newcomer with no name is left `invited_to` the table."""
+    visit, login = await identify(lobby, login, fingerprint, address), clean(login)
+    person = visit.person
+    if not codes.is_code_shaped(login):
+        if not person.chose_name:
+            person.name = offered_name(login, lobby.limits.name_length)
+    elif codes.purpose_of(login):
+        own = [each for each in await lobby.store.summaries(person.id) if not each.archived]
+        if own:
+            # A damaged table must not keep them from their others.
+            with suppress(Refusal):
+                await visit.come_to(await lobby.table(own[0].id))
+    else:
+        table = await lobby.find(login, person, address)
+        if person.name:
+            await visit.come_to(table)
+        else:
+            visit.invited_to, visit.invitation = table, login
+    return visit

@@ -9,22 +9,22 @@ from contextlib import asynccontextmanager
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dirtyaces_tui.engine.phrases import titled, words
+from dirtyaces_tui.engine.public.phrases import words
+from dirtyaces_tui.english import titled
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.canvas import Canvas
 from dirtyaces_tui.ui.controls import Controls
-from dirtyaces_tui.ui.drawing.ink import Pane, Target, say
-from dirtyaces_tui.ui.drawing.screen import Frame, draw
+from dirtyaces_tui.ui.drawing.cache import Holder
+from dirtyaces_tui.ui.drawing.layout import ScreenLayout, draw
 from dirtyaces_tui.ui.editor import Editor
 from dirtyaces_tui.ui.input_line import InputLine
-from dirtyaces_tui.ui.look import THEMES, Look
-from dirtyaces_tui.ui.remote.app import RemoteApp
-from dirtyaces_tui.ui.remote.colour import ColourDepth
-from dirtyaces_tui.ui.remote.painted import PaintedScreen
-from dirtyaces_tui.ui.remote.terminal import Terminal
-from dirtyaces_tui.ui.sharing import Holder
-from dirtyaces_tui.ui.sitting import Message, Sitting
+from dirtyaces_tui.ui.model.screen_state import Message, ScreenState
+from dirtyaces_tui.ui.remote.app import PaintedScreen, RemoteApp
+from dirtyaces_tui.ui.rows import ClickTarget, Pane, say
+from dirtyaces_tui.ui.terminal.colour import ColourDepth
+from dirtyaces_tui.ui.terminal.device import Terminal
+from dirtyaces_tui.ui.theme import THEMES, Look
 
 _AGAIN_TO_QUIT = Message(words("Press Ctrl+C again to disconnect. Your seat is kept."))
 _PROMPT, _PEN = (say(sign, "bold accent") for sign in (" >", " ✎"))
@@ -46,8 +46,8 @@ class TableApp(RemoteApp):
     def __init__(self, visit: Visit, terminal: Terminal | None = None, opens: str = "") -> None:
         """`opens` is a command whose form the lobby starts on."""
         super().__init__(terminal)
-        self.sitting = Sitting(visit)
-        self.frame = Frame([])
+        self.sitting = ScreenState(visit)
+        self.frame = ScreenLayout([])
         self._shares = Holder()
         self._controls = Controls(self.sitting, self)
         self._main, self._sign, self._footer = (
@@ -141,7 +141,7 @@ class TableApp(RemoteApp):
         async with self._updating():
             self.line, self.sitting.message = "", _AGAIN_TO_QUIT
 
-    async def _click(self, target: Target) -> None:
+    async def _click(self, target: ClickTarget) -> None:
         async with self._updating():
             await self._controls.click(target)
 

@@ -11,12 +11,12 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from dirtyaces_tui.ui.drawing.ink import Pane, Row, Target, fitted, gap, width_of
-from dirtyaces_tui.ui.look import Look, strip_for, style_for
-from dirtyaces_tui.ui.remote.colour import Palette, Pen, pen_for
-from dirtyaces_tui.ui.remote.painted import Painted
-from dirtyaces_tui.ui.remote.painter import Stroke, stretch_of
-from dirtyaces_tui.ui.remote.runs import Run, Stretch, joined, runs_of
+from dirtyaces_tui.ui.remote.app import Painted
+from dirtyaces_tui.ui.rows import ClickTarget, Pane, Row, fitted, gap, width_of
+from dirtyaces_tui.ui.terminal.cells import CellRun, Stretch, joined, runs_of
+from dirtyaces_tui.ui.terminal.colour import Palette, Pen, pen_for
+from dirtyaces_tui.ui.terminal.painter import Stroke, stretch_of
+from dirtyaces_tui.ui.theme import Look, strip_for, style_for
 
 # It matters only with no colour, and then a look has no backgrounds to hold against it.
 _ANY_BACKDROP = ColorTriplet(0, 0, 0)
@@ -27,7 +27,7 @@ _Place = tuple[int, int, int]
 class Canvas(Painted):
     """Shows panes that cover it, and repaints only the rows that changed."""
 
-    def __init__(self, id: str, clicked: Callable[[Target], Awaitable[None]]) -> None:
+    def __init__(self, id: str, clicked: Callable[[ClickTarget], Awaitable[None]]) -> None:
         super().__init__(id=id)
         self._rows: dict[_Place, Row] = {}
         self._changed: set[_Place] = set()
@@ -99,7 +99,7 @@ def _stretch_for(row: Row, width: int, look: Look) -> Stretch:
 
 
 @lru_cache(maxsize=8192)
-def _runs_for(text: str, names: str, look: Look) -> tuple[Run, ...]:
+def _runs_for(text: str, names: str, look: Look) -> tuple[CellRun, ...]:
     return runs_of(text, _pen(names, look))
 
 

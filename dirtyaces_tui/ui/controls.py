@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from dirtyaces_tui.engine.phrases import words
+from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.table.codes import is_code_shaped
 from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.ui.completion import complete
-from dirtyaces_tui.ui.draft import Draft
-from dirtyaces_tui.ui.drawing.ink import Target
-from dirtyaces_tui.ui.drawing.screen import Frame
-from dirtyaces_tui.ui.keys import keys_page
-from dirtyaces_tui.ui.sitting import Message, Page, Sitting
+from dirtyaces_tui.ui.drawing.layout import ScreenLayout
+from dirtyaces_tui.ui.model.completion import complete
+from dirtyaces_tui.ui.model.draft import Draft
+from dirtyaces_tui.ui.model.keys import keys_page
+from dirtyaces_tui.ui.model.screen_state import Message, Page, ScreenState
+from dirtyaces_tui.ui.rows import ClickTarget
 
 _STEPS = {"up": -1, "down": 1, "left": -1, "right": 1, "shift+tab": -1, "tab": 1}
 _WHEEL = {"wheel_up": -3, "wheel_down": 3}
@@ -24,7 +24,7 @@ class Desk(Protocol):
     """What the controls need of the screen around them."""
 
     line: str
-    frame: Frame
+    frame: ScreenLayout
 
     def select_line(self) -> None: ...
 
@@ -32,7 +32,7 @@ class Desk(Protocol):
 
 
 class Controls:
-    def __init__(self, sitting: Sitting, desk: Desk) -> None:
+    def __init__(self, sitting: ScreenState, desk: Desk) -> None:
         self._sitting = sitting
         self._desk = desk
         self._last_sent = ""
@@ -74,7 +74,7 @@ class Controls:
             await self._step(key)
         await self.settle()
 
-    async def click(self, target: Target) -> None:
+    async def click(self, target: ClickTarget) -> None:
         sitting, draft = self._sitting, self._sitting.draft
         kind, name, *rest = target
         if kind == "key":

@@ -13,24 +13,15 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import TextArea
 
-from dirtyaces_tui.engine.phrases import plain
-from dirtyaces_tui.language.diagnostics import Diagnostic, counted
-from dirtyaces_tui.language.highlighting import PATTERNS
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.english import counted
+from dirtyaces_tui.language.diagnostics import Diagnostic
+from dirtyaces_tui.language.parse.highlighting import PATTERNS
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.canvas import Canvas
-from dirtyaces_tui.ui.drawing.ink import (
-    Pane,
-    Row,
-    Target,
-    fitted,
-    gap,
-    padded,
-    say,
-    styled,
-    wrapped,
-)
-from dirtyaces_tui.ui.look import Look, style_for
+from dirtyaces_tui.ui.rows import ClickTarget, Pane, Row, fitted, gap, padded, say, styled, wrapped
+from dirtyaces_tui.ui.theme import Look, style_for
 
 _PAUSE_SECONDS = 0.4
 _REPORT_ROWS = 6
@@ -149,5 +140,5 @@ class Editor(Screen[tuple[str, Reply | None]]):
         self._title.show([Pane(0, 0, width, title)], self._look)
         self._report.show([Pane(0, 0, width, report)], self._look)
 
-    async def _clicked(self, target: Target) -> None:
+    async def _clicked(self, target: ClickTarget) -> None:
         """Nothing here is clicked."""

@@ -12,12 +12,11 @@ from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widgets import Input
 
-from dirtyaces_tui.table.text import clean
-from dirtyaces_tui.ui.remote.app import RemoteApp
-from dirtyaces_tui.ui.remote.colour import ColourDepth, Pen, pen_for
-from dirtyaces_tui.ui.remote.painted import Painted
-from dirtyaces_tui.ui.remote.painter import Stroke, stretch_of
-from dirtyaces_tui.ui.remote.runs import joined, runs_of
+from dirtyaces_tui.table.sanitize import clean
+from dirtyaces_tui.ui.remote.app import Painted, RemoteApp
+from dirtyaces_tui.ui.terminal.cells import joined, runs_of
+from dirtyaces_tui.ui.terminal.colour import ColourDepth, Pen, pen_for
+from dirtyaces_tui.ui.terminal.painter import Stroke, stretch_of
 
 
 class InputLine(Input, Painted):

@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Iterator
 
 from dirtyaces_tui.engine.game import Game, compile_rules
-from dirtyaces_tui.engine.handbook import Paragraph, glossary, handbook
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.public.phrases import Paragraph, plain
+from dirtyaces_tui.engine.view.handbook import glossary, handbook
 from dirtyaces_tui.language.rulebook import Example
 from dirtyaces_tui.workshop.targets import Target
 

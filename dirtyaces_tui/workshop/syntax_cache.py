@@ -20,7 +20,7 @@ import lark
 from platformdirs import user_cache_path
 
 from dirtyaces_tui.data import GRAMMAR
-from dirtyaces_tui.language import parser, syntax
+from dirtyaces_tui.language.parse import parser, syntax
 from dirtyaces_tui.language.source import Place, Source, Word
 
 MOST_FILES = 256
@@ -57,7 +57,7 @@ def _path_for(source: Source, examples: bool) -> Path:
 def _code() -> bytes:
     """Stands for everything but the text that the syntax depends on."""
     digest = hashlib.sha256(f"{sys.version} {lark.__version__}".encode())
-    for file in (GRAMMAR, Path(__file__), *sorted(Path(parser.__file__).parent.glob("*.py"))):
+    for file in (GRAMMAR, Path(__file__), *sorted(Path(parser.__file__).parents[1].rglob("*.py"))):
         digest.update(file.read_bytes())
     return digest.digest()
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from attrs import frozen
 
+from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language.checker import load
-from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError, suggest
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import (
     Library,
     Listing,

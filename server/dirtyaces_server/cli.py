@@ -12,14 +12,15 @@ from typing import Any
 import attrs
 import click
 
-from dirtyaces_server import control, data_folder, serving
+from dirtyaces_server import app
+from dirtyaces_server.admin import control_socket, data_folder
 from dirtyaces_server.errors import StartupError
 from dirtyaces_server.limits import Limits
-from dirtyaces_tui.engine.errors import Refusal
-from dirtyaces_tui.language.diagnostics import suggest
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.english import suggest
 from dirtyaces_tui.table.limits import TableLimits
-from dirtyaces_tui.table.lobby import Customs
-from dirtyaces_tui.table.schema import StoreError
+from dirtyaces_tui.table.lobby import LobbyConfig
+from dirtyaces_tui.table.store.records import StoreError
 
 _LIMITS = {field.name: field for kind in (Limits, TableLimits) for field in attrs.fields(kind)}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -95,10 +96,10 @@ def main(
     of_tables = {
         name: limits.pop(name) for name in attrs.fields_dict(TableLimits) if name in limits
     }
-    customs = Customs(limits=TableLimits(**of_tables), bot_pace=bot_pace)
-    options = serving.Options(data=context.obj, limits=Limits(**limits), customs=customs, **network)
+    customs = LobbyConfig(limits=TableLimits(**of_tables), bot_pace=bot_pace)
+    options = app.Options(data=context.obj, limits=Limits(**limits), customs=customs, **network)
     with _explained():
-        asyncio.run(serving.serve_until_stopped(options))
+        asyncio.run(app.serve_until_stopped(options))
 
 
 @main.command()
@@ -136,9 +137,9 @@ def _add_request(name: str, help: str, *arguments: str) -> None:
         folder, request = data or default, [name, *(given[each] for each in arguments)]
         with _explained():
             try:
-                click.echo(asyncio.run(serving.ask_without_server(folder, request)))
+                click.echo(asyncio.run(app.ask_without_server(folder, request)))
             except data_folder.InUse:
-                click.echo(control.ask_running_server(folder, request))
+                click.echo(control_socket.ask_running_server(folder, request))
 
     command: Callable[..., None] = _data(ask)
     for argument in reversed(arguments):

@@ -3,7 +3,7 @@
 import attrs
 
 from dirtyaces_tui.table.limits import limit
-from dirtyaces_tui.ui.remote.terminal import TerminalLimits
+from dirtyaces_tui.ui.terminal.device import TerminalLimits
 
 _TERMINAL = TerminalLimits()
 

@@ -7,11 +7,11 @@ from contextlib import closing
 from random import Random
 
 from dirtyaces_tui.engine.bots import next_decision
-from dirtyaces_tui.engine.commands import write_command
 from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.saving import restore
-from dirtyaces_tui.table import schema
-from dirtyaces_tui.table.arrival import arrive
+from dirtyaces_tui.table.store import schema
+from dirtyaces_tui.table.visit import arrive
 from tests.support.ssh import fingerprint, make_key
 from tests.support.tables import Room, do
 

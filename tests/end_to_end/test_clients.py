@@ -7,7 +7,7 @@ from random import Random
 import asyncssh
 import pytest
 
-from dirtyaces_server.host_key import load_host_key
+from dirtyaces_server.ssh.host_key import load_host_key
 from tests.support.other_clients import dbclient, plink
 from tests.support.ssh import PATIENCE, make_key, ssh_command
 

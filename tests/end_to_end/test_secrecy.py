@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from dirtyaces_tui.engine.faces import FACES
+from dirtyaces_tui.engine.public.faces import FACES
 from tests.end_to_end.referee import Referee
 
 COLOURS = re.compile(r"\x1b\[[0-?]*m")

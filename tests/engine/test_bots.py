@@ -1,7 +1,7 @@
 from random import Random
 
 from dirtyaces_tui.engine.bots import decide, next_decision
-from dirtyaces_tui.engine.commands import write_command
+from dirtyaces_tui.engine.moves.command_parser import write_command
 from tests.support.games import Table
 
 

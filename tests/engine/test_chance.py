@@ -1,6 +1,6 @@
 from collections import Counter
 
-from dirtyaces_tui.engine.chance import shuffled
+from dirtyaces_tui.engine.model.chance import shuffled
 from tests.support.games import Table, saved
 
 RULES = "action go\n  shuffle deck"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dirtyaces_tui.engine.phrases import plain
-from dirtyaces_tui.engine.previews import preview
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.view.form_preview import preview
 from tests.support.games import Table
 
 

@@ -5,8 +5,8 @@ from itertools import combinations, combinations_with_replacement, pairwise
 import pytest
 import treys
 
-from dirtyaces_tui.engine.faces import FACES, JOKER, STANDARD
-from dirtyaces_tui.engine.poker import best_poker, poker
+from dirtyaces_tui.engine.model.poker import best_poker, poker
+from dirtyaces_tui.engine.public.faces import FACES, JOKER, STANDARD
 from dirtyaces_tui.language.vocabulary import POKER_KINDS, SUITS
 
 GROUP_KINDS = {

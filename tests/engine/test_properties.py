@@ -9,11 +9,11 @@ from unittest.mock import patch
 
 import pytest
 
-from dirtyaces_tui.engine.commands import write_command
-from dirtyaces_tui.engine.errors import Fault, Refusal
-from dirtyaces_tui.engine.previews import preview
-from dirtyaces_tui.engine.viewing import Viewer
-from dirtyaces_tui.workshop.audit import find_leak
+from dirtyaces_tui.engine.moves.command_parser import write_command
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.view.form_preview import preview
+from dirtyaces_tui.engine.view.viewer import Viewer
+from dirtyaces_tui.workshop.simulate.leaks import find_leak
 from tests.support.games import compiled, every_target, random_move, reloaded, saved, started
 
 SEEDS = range(int(os.environ.get("PROPERTY_SEEDS", "1")))

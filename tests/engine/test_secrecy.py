@@ -4,8 +4,8 @@ from textwrap import dedent, indent
 
 import pytest
 
-from dirtyaces_tui.engine.explaining import explain_fault
-from dirtyaces_tui.engine.run import Run
+from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.view.fault_report import explain_fault
 from tests.support.games import Table
 
 # Ann holds 2♥ 3♥, Bo holds 4♥ 5♥, and 6♥ tops the deck.

@@ -5,7 +5,7 @@ import asyncio
 from benchmarks.screens import SIZE
 from benchmarks.tables import NAMES, USUAL_ENTRIES, add_talk
 from dirtyaces_tui.ui.app import TableApp
-from dirtyaces_tui.ui.remote.terminal import Terminal
+from dirtyaces_tui.ui.terminal.device import Terminal
 from tests.support.tables import PATIENCE, until
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.public.phrases import plain
 from tests.support.games import Table
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from dirtyaces_server.line_input import OverlongLine
+from dirtyaces_server.client.lines import OverlongLine
 from dirtyaces_tui.lines.json_mode import JsonMode
 from dirtyaces_tui.table.commands import COMMANDS
 from tests.support.tables import do

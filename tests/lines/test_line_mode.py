@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from dirtyaces_tui.engine.phrases import Span, words
-from dirtyaces_tui.lines.describing import said
+from dirtyaces_tui.engine.public.phrases import Span, words
 from dirtyaces_tui.lines.line_mode import LineMode
+from dirtyaces_tui.lines.sentences import said
 from tests.support.tables import do, log, look, upload
 
 WAITING = "The table is waiting for you."

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from dirtyaces_tui.workshop.playout import Conditions
-from dirtyaces_tui.workshop.simulation import simulate
+from dirtyaces_tui.workshop.simulate.playout import Conditions
+from dirtyaces_tui.workshop.simulate.simulation import simulate
 from dirtyaces_tui.workshop.targets import Desk
 
 POLICIES = Path(__file__).parent / "policies"

@@ -10,8 +10,8 @@ from dirtyaces_tui.engine.examples import run_example
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Library
-from dirtyaces_tui.language.parser import parse
-from dirtyaces_tui.workshop.playout import Conditions, play_out
+from dirtyaces_tui.language.parse.parser import parse
+from dirtyaces_tui.workshop.simulate.playout import Conditions, play_out
 from dirtyaces_tui.workshop.targets import Target
 from tests.docs.pages import size
 

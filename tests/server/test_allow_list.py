@@ -1,8 +1,8 @@
 import asyncssh
 import pytest
 
-from dirtyaces_server.allow_list import AllowList
 from dirtyaces_server.errors import StartupError
+from dirtyaces_server.ssh.allow_list import AllowList
 
 ANN, BO = (asyncssh.generate_private_key("ssh-ed25519").convert_to_public() for _ in range(2))
 

@@ -3,7 +3,7 @@ import weakref
 
 import pytest
 
-from dirtyaces_server import garbage
+from dirtyaces_server import gc_policy
 from tests.support.demo_app import until
 
 
@@ -22,9 +22,9 @@ def old_garbage(size=0):
 
 @pytest.fixture
 async def collector(monkeypatch):
-    monkeypatch.setattr(garbage, "TURN_SECONDS", 0.005)
-    monkeypatch.setattr(garbage, "QUIET_SECONDS", 0.01)
-    collector = garbage.Collector(count_present=lambda: 2)
+    monkeypatch.setattr(gc_policy, "TURN_SECONDS", 0.005)
+    monkeypatch.setattr(gc_policy, "QUIET_SECONDS", 0.01)
+    collector = gc_policy.Collector(count_present=lambda: 2)
     collector.start()
     gc.disable()
     yield collector
@@ -33,7 +33,7 @@ async def collector(monkeypatch):
 
 
 async def test_a_departure_is_collected_in_a_quiet_moment(collector, monkeypatch):
-    monkeypatch.setattr(garbage, "QUIET", 10**6)
+    monkeypatch.setattr(gc_policy, "QUIET", 10**6)
     dead = old_garbage()
     collector.note_departure()
     assert dead()
@@ -41,24 +41,24 @@ async def test_a_departure_is_collected_in_a_quiet_moment(collector, monkeypatch
 
 
 async def test_a_busy_server_collects_the_old_only_once_memory_has_grown(collector, monkeypatch):
-    monkeypatch.setattr(garbage, "QUIET", -1)
-    old, young = old_garbage(), [Cycle() for _ in range(2 * garbage.WORTH_WALKING)]
+    monkeypatch.setattr(gc_policy, "QUIET", -1)
+    old, young = old_garbage(), [Cycle() for _ in range(2 * gc_policy.WORTH_WALKING)]
     young = weakref.ref(young[0])
     collector.note_departure()
     await until(lambda: young() is None)
     assert old()
-    large = old_garbage(2 * garbage.LEAST_GROWTH)
+    large = old_garbage(2 * gc_policy.LEAST_GROWTH)
     await until(lambda: large() is None and old() is None)
 
 
 def test_people_sitting_down_are_not_taken_for_garbage():
-    assert garbage.allowance(survived=0, present=200) == 200 * garbage.BLOCKS_A_SESSION
-    assert garbage.allowance(survived=10**6, present=1) == 1_125_000
+    assert gc_policy.allowance(survived=0, present=200) == 200 * gc_policy.BLOCKS_A_SESSION
+    assert gc_policy.allowance(survived=10**6, present=1) == 1_125_000
 
 
 async def test_stopping_undoes_the_tuning():
     usual = gc.get_threshold()
-    collector = garbage.Collector(count_present=lambda: 0)
+    collector = gc_policy.Collector(count_present=lambda: 0)
     collector.start()
     assert gc.get_threshold() != usual
     collector.stop()

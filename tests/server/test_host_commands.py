@@ -7,12 +7,12 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from dirtyaces_server import control
-from dirtyaces_server.bans import Bans
+from dirtyaces_server.admin import control_socket
+from dirtyaces_server.admin.bans import Bans
+from dirtyaces_server.admin.commands import Host
 from dirtyaces_server.cli import main
-from dirtyaces_server.hosting import Host
-from dirtyaces_server.reception import Reception
-from dirtyaces_tui.table.schema import FILE_NAME
+from dirtyaces_server.routes import Router
+from dirtyaces_tui.table.store.schema import FILE_NAME
 from tests.support.tables import Room, do, library_with_test_rules, log, look
 
 
@@ -112,8 +112,8 @@ def test_a_backup_overwrites_nothing_and_a_damaged_one_is_not_restored(host, cod
 async def test_a_running_server_is_reached_however_deep_its_folder(tmp_path):
     (folder := tmp_path / ("deep" * 30)).mkdir()
     room = Room(library=library_with_test_rules())
-    async with control.answering(folder, Host(Reception(room.lobby), Bans(set()))):
-        answer = await asyncio.to_thread(control.ask_running_server, folder, ["connections"])
+    async with control_socket.answering(folder, Host(Router(room.lobby), Bans(set()))):
+        answer = await asyncio.to_thread(control_socket.ask_running_server, folder, ["connections"])
     await room.close()
     assert answer == "Nobody is connected."
 

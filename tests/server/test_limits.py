@@ -10,10 +10,10 @@ import asyncssh
 import attrs
 import pytest
 
-from dirtyaces_server.admission import Admission
-from dirtyaces_server.input import WINDOW
+from dirtyaces_server.client.streams import WINDOW
 from dirtyaces_server.limits import Limits
-from dirtyaces_tui.ui.remote.meter import Meter
+from dirtyaces_server.ssh.listener import Admission
+from dirtyaces_tui.rates import Meter
 from tests.support.demo_app import until
 from tests.support.transport import eventually
 
@@ -83,7 +83,7 @@ async def test_an_absurd_terminal_gets_a_usable_size(start_server, size, drawn):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [("line_reader", {"lines_per_second": 1000}), ("wire", {"bytes_per_second": 200_000})],
+    [("client.lines", {"lines_per_second": 1000}), ("ssh.wire", {"bytes_per_second": 200_000})],
 )
 def test_too_fast_a_client_is_slowed_and_loses_nothing(start_server, monkeypatch, module, limit):
     waits = []
@@ -97,7 +97,7 @@ def test_too_fast_a_client_is_slowed_and_loses_nothing(start_server, monkeypatch
             waits.append(super().charge(amount))
             return min(waits[-1], 0.001)
 
-    monkeypatch.setattr("dirtyaces_tui.ui.remote.meter.BURST_SECONDS", 0.05)
+    monkeypatch.setattr("dirtyaces_tui.rates.BURST_SECONDS", 0.05)
     monkeypatch.setattr(f"dirtyaces_server.{module}.Meter", Watched)
     done = start_server(**limit).run(input=f"{'x' * 200}\n" * 200)
     assert done.stdout.count(f"<{'x' * 200}>") == 200

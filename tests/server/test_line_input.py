@@ -1,6 +1,6 @@
 import pytest
 
-from dirtyaces_server.line_input import OverlongLine, PipedLines, TypedLines
+from dirtyaces_server.client.lines import OverlongLine, PipedLines, TypedLines
 from tests.support.emulator import Emulator
 
 

@@ -101,7 +101,7 @@ async def test_half_a_line_that_is_cut_off_is_dropped(start_server):
 
 
 async def test_serve_is_cancelled_if_it_outstays_its_client(start_server, monkeypatch):
-    monkeypatch.setattr("dirtyaces_server.session.GRACE_SECONDS", 0.01)
+    monkeypatch.setattr("dirtyaces_server.ssh.connection.GRACE_SECONDS", 0.01)
     ended = []
 
     async def serve(client):

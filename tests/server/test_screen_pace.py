@@ -1,8 +1,8 @@
 import asyncio
 from unittest.mock import Mock
 
-from dirtyaces_server import screen_pace
-from dirtyaces_server.input import Input
+from dirtyaces_server.client import screen_pace
+from dirtyaces_server.client.streams import Input
 from dirtyaces_server.limits import Limits
 
 

@@ -68,7 +68,7 @@ def test_shutting_down_restores_every_terminal_and_says_why(start_server):
 
 
 def test_a_stopped_client_does_not_hold_up_shutdown(start_server, monkeypatch):
-    monkeypatch.setattr("dirtyaces_server.connection.PARTING_SECONDS", 0.1)
+    monkeypatch.setattr("dirtyaces_server.ssh.connection.PARTING_SECONDS", 0.1)
     server = start_server()
     ann = server.terminal()
     ann.wait_for("Size")

@@ -3,8 +3,8 @@ import socket
 import pytest
 
 from dirtyaces_server.errors import StartupError
-from dirtyaces_server.host_key import host_key_path, load_host_key
-from dirtyaces_server.listener import listen
+from dirtyaces_server.ssh.host_key import host_key_path, load_host_key
+from dirtyaces_server.ssh.listener import listen
 from tests.support.transport import serve_demo
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.widgets import Input, Static
 
 from dirtyaces_tui.ui.remote.app import RemoteApp
-from dirtyaces_tui.ui.remote.terminal import Terminal
+from dirtyaces_tui.ui.terminal.device import Terminal
 from tests.support.emulator import Emulator
 
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from dirtyaces_tui.ui.app import TableApp
-from dirtyaces_tui.ui.remote.terminal import Terminal, TerminalLimits
+from dirtyaces_tui.ui.terminal.device import Terminal, TerminalLimits
 from tests.support.emulator import KEYS, Emulator
 from tests.support.pictures import picture_of
 from tests.support.snapshots import TextSnapshot

@@ -7,14 +7,14 @@ from textwrap import dedent
 
 import pytest
 
-from dirtyaces_tui.engine.phrases import plain, words
+from dirtyaces_tui.engine.public.phrases import plain, words
 from dirtyaces_tui.language.library import Library
-from dirtyaces_tui.table import shelf
-from dirtyaces_tui.table.arrival import arrive
+from dirtyaces_tui.table import rule_sets
 from dirtyaces_tui.table.limits import TableLimits
-from dirtyaces_tui.table.lobby import Customs, Lobby
+from dirtyaces_tui.table.lobby import Lobby, LobbyConfig
 from dirtyaces_tui.table.log import lead_in
 from dirtyaces_tui.table.store import Store
+from dirtyaces_tui.table.visit import arrive
 
 SSH_LINE = "ssh -p 2222 {user}@cards.example"
 # Only a failing test waits this long.
@@ -25,7 +25,7 @@ STILL = 10_000
 TEST_RULES = Path(__file__).parent / "rules"
 
 # Each Room would otherwise spend a second on compiling the same games.
-shelf._compile = cache(shelf._compile)
+rule_sets._compile = cache(rule_sets._compile)
 
 
 @cache
@@ -37,8 +37,8 @@ class Room:
     """With no `path` its store is in memory. `rules` are folders, as `--rules` takes them."""
 
     def __init__(self, path=None, *, rules=(), library=None, seed="test", bot_pace=STILL, **limits):
-        customs = Customs(limits=TableLimits(**limits), ssh_line=SSH_LINE, bot_pace=bot_pace)
-        self.lobby = Lobby(Store(path), shelf.Shelf(rules, library), customs)
+        customs = LobbyConfig(limits=TableLimits(**limits), ssh_line=SSH_LINE, bot_pace=bot_pace)
+        self.lobby = Lobby(Store(path), rule_sets.RuleSets(rules, library), customs)
         self.lobby.new_seed = lambda: seed
         self.is_closed = False
         self._visits = []

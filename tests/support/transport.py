@@ -9,7 +9,7 @@ import pytest
 
 from dirtyaces_server.errors import UploadError
 from dirtyaces_server.limits import Limits
-from dirtyaces_server.listener import listen
+from dirtyaces_server.ssh.listener import listen
 from tests.support.demo_app import DemoApp
 from tests.support.ssh import PATIENCE, SshTerminal, run_ssh
 

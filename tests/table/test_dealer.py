@@ -2,8 +2,8 @@
 
 import pytest
 
-from dirtyaces_tui.engine.faces import FACES
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.public.faces import FACES
+from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.table.commands import COMMANDS
 from tests.support.tables import do, hand, log, look, refusal
 

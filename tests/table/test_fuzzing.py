@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from dirtyaces_tui.table.commands import COMMANDS
-from dirtyaces_tui.table.throttle import Throttle
+from dirtyaces_tui.table.quotas import Throttle
 from tests.support.ssh import PATIENCE
 from tests.support.tables import best_move, do
 

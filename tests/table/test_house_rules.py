@@ -8,9 +8,10 @@ from collections import Counter
 import pytest
 
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.table import shelf, trials
+from dirtyaces_tui.table import rule_sets
+from dirtyaces_tui.table.live import house_rules
 from tests.support.tables import (
     TEST_RULES,
     best_move,
@@ -191,7 +192,7 @@ async def test_a_file_that_breaks_or_goes_leaves_its_tables_as_they_were(hosted,
 async def test_files_that_load_or_spin_hold_up_no_other_table(room, monkeypatch, stuck_in):
     tables = [await room.table("parlour", f"dee{n}", f"ann{n}") for n in range(4)]
     stuck, release = [], threading.Event()
-    owner, name = (shelf, "_compile") if stuck_in == "loading" else (Game, "perform")
+    owner, name = (rule_sets, "_compile") if stuck_in == "loading" else (Game, "perform")
     original = getattr(owner, name)
 
     def slow(*arguments):
@@ -252,7 +253,7 @@ async def test_a_real_game_comes_whole_through_a_change_at_any_point(room, game)
 async def test_an_upload_goes_live_and_says_if_an_example_fails(
     parlour, monkeypatch, line, seconds, remark
 ):
-    monkeypatch.setattr(trials, "SECONDS", seconds)
+    monkeypatch.setattr(house_rules, "SECONDS", seconds)
     example = f'example "lucky"\n  seat dee: dealer\n  seat ann: player\n  {line}\n'
     live, _, rest = plain((await upload(parlour[0], LUCK + example)).text).partition(".")
     assert live.startswith("Mine is live")

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from dirtyaces_tui.engine.errors import Refusal
+from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.table import codes
-from dirtyaces_tui.table.arrival import identify
-from dirtyaces_tui.table.throttle import Throttle
+from dirtyaces_tui.table.quotas import Throttle
+from dirtyaces_tui.table.visit import identify
 from tests.support.tables import do, hand, library_with_test_rules, log, look, refusal, until
 
 
@@ -143,8 +143,8 @@ async def test_guessing_is_slowed_then_refused_for_a_whole_network_only(monkeypa
     async def sleep(seconds):
         waits.append(seconds)
 
-    monkeypatch.setattr("dirtyaces_tui.table.throttle.asyncio.sleep", sleep)
-    monkeypatch.setattr("dirtyaces_tui.table.addresses.time.monotonic", lambda: 0.0)
+    monkeypatch.setattr("dirtyaces_tui.table.quotas.asyncio.sleep", sleep)
+    monkeypatch.setattr("dirtyaces_tui.rates.time.monotonic", lambda: 0.0)
     throttle = Throttle(free_guesses=2)
     for _ in range(50):
         await throttle.take_turn("2001:db8::1")

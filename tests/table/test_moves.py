@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.hindsight import Hindsight
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.replay import Replay
 from tests.support.tables import do, hand, library_with_test_rules, log, look, page, refusal, upload
 
 
@@ -189,8 +189,8 @@ async def test_a_crash_half_way_through_changes_nothing_and_logs_no_card(
 async def test_asking_about_one_move_again_and_again_holds_up_the_table_once(
     parlour, monkeypatch, line, work
 ):
-    ann, real, calls = parlour[1], getattr(Hindsight, work), []
-    monkeypatch.setattr(Hindsight, work, lambda *given: calls.append(given) or real(*given))
+    ann, real, calls = parlour[1], getattr(Replay, work), []
+    monkeypatch.setattr(Replay, work, lambda *given: calls.append(given) or real(*given))
     for moves in (1, 2):
         await do(ann, "/draw")
         assert await ann.send(line) == await ann.send(line)

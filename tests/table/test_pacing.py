@@ -1,8 +1,8 @@
 """Bots at a live table. How long they mean to wait is read from their plans, not from a clock."""
 
-from dirtyaces_tui.table import pacing
-from dirtyaces_tui.table.pacing import Pacer
-from dirtyaces_tui.table.schema import StoreError
+from dirtyaces_tui.table.live import bot_runner
+from dirtyaces_tui.table.live.bot_runner import BotRunner
+from dirtyaces_tui.table.store.records import StoreError
 from tests.support.tables import do, library_with_test_rules, log, look, until, upload
 
 
@@ -20,7 +20,7 @@ async def test_bots_take_any_seat_and_play_their_part(open_room):
 async def test_a_bot_waits_longer_when_there_is_more_to_read_or_someone_may_cut_in(parlour):
     dee, ann, _ = parlour
     await do(dee, "/bot bo")
-    pacer = Pacer(dee.table, pace=1)
+    pacer = BotRunner(dee.table, pace=1)
     least = (await pacer.plan()).seconds
     await do(ann, "A long speech. " * 10)
     reading = (await pacer.plan()).seconds
@@ -32,7 +32,7 @@ async def test_a_bot_waits_longer_when_there_is_more_to_read_or_someone_may_cut_
 async def test_bots_rest_while_a_table_is_paused_archived_or_empty(parlour):
     dee = parlour[0]
     await do(dee, "/bot bo")
-    pacer = Pacer(dee.table, pace=1)
+    pacer = BotRunner(dee.table, pace=1)
     for stop, go in (("/x", "/resume"), ("/archive on", "/archive off")):
         await do(dee, stop)
         assert await pacer.plan() is None
@@ -46,7 +46,7 @@ async def test_bots_rest_while_a_table_is_paused_archived_or_empty(parlour):
 async def test_a_planned_move_is_dropped_if_anything_has_overtaken_it(parlour):
     dee, ann, _ = parlour
     await do(dee, "/bot bo")
-    pacer = Pacer(dee.table, pace=0)
+    pacer = BotRunner(dee.table, pace=0)
     for visit, line in ((ann, "/bet"), (ann, "/x"), (dee, "/archive"), (dee, "/give bo")):
         plan = await pacer.plan()
         await do(visit, line)
@@ -57,7 +57,7 @@ async def test_a_planned_move_is_dropped_if_anything_has_overtaken_it(parlour):
 
 
 async def test_a_bot_plays_on_once_the_disk_has_room_again(open_room, monkeypatch):
-    monkeypatch.setattr(pacing, "_SECONDS_TO_RETRY", 0.001)
+    monkeypatch.setattr(bot_runner, "_SECONDS_TO_RETRY", 0.001)
     room = open_room(library=library_with_test_rules(), bot_pace=0)
     commit, failures = room.lobby.store.commit, []
 

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from dirtyaces_tui.engine.phrases import plain
-from dirtyaces_tui.table import pacing
-from dirtyaces_tui.table.addresses import Debts
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.rates import Debts
+from dirtyaces_tui.table.live import bot_runner
 from tests.support.tables import (
     do,
     hand,
@@ -29,8 +29,8 @@ def clock(monkeypatch):
     """It stands still until `now` is changed."""
     clock = SimpleNamespace(now=time.monotonic())
     clock.monotonic = lambda: clock.now
-    for module in ("addresses", "quotas"):
-        monkeypatch.setattr(f"dirtyaces_tui.table.{module}.time", clock)
+    for module in ("rates", "table.quotas"):
+        monkeypatch.setattr(f"dirtyaces_tui.{module}.time", clock)
     return clock
 
 
@@ -153,7 +153,7 @@ async def test_over_the_quota_rules_cannot_be_tried_on_hidden_cards_unannounced(
 
 
 async def test_a_bot_waits_for_the_quota_of_whoever_runs_its_table(limited, clock, monkeypatch):
-    monkeypatch.setattr(pacing, "_SECONDS_TO_RETRY", 0.001)
+    monkeypatch.setattr(bot_runner, "_SECONDS_TO_RETRY", 0.001)
     room = limited(play_per_week=10_000, bot_pace=0)
     ann, far = await room.visit("ann"), await room.visit("bo", address=ELSEWHERE)
     await do(ann, "/new parlour", "/bot", "/start", "/x")

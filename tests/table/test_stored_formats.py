@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from dirtyaces_tui.table import schema
+from dirtyaces_tui.table.store import schema
 from tests.support.tables import best_move, do, log
 from tests.table.stored.make import HERE, NAMES, game_state
 

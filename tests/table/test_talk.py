@@ -5,7 +5,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from dirtyaces_tui.table.text import clean, offered_name
+from dirtyaces_tui.table.sanitize import clean, offered_name
 from tests.support.tables import do, hand, lengthen_story, log, look, page, refusal
 
 

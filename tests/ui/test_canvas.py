@@ -7,7 +7,7 @@ from textual.screen import Screen
 
 from benchmarks.tables import NAMES, script
 from dirtyaces_tui.ui.drawing import board
-from dirtyaces_tui.ui.remote.painted import PaintedScreen
+from dirtyaces_tui.ui.remote.app import PaintedScreen
 from tests.support.tables import do
 
 

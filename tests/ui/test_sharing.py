@@ -1,4 +1,4 @@
-from dirtyaces_tui.ui.sharing import Holder, shared
+from dirtyaces_tui.ui.drawing.cache import Holder, shared
 
 
 def counted():

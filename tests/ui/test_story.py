@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
-from dirtyaces_tui.ui.drawing.ink import cropped, say, width_of, wrapped
+from dirtyaces_tui.ui.rows import cropped, say, width_of, wrapped
 from tests.support.scenes import facing_a_nine, skip_to_phase
 from tests.support.tables import best_move, do, log, write_rules
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from dirtyaces_tui.workshop import playout
-from dirtyaces_tui.workshop.simulation import Estimate
+from dirtyaces_tui.workshop.simulate import playout
+from dirtyaces_tui.workshop.simulate.simulation import Estimate
 from tests.support.games import BASE, SMALL_GAMES
 
 GAME = f"""{BASE}

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from dirtyaces_tui.engine.commands import write_command
-from dirtyaces_tui.engine.errors import Refusal
-from dirtyaces_tui.engine.phrases import humanised
-from dirtyaces_tui.engine.pieces import Seat
-from dirtyaces_tui.engine.repairs import Repaired, Repairs
-from dirtyaces_tui.engine.search import Search
-from dirtyaces_tui.table import playing, seating
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.moves.command_parser import write_command
+from dirtyaces_tui.engine.moves.search import Search
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.rulings import Repaired, Rulings
+from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
     Turn,
@@ -20,8 +19,9 @@ from dirtyaces_tui.table.commands.registry import (
     misused,
     switched,
 )
-from dirtyaces_tui.table.records import BOT, VACANT
-from dirtyaces_tui.table.text import checked_title
+from dirtyaces_tui.table.live import moves, seating
+from dirtyaces_tui.table.sanitize import checked_title
+from dirtyaces_tui.table.store.records import BOT, VACANT
 from dirtyaces_tui.table.views import Reply
 
 _OLD_CODES_KEPT = 100
@@ -31,10 +31,10 @@ _REMOVED_KEPT = 1_000
 @command("/undo", "Undo the last move or repair. Nothing is dealt differently.", RUNNING, "keeper")
 async def undo(turn: Turn, rest: str) -> None:
     table = turn.table
-    playing.check_open(table)
-    step, hindsight = await playing.last_step(table)
+    moves.check_open(table)
+    step, hindsight = await moves.last_step(table)
     seen = await table.work(lambda: hindsight.showed_cards(table.game))
-    await playing.go_back(turn.change, step)
+    await moves.go_back(turn.change, step)
     turn.change.announce(f"{turn.name} undoes {step.summary}.{' Cards were seen.' * seen}")
 
 
@@ -58,7 +58,7 @@ async def move_card(turn: Turn, rest: str) -> None:
 )
 async def peek(turn: Turn, rest: str) -> None:
     _check_played(turn)
-    repairs = Repairs(turn.table.game, turn.seat, turn.name)
+    repairs = Rulings(turn.table.game, turn.seat, turn.name)
     turn.change.tell((await turn.table.work(lambda: repairs.look(rest))).told, "table")
 
 
@@ -78,7 +78,7 @@ async def answer(turn: Turn, rest: str) -> None:
 
     line = await table.work(pick)
     turn.change.announce(f"{turn.name} answers for {seat.name}, with a bot's pick.")
-    await playing.play(turn.change, seat, line, turn.member.person)
+    await moves.play(turn.change, seat, line, turn.member.person)
 
 
 @command("/drop NAME", "Skip someone's open question.", RUNNING, "keeper")
@@ -97,7 +97,7 @@ async def drop(turn: Turn, rest: str) -> None:
 @command("/bot [NAME|ROLE]", "Add a bot, or give someone's seat to one.", RUNNING, "keeper")
 async def bot(turn: Turn, rest: str) -> None:
     table, record = turn.table, turn.record
-    playing.check_open(table)
+    moves.check_open(table)
     if not rest or rest.lower() in table.game.program.book.roles:
         # Before what its joining tells, which is only known once it has.
         place = len(turn.change.entries)
@@ -214,10 +214,10 @@ async def delete(turn: Turn, rest: str) -> None:
     await turn.visit.lobby.delete(turn.record.id)
 
 
-async def _repair(turn: Turn, name: str, repair: Callable[[Repairs], Repaired]) -> None:
+async def _repair(turn: Turn, name: str, repair: Callable[[Rulings], Repaired]) -> None:
     table = turn.table
     _check_played(turn)
-    told, fault = await table.work(lambda: repair(Repairs(table.game, turn.seat, turn.name)))
+    told, fault = await table.work(lambda: repair(Rulings(table.game, turn.seat, turn.name)))
     turn.change.played(told[:1], "table")
     turn.change.played(told[1:])
     turn.change.undoable(f"{turn.name}'s {name}")
@@ -226,14 +226,14 @@ async def _repair(turn: Turn, name: str, repair: Callable[[Repairs], Repaired]) 
 
 
 def _check_played(turn: Turn) -> None:
-    playing.check_open(turn.table)
+    moves.check_open(turn.table)
     if not turn.table.game.state.started:
         raise Refusal("table", "The game has not started.")
 
 
 async def _awaited(turn: Turn, typed: str) -> Seat:
     table = turn.table
-    playing.check_in_play(table)
+    moves.check_in_play(table)
     awaited = await table.work(table.viewer.awaited)
     others = [seat for seat in awaited if seat is not turn.seat]
     seat = (

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import frozen
 
-from dirtyaces_tui.engine import commands
-from dirtyaces_tui.engine.errors import Refusal
-from dirtyaces_tui.engine.pieces import Seat
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.moves import command_parser
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.engine.spelling import tokens_of, unquoted
-from dirtyaces_tui.language.diagnostics import series
-from dirtyaces_tui.table.records import Member, TableRecord
-from dirtyaces_tui.table.table import Change, Table
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.tokens import tokens_of, unquoted
+from dirtyaces_tui.english import series
+from dirtyaces_tui.table.live.table import Change, Table
+from dirtyaces_tui.table.store.records import Member, TableRecord
 from dirtyaces_tui.table.views import CommandHelp, Reply
 
 if TYPE_CHECKING:
@@ -64,7 +64,9 @@ def help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
     """The game's commands, and those of ours that are any use to someone here."""
     taken, found = program.commands if program else set(), []
     for form in program.forms.values() if program else ():
-        found.append(CommandHelp(form.routine.name, commands.usage(form), form.routine.help, True))
+        found.append(
+            CommandHelp(form.routine.name, command_parser.usage(form), form.routine.help, True)
+        )
     needs = [""] + ["table", "member"] * bool(program) + ["keeper"] * is_keeper
     for name, command in COMMANDS.items():
         if command.needs in needs:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dirtyaces_tui.engine.errors import Refusal
-from dirtyaces_tui.engine.explaining import describe
-from dirtyaces_tui.engine.handbook import glossary, handbook, paragraph
-from dirtyaces_tui.engine.phrases import humanised, words
-from dirtyaces_tui.language.diagnostics import RulesError, suggest
-from dirtyaces_tui.language.library import Listing, sources_of
-from dirtyaces_tui.table import house_rules, playing
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.phrases import paragraph, words
+from dirtyaces_tui.engine.view.fault_report import describe
+from dirtyaces_tui.engine.view.handbook import glossary, handbook
+from dirtyaces_tui.english import humanised, suggest
+from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.language.library import Listing
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
     Turn,
@@ -17,9 +17,9 @@ from dirtyaces_tui.table.commands.registry import (
     split_options,
     switched,
 )
-from dirtyaces_tui.table.shelf import RuleSet
-from dirtyaces_tui.table.table import Table
-from dirtyaces_tui.table.trials import remark_on_examples
+from dirtyaces_tui.table.live import house_rules, moves
+from dirtyaces_tui.table.live.house_rules import file_named, files_of, remark_on_examples
+from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.views import Reply
 
 
@@ -38,8 +38,8 @@ async def rules(turn: Turn, rest: str) -> Reply:
 @command("/why", "See which rules made the last move come out as it did.", "Rules", "member")
 async def why(turn: Turn, rest: str) -> Reply:
     table, reader = turn.table, turn.seat.id if turn.seat else None
-    step, hindsight = await playing.last_step(table)
-    ran = await playing.looked_into(
+    step, hindsight = await moves.last_step(table)
+    ran = await moves.looked_into(
         table, step, ("why", reader), lambda: hindsight.rules_behind(reader)
     )
     page = [paragraph("title", f"Behind {step.summary}")]
@@ -157,7 +157,7 @@ async def forget(turn: Turn, rest: str) -> None:
 
 async def upload(turn: Turn, data: bytes) -> Reply:
     table = turn.table
-    playing.check_open(table)
+    moves.check_open(table)
     listing = await table.shelf.off_loop(lambda: house_rules.checked_file(table, data))
     wanted = house_rules.with_file(table.rules, listing)
     await table.shelf.program(wanted)
@@ -179,26 +179,6 @@ async def upload(turn: Turn, data: bytes) -> Reply:
         )
     await house_rules.switch(turn.change, wanted, {}, turn.name)
     return Reply.saying(f"{listing.title} is live, in version {wanted.version}.{remark}")
-
-
-def files_of(table: Table) -> dict[str, str]:
-    """What is in force comes first, so that everyone can read just what they play by."""
-    live = {each.name: each for each in table.rules.variants}
-    variants = house_rules.available(table) | live
-    files = {name: each.sources[0].text for name, each in variants.items()}
-    return files | {each.name: each.text for each in sources_of([table.rules.game])}
-
-
-def file_named(table: Table, name: str) -> str:
-    files, game = files_of(table), table.rules.game
-    if name == game.name:
-        return "\n".join(each.text for each in game.sources)
-    short = name.removesuffix(".rules")
-    ending = [each for each in files if each.endswith(f"/{short}.rules")]
-    for key in (name, short, *ending):
-        if key in files:
-            return files[key]
-    raise Refusal("rules", f"There is no such rule file here. {suggest(short, files)}")
 
 
 async def _variants_named(turn: Turn, names: list[str]) -> tuple[Listing, ...]:

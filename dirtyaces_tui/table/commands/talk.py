@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from dirtyaces_tui.engine.errors import Refusal
-from dirtyaces_tui.engine.phrases import Phrase, words
-from dirtyaces_tui.table import seating
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.phrases import Phrase, words
 from dirtyaces_tui.table.commands.registry import RUNNING, Turn, command, first_and_rest, misused
+from dirtyaces_tui.table.live import seating
+from dirtyaces_tui.table.live.history import entries_within
+from dirtyaces_tui.table.live.moves import check_open
 from dirtyaces_tui.table.log import SPOKEN
-from dirtyaces_tui.table.playing import check_open
-from dirtyaces_tui.table.story import entries_within
-from dirtyaces_tui.table.text import checked_name, checked_title
+from dirtyaces_tui.table.sanitize import checked_name, checked_title
 
 _RETRACTABLE_LINES = 1_000
 

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from attrs import define
 
-from dirtyaces_tui.engine.views import PanelView, Widget
+from dirtyaces_tui.engine.public.views import PanelView, Widget
 from dirtyaces_tui.table.views import TableView
-from dirtyaces_tui.ui.drawing.ink import (
+from dirtyaces_tui.ui.drawing.cache import shared
+from dirtyaces_tui.ui.drawing.panel_lines import DOT, Fit, boxed, inline, meter
+from dirtyaces_tui.ui.rows import (
     Row,
     apart,
     beside,
@@ -25,8 +27,6 @@ from dirtyaces_tui.ui.drawing.ink import (
     width_of,
     wrapped,
 )
-from dirtyaces_tui.ui.drawing.widgets import DOT, Fit, boxed, inline, meter
-from dirtyaces_tui.ui.sharing import shared
 
 _NARROWEST = 20
 _WIDEST = 40

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from dirtyaces_tui.engine.faces import FACES, SUIT_SYMBOLS
-from dirtyaces_tui.engine.views import CardView
-from dirtyaces_tui.ui.drawing.ink import Ink, Row, beside, centred, flowed, say, styled
-from dirtyaces_tui.ui.sharing import shared
+from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS
+from dirtyaces_tui.engine.public.views import CardView
+from dirtyaces_tui.ui.drawing.cache import shared
+from dirtyaces_tui.ui.rows import Ink, Row, beside, centred, flowed, say, styled
 
 _BACKS_SHOWN = 5
 

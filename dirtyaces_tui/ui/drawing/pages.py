@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
-from dirtyaces_tui.engine.handbook import Paragraph
-from dirtyaces_tui.engine.phrases import plain
-from dirtyaces_tui.ui.drawing.ink import Row, fitted, gap, phrase, say, width_of, wrapped
+from dirtyaces_tui.engine.public.phrases import Paragraph, plain
 from dirtyaces_tui.ui.drawing.story import ruled
+from dirtyaces_tui.ui.rows import Row, fitted, gap, phrase, say, width_of, wrapped
 
 _WIDEST = 110
 _TERM_WIDTH = 24

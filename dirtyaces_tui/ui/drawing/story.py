@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dirtyaces_tui.engine.phrases import plain
+from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.table.log import Line
-from dirtyaces_tui.ui.drawing.ink import Row, cropped, gap, phrase, say, width_of, wrapped
-from dirtyaces_tui.ui.sharing import shared
+from dirtyaces_tui.ui.drawing.cache import shared
+from dirtyaces_tui.ui.rows import Row, cropped, gap, phrase, say, width_of, wrapped
 
 MARGIN = 9
 _VOICES = 6

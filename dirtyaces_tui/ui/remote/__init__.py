@@ -1,1 +1,1 @@
-"""Many Textual apps in one process, each on a terminal at the far end of a stream of bytes."""
+"""Only what makes Textual run many apps in one process."""

@@ -1,10 +1,12 @@
 """A Textual app that is safe to hand to a stranger, and cheap to run beside many others."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 from rich.color_triplet import ColorTriplet
 from rich.console import RenderableType
@@ -14,19 +16,19 @@ from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.dom import DOMNode
 from textual.driver import Driver
+from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.theme import Theme
 from textual.widget import Widget
 from textual.worker import WorkerFailed
 
-from dirtyaces_tui.table.crashes import describe_crash, log_crash
+from dirtyaces_tui.crashes import describe_crash, log_crash
 from dirtyaces_tui.ui.remote import workarounds
-from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of
 from dirtyaces_tui.ui.remote.driver import CaughtUp, RemoteDriver
-from dirtyaces_tui.ui.remote.painted import Painted
-from dirtyaces_tui.ui.remote.painter import Painter, Stroke, stretch_of
-from dirtyaces_tui.ui.remote.terminal import Terminal
+from dirtyaces_tui.ui.terminal.colour import ColourDepth, Palette, colour_depth_of
+from dirtyaces_tui.ui.terminal.device import Terminal
+from dirtyaces_tui.ui.terminal.painter import Painter, Stroke, stretch_of
 
 logger = logging.getLogger(__name__)
 
@@ -236,3 +238,32 @@ def _strips(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, Stri
         for end, (x, chop) in zip(update.chop_ends[y], update.chops[y].items(), strict=False):
             if chop is not None and x < right and end > left:
                 yield x, y, chop
+
+
+class Painted(Widget):
+    """It can paint itself, which costs far less than the compositor and its timer.
+
+    No other widget may overlap it. It is drawn in the usual way while a notification might.
+    """
+
+    def strokes(self, place: Region, *, whole: bool) -> Iterable[Stroke]:
+        """All of it, or only what has changed since it was last asked."""
+        raise NotImplementedError
+
+    def paint_soon(self) -> None:
+        cast("RemoteApp", self.app).paint_soon(self)
+
+
+class PaintedScreen(Screen[None]):
+    """For one that is covered by `Painted` widgets, and so has no need of the compositor."""
+
+    def _compositor_refresh(self) -> None:
+        app = cast("RemoteApp", self.app)
+        if self is not app.screen or not app.is_uncovered:
+            super()._compositor_refresh()
+            return
+        self._dirty_widgets.clear()
+        self._compositor._dirty_regions.clear()
+        for widget in self._compositor.visible_widgets:
+            if isinstance(widget, Painted):
+                app.paint_soon(widget, whole=True)

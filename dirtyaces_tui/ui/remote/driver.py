@@ -10,10 +10,10 @@ from textual.driver import Driver
 from textual.message import Message
 from textual.message_pump import MessagePump
 
+from dirtyaces_tui.rates import Meter
 from dirtyaces_tui.ui.remote.keyboard import Keyboard, PasteTooLong
-from dirtyaces_tui.ui.remote.meter import Meter
-from dirtyaces_tui.ui.remote.terminal import Terminal
 from dirtyaces_tui.ui.remote.workarounds import is_idle
+from dirtyaces_tui.ui.terminal.device import Terminal
 
 # Each resize lays out and repaints everything, and dragging a window's corner makes hundreds.
 RESIZE_INTERVAL = 0.2

@@ -9,7 +9,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from dirtyaces_tui.table import schema
+from dirtyaces_tui.table.store import schema
 from tests.support.tables import Room, best_move, do, log, look, upload
 
 HERE = Path(__file__).parent

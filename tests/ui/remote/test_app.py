@@ -9,8 +9,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from dirtyaces_tui.ui.remote import keyboard
-from dirtyaces_tui.ui.remote.colour import ColourDepth
-from dirtyaces_tui.ui.remote.terminal import TerminalLimits
+from dirtyaces_tui.ui.terminal.colour import ColourDepth
+from dirtyaces_tui.ui.terminal.device import TerminalLimits
 from tests.support.demo_app import DemoApp, Window, running, until
 from tests.support.emulator import KEYS
 from tests.support.ssh import ProgramTerminal

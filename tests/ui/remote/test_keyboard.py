@@ -3,8 +3,8 @@ import random
 import pytest
 from textual import events
 
+from dirtyaces_tui.rates import BURST_SECONDS, Meter
 from dirtyaces_tui.ui.remote.keyboard import Keyboard, PasteTooLong
-from dirtyaces_tui.ui.remote.meter import BURST_SECONDS, Meter
 
 START, END = "\x1b[200~", "\x1b[201~"
 

@@ -8,9 +8,9 @@ from rich.style import Style
 from textual.geometry import Offset, Size
 from textual.strip import Strip
 
-from dirtyaces_tui.ui.remote import runs
-from dirtyaces_tui.ui.remote.colour import ColourDepth, Palette, colour_depth_of, pen_for
-from dirtyaces_tui.ui.remote.painter import Painter, stretch_of
+from dirtyaces_tui.ui.terminal.cells import _NARROW
+from dirtyaces_tui.ui.terminal.colour import ColourDepth, Palette, colour_depth_of, pen_for
+from dirtyaces_tui.ui.terminal.painter import Painter, stretch_of
 from tests.support.emulator import Emulator
 
 SIZE = Size(20, 3)
@@ -76,7 +76,7 @@ def test_a_row_may_be_painted_in_other_parts_each_time():
 
 
 def test_what_is_taken_to_be_narrow_is():
-    narrow = [each for each in map(chr, range(0x3000)) if runs._NARROW.fullmatch(each)]
+    narrow = [each for each in map(chr, range(0x3000)) if _NARROW.fullmatch(each)]
     assert {cell_len(each) for each in narrow} == {1}
 
 

@@ -1,0 +1,131 @@
+"""What a game is played with: seats, cards, piles, and the things that rules create.
+
+A value that is a list or a dict is never changed in place, only replaced. That is what lets a move
+be rolled back by remembering a few old references.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from dirtyaces_tui.engine.public.faces import Face
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.rulebook import Field, Kind
+
+# A set of readers is a number with one bit for the spectators and one for each seat.
+EVERYONE = -1
+NOBODY = 0
+SPECTATORS = 1
+
+
+class Hidden(Exception):
+    """A seat's formula reached for something that the seat may not see."""
+
+
+class Thing:
+    __slots__ = ("fields", "id", "kind", "removed")
+
+    def __init__(self, id: int, kind: Kind) -> None:
+        self.id = id
+        self.kind = kind
+        self.fields: dict[str, Any] = {}
+        self.removed = False
+
+
+class Seat(Thing):
+    __slots__ = ("bit", "name")
+
+    def __init__(self, id: int, kind: Kind, name: str) -> None:
+        super().__init__(id, kind)
+        self.name = name
+        self.bit = SPECTATORS << (id + 1)
+
+    @property
+    def role(self) -> str:
+        return self.kind.name
+
+
+class Card(Thing):
+    __slots__ = ("deck", "face", "pile", "rank", "sort_key", "suit", "value")
+    pile: Pile
+
+    def __init__(self, id: int, kind: Kind, deck: str, face: Face) -> None:
+        super().__init__(id, kind)
+        self.deck = deck
+        self.face = face
+        self.rank, self.suit, self.value = face.rank, face.suit, face.value
+        self.sort_key = face.sort_key + 1 + id
+
+
+class Pile:
+    __slots__ = ("cards", "field", "key", "owner", "readers")
+
+    def __init__(self, owner: Thing, field: Field, key: Any, readers: int | None) -> None:
+        self.owner = owner
+        self.field = field
+        self.key = key
+        # None when it depends on the state of play.
+        self.readers = readers
+        self.cards: list[Card] = []
+
+
+class Back:
+    """A card as a seat sees it face down. It has no identity: it can only be counted."""
+
+    __slots__ = ("_sees",)
+
+    def __init__(self, sees: Callable[[Card], bool]) -> None:
+        self._sees = sees
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise Hidden
+
+    def __hash__(self) -> NoReturn:
+        raise Hidden
+
+    def __eq__(self, other: object) -> bool:
+        if other is None or (type(other) is Card and self._sees(other)):
+            return False
+        raise Hidden
+
+
+class Everyone(list[Seat]):
+    """Every seat, and in `seen by` and `tell` the spectators too."""
+
+
+def readers_among(seats: list[Seat]) -> int:
+    if type(seats) is Everyone:
+        return EVERYONE
+    readers = NOBODY
+    for seat in seats:
+        if seat is not None:
+            readers |= seat.bit
+    return readers
+
+
+def cards_in(value: Any) -> list[Card]:
+    if type(value) is Card:
+        return [value]
+    if isinstance(value, (list, dict)):
+        items = value.values() if isinstance(value, dict) else value
+        return [card for item in items for card in cards_in(item)]
+    return []
+
+
+def size_of(value: Any) -> int:
+    """In steps. Stops counting at the limit, since lists can share their items and so be vast."""
+    size, waiting = 0, [value]
+    while waiting and size <= limits.STEPS:
+        value = waiting.pop()
+        size += 1
+        if isinstance(value, str):
+            size += len(value) // limits.LETTERS_A_STEP
+        elif isinstance(value, (list, dict)):
+            waiting += value.values() if isinstance(value, dict) else value
+    return size
+
+
+def piles_of(thing: Thing) -> list[Pile]:
+    held = [thing.fields[name] for name, field in thing.kind.fields.items() if field.is_pile]
+    return [pile for each in held for pile in (each.values() if type(each) is dict else [each])]

@@ -1,0 +1,65 @@
+"""Everything that is true of one game at one moment. It is plain data: see saving.py."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from attrs import define, field
+
+from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat, Thing, piles_of
+from dirtyaces_tui.language.rulebook import Routine
+
+# A routine's variables by key. Under "?" and a key is who may know that variable, if not everyone.
+Frame = dict[str, Any]
+
+
+class Queued(NamedTuple):
+    step: Routine
+    frame: Frame
+
+
+class Question(NamedTuple):
+    routine: Routine
+    seat: Seat
+    frame: Frame
+
+
+@define(eq=False)
+class State:
+    seed: str = field(repr=False)
+    table: Thing
+    settings: dict[str, Any] = field(factory=dict)
+    shuffles: int = 0
+    seats: list[Seat] = field(factory=list)
+    cards: list[Card] = field(factory=list)
+    decks: dict[str, list[Card]] = field(factory=dict)
+    # The seats of each role, and the things of each kind.
+    lists: dict[str, list[Any]] = field(factory=dict)
+    things_made: int = 0
+    # The next to run is last.
+    queue: list[Queued] = field(factory=list)
+    questions: list[Question] = field(factory=list)
+    started: bool = False
+    finished: bool = False
+    winners: list[Any] = field(factory=list)
+
+    @property
+    def phase(self) -> str:
+        return str(self.table.fields["phase"])
+
+    def all_of(self, kind: str) -> list[Any]:
+        if kind == "table":
+            return [self.table]
+        return self.cards if kind == "card" else self.lists[kind]
+
+    def things(self) -> list[Thing]:
+        return [each for group in self.lists.values() for each in group if type(each) is Thing]
+
+    def owners(self) -> list[Thing]:
+        """All that has fields."""
+        cards = self.cards if self.cards and self.cards[0].kind.fields else ()
+        return [self.table, *self.seats, *self.things(), *cards]
+
+    def piles(self) -> list[Pile]:
+        owners = (self.table, *self.seats, *self.things())
+        return [pile for owner in owners for pile in piles_of(owner)]

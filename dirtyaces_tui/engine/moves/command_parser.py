@@ -1,0 +1,191 @@
+"""Typed commands to moves, and back. Menus, line mode, JSON mode and examples all come here."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.moves import domains
+from dirtyaces_tui.engine.moves.available import SKIP, opening_if_any, opening_named, skippable
+from dirtyaces_tui.engine.moves.forms import UNSET, Form, Move, Objection, Pick, default_of, follow
+from dirtyaces_tui.engine.moves.options import Unfit
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.phrases import Span
+from dirtyaces_tui.engine.public.tokens import Token, is_quoted, split_command, tokens_of
+from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.english import cited, humanised, nearest
+from dirtyaces_tui.language.rulebook import ABSENT
+
+_NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_]*)=(.*)", re.DOTALL)
+
+
+def usage(form: Form) -> str:
+    required = [pick.name.upper() for pick in form.picks if not pick.has_default]
+    optional = [f"[{pick.name}=...]" for pick in form.picks if pick.has_default]
+    return " ".join([f"/{form.routine.name}", *required, *optional])
+
+
+def read_command(run: Run, seat: Seat, line: str) -> Move:
+    """`run` reads as that seat. Raises Refusal, or Fault."""
+    name, rest = split_command(line)
+    program, state = run.program, run.state
+    asked = any(question.seat is seat for question in state.questions)
+    if name == SKIP and (SKIP not in program.commands or (asked and not _has_own_skip(run, seat))):
+        return Move(skippable(program, state, seat, rest.strip()), None)
+    opening = opening_named(program, state, seat, name)
+    arguments = _Arguments(opening.form, rest)
+    frame = opening.frame(run)
+    warnings: list[Objection] = []
+    run.advice = None if arguments.confirmed else warnings
+    try:
+        for form_line in opening.form.lines:
+            domain = follow(run, form_line, frame)
+            if isinstance(form_line, Pick):
+                frame[form_line.key] = arguments.answer(run, form_line, domain, frame)
+        arguments.check_all_used()
+        if warnings:
+            why = [span for each in warnings for span in (*each.why(run), Span("", " "))]
+            raise Refusal(warnings[0].name, tuple(why[:-1]), confirmable=True)
+    except Objection as objection:
+        raise Refusal(objection.name, objection.why(run)) from None
+    except Fault as fault:
+        fault.passes(opening.form.routine, frame)
+        raise
+    return Move(opening, {pick.key: frame[pick.key] for pick in opening.form.picks})
+
+
+def write_command(run: Run, move: Move) -> str:
+    """The command that makes this move, confirmed if it has to be."""
+    opening, choices = move
+    if choices is None:
+        return f"/{SKIP} {opening.name}"
+    frame = opening.frame(run)
+    warnings: list[Objection] = []
+    run.advice = warnings
+    required, named = [], []
+    for line in opening.form.lines:
+        domain = follow(run, line, frame)
+        if isinstance(line, Pick):
+            default = default_of(run, line, frame, domain)
+            value = frame[line.key] = choices[line.key]
+            if not line.has_default:
+                required.append(domain.write(value))
+            elif default is UNSET or value != default:
+                named.append(f"{line.name}={domain.write(value)}")
+    return " ".join([f"/{opening.name}", *required, *named, *("!" if warnings else "")])
+
+
+def _has_own_skip(run: Run, seat: Seat) -> bool:
+    return opening_if_any(run.program, run.state, seat, SKIP) is not None
+
+
+def _is_text(pick: Pick) -> bool:
+    return pick.choice.shape == "text" and not pick.choice.is_list and pick.choice.per is ABSENT
+
+
+class _Arguments:
+    """Required choices take the words in order. Words left over are offered to the others."""
+
+    def __init__(self, form: Form, line: str) -> None:
+        self._form = form
+        tokens = tokens_of(line)
+        ends_in_text = any(map(_is_text, form.picks)) and len(tokens) > 1
+        self.confirmed = bool(tokens) and tokens[-1].text == "!"
+        if self.confirmed and ends_in_text and not form.warns and not is_quoted(tokens[-2].text):
+            self.confirmed = False
+        self._named: dict[str, str] = {}
+        self._spare: list[Token] = []
+        names = [pick.name for pick in form.picks]
+        for token in tokens[: len(tokens) - self.confirmed]:
+            found = _NAMED.fullmatch(token.text)
+            if found and found[1].lower() in names:
+                if found[1].lower() in self._named:
+                    raise Refusal("command", f"{cited(found[1])} is given twice.")
+                self._named[found[1].lower()] = found[2] or '""'
+                line = line[: token.start] + "\0" * len(token.text) + line[token.end :]
+            else:
+                self._spare.append(token)
+        self._line = line
+        required = [p for p in form.picks if not p.has_default and p.name not in self._named]
+        self._placed = dict(zip(required, self._spare, strict=False))
+        self._last = required[-1] if required else None
+        del self._spare[: len(required)]
+        self._complaint: Refusal | None = None
+        self._forced: set[str] = set()
+        self._tail: list[Token] = []
+        if self._last in self._placed and self._last is not None:
+            all_required = all(
+                not pick.has_default or pick.name in self._named for pick in form.picks
+            )
+            is_open_text = _is_text(self._last) and not is_quoted(self._placed[self._last].text)
+            if is_open_text or all_required:
+                self._tail, self._spare = self._spare, []
+
+    def answer(self, run: Run, pick: Pick, domain: domains.Domain, frame: dict[str, Any]) -> Any:
+        only = domain.only_answers()
+        if only == []:
+            raise pick.nothing_to_choose()
+        if only:
+            self._forced.add(pick.name)
+        try:
+            if pick.name in self._named:
+                return domain.read(self._named[pick.name])
+            if pick in self._placed:
+                tail = self._tail if pick is self._last else []
+                return self._read(domain, [self._placed[pick], *tail])
+        except Unfit as unfit:
+            raise Refusal(pick.name, f"{humanised(pick.name).capitalize()}: {unfit}") from None
+        if self._spare and (value := self._offer_spare(pick, domain)) is not UNSET:
+            return value
+        if (default := default_of(run, pick, frame, domain)) is not UNSET:
+            return default
+        if only:
+            return only[0]
+        why = f"Which {humanised(pick.name)}? Choose {domain.wanted()}, as in {usage(self._form)}"
+        raise Refusal(pick.name, why)
+
+    def check_all_used(self) -> None:
+        if self._spare:
+            raise self._complaint or self._too_many(self._spare[0])
+
+    def _read(self, domain: domains.Domain, tokens: list[Token]) -> Any:
+        if len(tokens) == 1:
+            return domain.read(tokens[0].text)
+        whole = re.sub(" *\0+ *", " ", self._line[tokens[0].start : tokens[-1].end])
+        if isinstance(domain, domains.Several | domains.PerKey):
+            try:
+                return domain.read(",".join(token.text for token in tokens))
+            except Unfit:
+                if any("," in token.text for token in tokens) or domain.only_answers():
+                    return domain.read(whole)
+                raise
+        try:
+            return domain.read(whole)
+        except Unfit:
+            domain.read(tokens[0].text)
+            raise self._too_many(tokens[1]) from None
+
+    def _offer_spare(self, pick: Pick, domain: domains.Domain) -> Any:
+        first = self._spare[0]
+        takes_rest = _is_text(pick) and not is_quoted(first.text)
+        tokens = self._spare if takes_rest else [first]
+        if _NAMED.fullmatch(first.text) and not (takes_rest and len(self._form.picks) == 1):
+            self._complaint = self._too_many(first)
+            return UNSET
+        try:
+            value = self._read(domain, tokens)
+        except Unfit as unfit:
+            why = f"{humanised(pick.name).capitalize()}: {unfit}"
+            # A choice with one answer is the least likely to have been meant.
+            if self._complaint is None or self._complaint.reason in self._forced:
+                self._complaint = Refusal(pick.name, why)
+            return UNSET
+        self._spare, self._complaint = self._spare[len(tokens) :], None
+        return value
+
+    def _too_many(self, token: Token) -> Refusal:
+        named = _NAMED.fullmatch(token.text)
+        match = named and nearest(named[1].lower(), (pick.name for pick in self._form.picks))
+        advice = f"Did you mean {match}=?" if match else f"Write {usage(self._form)}"
+        return Refusal("command", f"I do not know what {cited(token.text)} is for. {advice}")

@@ -1,0 +1,262 @@
+"""An action's or a question's form, compiled: the lines that decide whether a move is legal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+from dirtyaces_tui.engine.model.pieces import Hidden, Seat, size_of
+from dirtyaces_tui.engine.model.state import Frame, Question
+from dirtyaces_tui.engine.moves import domains
+from dirtyaces_tui.engine.moves.options import Options, Unfit, sorter
+from dirtyaces_tui.engine.public.errors import Fault, Refusal, past_limit
+from dirtyaces_tui.engine.public.phrases import Phrase, words
+from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, weight_of
+from dirtyaces_tui.engine.runtime.fields import blank
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.secret_trace import veiled_frame
+from dirtyaces_tui.engine.runtime.view_cache import ANY_CHANGE
+from dirtyaces_tui.english import humanised, titled
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.rulebook import ABSENT, Choice, Node, Routine
+from dirtyaces_tui.language.source import Place
+
+# A default of `none` is a value, so its absence needs another.
+UNSET: Any = object()
+_CHEAP = {"variable", "constant", "table", "field", "same", "negate", "exists", "and", "or"}
+
+
+class Objection(Exception):
+    """A `require` or a `warn` that failed. Its message is worded only if someone will read it."""
+
+    def __init__(self, name: str, message: Evaluate, frame: Frame) -> None:
+        self.name, self._message, self._frame = name, message, frame
+
+    def why(self, run: Run) -> Phrase:
+        return words(self._message(run, self._frame))
+
+
+class Line:
+    """A `let` or a check. `depends` has a bit for each earlier choice that it reads."""
+
+    def __init__(self, node: Node, depends: int, evaluate: Evaluate) -> None:
+        self.place = node.place
+        self.weight = weight_of(node)
+        self.depends = depends
+        self.evaluate = evaluate
+
+
+class Pick(Line):
+    """A choice: `evaluate` gives its domain."""
+
+    def __init__(self, compiler: Compiler, node: Node, depends: int, bit: int) -> None:
+        self.choice: Choice = node.value
+        super().__init__(node, depends, domain_maker(compiler, self.choice))
+        self.name, self.key, self.bit = self.choice.variable.name, self.choice.variable.key, bit
+        self.has_default = self.choice.default is not ABSENT
+        self._default = compiler.read(self.choice.default)
+
+    def default(self, run: Run, frame: Frame, domain: domains.Domain) -> Any:
+        """UNSET if there is none, or if it is not an answer just now."""
+        try:
+            return domain.accept(self._default(run, frame)) if self.has_default else UNSET
+        except Unfit:
+            return UNSET
+
+    def nothing_to_choose(self) -> Refusal:
+        return Refusal(self.name, f"There is no {humanised(self.name)} to choose just now.")
+
+
+class Form:
+    def __init__(self, compiler: Compiler, routine: Routine) -> None:
+        form = routine.form
+        assert form is not None
+        self.routine = routine
+        self.me = form.me.key
+        self.lines: list[Line] = []
+        self.picks: list[Pick] = []
+        reads: dict[str, int] = {}
+        for node in form.lines:
+            depends = _union(reads, node)
+            if node.operation == "choose":
+                pick = Pick(compiler, node, depends, 1 << len(self.picks))
+                reads[pick.key] = pick.bit | depends
+                self.picks.append(pick)
+                self.lines.append(pick)
+            else:
+                if node.operation == "let":
+                    reads[node.value] = depends
+                self.lines.append(Line(node, depends, compiler.read(node)))
+        operations = {each.operation for node in form.lines for each in node.walk()}
+        self.warns = "warn" in operations
+        self.hints = [compiler.read(node) for node in form.hints.children]
+        self.prompt = compiler.read(routine.prompt)
+        self.preferences = Line(form.preferences, 0, compiler.read(form.preferences))
+        self.has_preferences = bool(form.preferences.children)
+        self.required = sum(pick.bit for pick in self.picks if not pick.has_default)
+        # Its first check, if that is a cheap one. Most seats at most moments get no further.
+        self.gate: Evaluate | None = None
+        if form.lines and form.lines[0].operation == "require":
+            condition = form.lines[0].children[0]
+            if all(node.operation in _CHEAP for node in condition.walk()):
+                self.gate = compiler.read(condition) if weight_of(condition) < 3 else None
+        # The choices that can change a move's score, directly or by what they rule out.
+        self.scored = _union(reads, form.preferences)
+        lines = zip(self.lines, form.lines, strict=True)
+        ties = {line.depends for line, node in lines if node.operation not in ("let", "warn")}
+        # The choices that can make a later line fail.
+        self.checked = reduce(or_, ties, 0)
+        for _ in self.picks:
+            for tied in ties:
+                if tied & self.scored:
+                    self.scored |= tied
+
+
+class AvailableAction(NamedTuple):
+    """Something that a seat may try just now."""
+
+    form: Form
+    seat: Seat
+    question: Question | None = None
+
+    @property
+    def name(self) -> str:
+        return self.form.routine.name
+
+    @property
+    def awaited(self) -> bool:
+        return self.question is not None or self.form.routine.awaited
+
+    def is_plainly_shut(self, run: Run) -> bool:
+        """Quicker than a search, which has the last word on whatever this cannot tell."""
+        if self.form.gate is None or self.question:
+            return False
+        reader, run.reader = run.reader, self.seat.bit
+        try:
+            return not self.form.gate(run, {self.form.me: self.seat})
+        except (Hidden, Fault):
+            return False
+        finally:
+            run.reader = reader
+
+    def frame(self, run: Run) -> Frame:
+        if self.question is None:
+            return {self.form.me: self.seat}
+        # What it was asked about was read before this run began.
+        run.sources |= ANY_CHANGE
+        frame = veiled_frame(run, self.form.routine.parameters, self.question.frame)
+        frame[self.form.me] = self.seat
+        return frame
+
+
+class Move(NamedTuple):
+    """An opening with its choices made, by key. No choices at all skips a question."""
+
+    opening: AvailableAction
+    choices: dict[str, Any] | None
+
+
+def reads_secret(place: Place) -> Fault:
+    return Fault(
+        place,
+        "This line of a form reads something that the seat filling it in cannot see.",
+        "Test it in an effect with `if`, or look on purpose with `peek(...)`.",
+    )
+
+
+def follow(run: Run, line: Line, frame: Frame) -> Any:
+    run.spend(line.weight, line.place)
+    try:
+        return line.evaluate(run, frame)
+    except Hidden:
+        raise reads_secret(line.place) from None
+
+
+def default_of(run: Run, pick: Pick, frame: Frame, domain: domains.Domain) -> Any:
+    try:
+        return pick.default(run, frame, domain)
+    except Hidden:
+        raise reads_secret(pick.choice.default.place) from None
+
+
+def _union(reads: dict[str, int], node: Node) -> int:
+    bits = 0
+    for key in node.variables():
+        bits |= reads.get(key, 0)
+    return bits
+
+
+@compiles("require")
+def _require(compiler: Compiler, node: Node) -> Evaluate:
+    (condition, message), name = compiler.children(node), node.value
+
+    def require(run: Run, frame: Frame) -> None:
+        if not condition(run, frame):
+            raise Objection(name, message, frame.__class__(frame))
+
+    return require
+
+
+@compiles("warn")
+def _warn(compiler: Compiler, node: Node) -> Evaluate:
+    (condition, message), name = compiler.children(node), node.value
+
+    def warn(run: Run, frame: Frame) -> None:
+        if run.advice is not None and not condition(run, frame):
+            run.advice.append(Objection(name, message, frame.__class__(frame)))
+
+    return warn
+
+
+@compiles("hint", "prefer")
+def _advise(compiler: Compiler, node: Node) -> Evaluate:
+    (value,) = compiler.children(node)
+
+    def advise(run: Run, frame: Frame) -> None:
+        found = value(run, frame)
+        if run.advice is not None:
+            run.advice.append(found)
+
+    return advise
+
+
+def domain_maker(compiler: Compiler, choice: Choice) -> Callable[[Run, Frame], domains.Domain]:
+    options, low, high, per = map(
+        compiler.read, (choice.options, choice.low, choice.high, choice.per)
+    )
+    item, shape, is_bounded = choice.item, choice.shape, choice.low is not ABSENT
+    in_order = sorter(item)
+
+    def single(run: Run, frame: Frame) -> domains.Domain:
+        if shape == "text":
+            may_be_empty = choice.default is not ABSENT or choice.per is not ABSENT
+            return domains.Text(titled(choice.variable.name), may_be_empty)
+        if shape == "number":
+            return (
+                domains.Number(low(run, frame), high(run, frame))
+                if is_bounded
+                else domains.Number()
+            )
+        values = [True, False] if shape == "flag" else options(run, frame)
+        run.spend(size_of(values) if item.kind == "text" else len(values), choice.place)
+        values = in_order(values)
+        if len(values) > limits.OPTIONS:
+            raise past_limit(choice.place, "options in a choice", limits.OPTIONS)
+        offered = Options(run, values, item)
+        if shape != "several":
+            return domains.One(offered, item.optional)
+        ends = (low(run, frame), high(run, frame)) if is_bounded else (0, limits.LIST_LENGTH)
+        return domains.Several(offered, *ends)
+
+    def whole(run: Run, frame: Frame) -> domains.Domain:
+        domain = domains.ListOf(single(run, frame)) if choice.is_list else single(run, frame)
+        if choice.per is ABSENT:
+            return domain
+        type = choice.variable.type
+        keys = Options(run, per(run, frame), type.key)
+        run.spend(len(keys.values), choice.place)
+        return domains.PerKey(keys, domain, blank(run.state, type.item))
+
+    return whole if choice.is_list or choice.per is not ABSENT else single

@@ -1,0 +1,239 @@
+"""Finds legal moves, as the seat that would make them and within a bounded effort."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import Any
+
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.moves.available import opening_if_any
+from dirtyaces_tui.engine.moves.domains import LISTABLE, Domain, One
+from dirtyaces_tui.engine.moves.forms import (
+    UNSET,
+    AvailableAction,
+    Move,
+    Objection,
+    Pick,
+    default_of,
+    follow,
+)
+from dirtyaces_tui.engine.moves.options import Unfit
+from dirtyaces_tui.engine.public.errors import Fault, Refusal, too_deep
+from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles
+from dirtyaces_tui.engine.runtime.run import NO_CARDS, Evaluate, Run
+from dirtyaces_tui.engine.runtime.view_cache import QUESTIONS
+from dirtyaces_tui.language.rulebook import Node
+
+_MOST_TRIES = 3_000
+_MOST_MOVES = 200
+_STEPS_TO_BEGIN = 30
+_FOUND = -1
+
+
+class Found:
+    __slots__ = ("departures", "move", "score")
+
+    def __init__(self, move: Move, score: int, departures: int) -> None:
+        self.move = move
+        self.score = score
+        # How many defaults it turns down.
+        self.departures = departures
+
+
+class Search:
+    """Depth first, defaults first. A failed check sends it straight back to a choice it reads."""
+
+    __slots__ = (
+        *("_fixed", "_form", "_least_fuel", "_obstacle", "_opening", "_random", "_run"),
+        *("_scoring", "_shuffles", "_tries", "_varied", "found", "gave_up"),
+    )
+
+    def __init__(self, run: Run, opening: AvailableAction, random: Random | None = None) -> None:
+        self.found: list[Found] = []
+        self._run, self._opening, self._form = run, opening, opening.form
+        self._random = random
+        self._shuffles = random is not None
+        self._fixed: dict[str, Any] = {}
+        self.gave_up = self._scoring = False
+        self._varied = 0
+        self._tries = _MOST_TRIES
+        self._obstacle: Objection | Pick | None = None
+        self._least_fuel = run.fuel // 2
+
+    def any(self, fixed: dict[str, Any] | None = None) -> bool:
+        self._fixed = fixed or {}
+        return self._start(1)
+
+    def scored(self, fixed: dict[str, Any] | None = None, vary_all: bool = False) -> list[Found]:
+        """Best first. Choices that cannot change the score are made only once, unless asked."""
+        self._fixed, self._scoring = fixed or {}, self._form.has_preferences
+        self._varied = self._form.scored | (self._form.required if vary_all else 0)
+        self._start(_MOST_MOVES)
+        if len(self.found) > 1:
+            self.found.sort(key=lambda found: (-found.score, found.departures))
+        return self.found
+
+    def refusal(self) -> Refusal:
+        """Why nothing was found."""
+        obstacle, run = self._obstacle, self._run
+        if isinstance(obstacle, Pick):
+            return obstacle.nothing_to_choose()
+        if obstacle is None:
+            return Refusal("command", "No way to do this was found.")
+        reader, run.reader = run.reader, self._opening.seat.bit
+        try:
+            return Refusal(obstacle.name, obstacle.why(run))
+        finally:
+            run.reader = reader
+
+    def _start(self, quota: int) -> bool:
+        run = self._run
+        outer = run.reader, run.traced, run.peeked, run.advice, run.seen, run.alike
+        run.reader, run.traced, run.peeked = self._opening.seat.bit, None, NO_CARDS
+        run.advice, run.seen = None, {}
+        frame: Frame = {}
+        try:
+            frame = self._opening.frame(run)
+            self._from(0, frame, quota, 0)
+            return bool(self.found)
+        except Fault as fault:
+            fault.passes(self._form.routine, frame)
+            raise
+        finally:
+            run.reader, run.traced, run.peeked, run.advice, run.seen, run.alike = outer
+
+    def _from(self, start: int, frame: Frame, quota: int, departures: int) -> int:
+        """_FOUND, or the bits of the choices that the failure depends on."""
+        run, lines = self._run, self._form.lines
+        for index in range(start, len(lines)):
+            line = lines[index]
+            try:
+                domain = follow(run, line, frame)
+            except Objection as objection:
+                # Its traceback holds this search, which would leave both to the cycle collector.
+                self._obstacle = self._obstacle or objection.with_traceback(None)
+                return line.depends
+            if type(line) is Pick:
+                return self._choose(index, line, domain, frame, quota, departures)
+        choices = {}
+        for pick in self._form.picks:
+            choices[pick.key] = frame[pick.key]
+        score = self._score(frame) if self._scoring else 0
+        self.found.append(Found(Move(self._opening, choices), score, departures))
+        return _FOUND
+
+    def _choose(
+        self, index: int, pick: Pick, domain: Domain, frame: Frame, quota: int, departures: int
+    ) -> int:
+        run, varied = self._run, self._varied & pick.bit
+        default = default_of(run, pick, frame, domain) if pick.has_default else UNSET
+        candidates: Iterable[Any]
+        if type(domain) is One and default is UNSET and not self._fixed:
+            # The commonest choice of all, and one with nothing to sift.
+            candidates = self._all_of(domain)
+        else:
+            candidates = self._candidates(pick, domain, default)
+        share = quota
+        if varied:
+            candidates = list(itertools.islice(candidates, LISTABLE))
+            share = max(1, quota // max(1, len(candidates)))
+        blame, before, tried = 0, len(self.found), False
+        for value in candidates:
+            self._tries -= 1
+            if self._tries < 0 or run.fuel < self._least_fuel:
+                self.gave_up = True
+                break
+            tried, frame[pick.key] = True, value
+            departs = default is not UNSET and value is not default
+            result = self._from(index + 1, frame, share, departures + departs)
+            if result != _FOUND:
+                if not result & pick.bit:
+                    return result
+                blame |= result
+            elif not varied or len(self.found) - before >= quota:
+                break
+        if len(self.found) > before:
+            return _FOUND
+        self.gave_up |= tried and not domain.listable
+        self._obstacle = self._obstacle or pick
+        return (blame | pick.depends) & ~pick.bit
+
+    def _candidates(self, pick: Pick, domain: Domain, default: Any) -> Iterable[Any]:
+        if pick.key in self._fixed:
+            try:
+                yield domain.accept(self._fixed[pick.key])
+            except (Unfit, TypeError, AttributeError):
+                return
+            return
+        if default is not UNSET:
+            yield default
+        for other in self._all_of(domain):
+            if isinstance(other, (list, dict)):
+                self._run.fuel -= len(other)
+                if self._run.fuel < self._least_fuel:
+                    self.gave_up = True
+                    return
+            if default is UNSET or other != default:
+                yield other
+
+    def _all_of(self, domain: Domain) -> Iterable[Any]:
+        every = domain.candidates(self._dice)
+        if self._shuffles and domain.listable:
+            return _in_any_order(list(every), self._dice())
+        return every
+
+    def _dice(self) -> Random:
+        # A fixed seed, so that equal views give equal moves.
+        self._random = self._random or Random(0)
+        return self._random
+
+    def _score(self, frame: Frame) -> int:
+        scores: list[int] = []
+        self._run.advice = scores
+        try:
+            follow(self._run, self._form.preferences, frame)
+        finally:
+            self._run.advice = None
+        return sum(scores)
+
+
+def is_possible(run: Run, opening: AvailableAction) -> bool:
+    if opening.question:
+        return Search(run, opening).any()
+    key = ("possible", opening.form, opening.seat)
+    return run.recall(key, lambda run, _: Search(run, opening).any(), {})
+
+
+def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
+    """Shuffled only as far as it is read, which is mostly one item."""
+    while items:
+        yield items.pop(int(random.random() * len(items)))
+
+
+@compiles("can")
+def _can(compiler: Compiler, node: Node) -> Evaluate:
+    (seat_of, *given), name, place = compiler.children(node), node.value, node.place
+    bits = compiler.bits.of(QUESTIONS) | compiler.bits.of("phase")
+
+    def can(run: Run, frame: Frame) -> bool:
+        run.sources |= bits
+        seat, values = seat_of(run, frame), [value(run, frame) for value in given]
+        opening = seat and opening_if_any(run.program, run.state, seat, name)
+        run.spend(_STEPS_TO_BEGIN + 2 * len(run.state.questions), place)
+        if opening is None:
+            return False
+        run.descend(place)
+        try:
+            if not values:
+                return is_possible(run, opening)
+            picks = sorted(opening.form.picks, key=lambda pick: pick.has_default)
+            fixed = {pick.key: value for pick, value in zip(picks, values, strict=False)}
+            return Search(run, opening).any(fixed)
+        except RecursionError:
+            raise too_deep(place) from None
+        finally:
+            run.depth -= 1
+
+    return lambda run, frame: run.oracle(lambda: can(run, frame)) if run.oracle else can(run, frame)

@@ -1,0 +1,103 @@
+"""The only ways a card changes place: `move`, `draw` and `shuffle`."""
+
+from __future__ import annotations
+
+from dirtyaces_tui.engine.model.pieces import NOBODY, Card, Pile
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.operations.control import call
+from dirtyaces_tui.engine.operations.functions import shuffle
+from dirtyaces_tui.engine.operations.state_reads import card_with
+from dirtyaces_tui.engine.public.errors import Fault
+from dirtyaces_tui.engine.public.faces import Face
+from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.language.source import Place
+
+
+def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
+    if target.owner.removed:
+        message = f"Cards are moved to a {target.owner.kind.name} that has been removed."
+        raise Fault(place, message, "Remove it afterwards.")
+    run.spend(len(cards) + len(target.cards) // 16, place)
+    if len(cards) == 1:
+        _move_one(run, cards[0], target, place)
+        return
+    moving = dict.fromkeys(cards)
+    sources = {card.pile: NOBODY for card in moving}
+    if run.keeps_secrets:
+        sources = {pile: run.pile_readers(pile) for pile in sources}
+        for card in moving:
+            if readers := sources[card.pile]:
+                run.seen[card] = run.seen.get(card, NOBODY) | readers
+    for pile in sources:
+        run.spend(len(pile.cards) // 4, place)
+        run.arrange(pile, [card for card in pile.cards if card not in moving])
+    run.arrange(target, [*target.cards, *moving])
+    for card in moving:
+        card.pile = target
+
+
+def _move_one(run: Run, card: Card, target: Pile, place: Place) -> None:
+    """The same, with less to gather, for what most moves are."""
+    source = card.pile
+    if run.keeps_secrets and (readers := run.pile_readers(source)):
+        run.seen[card] = run.seen.get(card, NOBODY) | readers
+    run.spend(len(source.cards) // 4, place)
+    run.arrange(source, [other for other in source.cards if other is not card])
+    run.arrange(target, [*target.cards, card])
+    card.pile = target
+
+
+@compiles("move")
+def _move(compiler: Compiler, node: Node) -> Evaluate:
+    cards_of, target = compiler.children(node)
+    place = node.children[0].place
+
+    def move(run: Run, frame: Frame) -> None:
+        cards = []
+        for card in cards_of(run, frame):
+            if card is not None:
+                cards.append(card_with(run, card, place) if type(card) is Face else card)
+        move_cards(run, cards, target(run, frame), node.place)
+
+    return move
+
+
+@compiles("draw")
+def _draw(compiler: Compiler, node: Node) -> Evaluate:
+    count, source_of, target_of = compiler.children(node)
+
+    def draw(run: Run, frame: Frame) -> None:
+        wanted, source, target = count(run, frame), source_of(run, frame), target_of(run, frame)
+        while wanted > 0:
+            if not source.cards and (refill := source.field.refill):
+                call(
+                    run, refill, {each.key: source.owner for each in refill.parameters}, node.place
+                )
+            drawn = source.cards[:wanted]
+            if not drawn:
+                return
+            move_cards(run, drawn, target, node.place)
+            wanted -= len(drawn)
+
+    return draw
+
+
+@compiles("shuffle")
+def _shuffle(compiler: Compiler, node: Node) -> Evaluate:
+    (pile_of,) = compiler.children(node)
+
+    def shuffle_pile(run: Run, frame: Frame) -> None:
+        pile = pile_of(run, frame)
+        # After this nobody can follow these cards, so what was told of them is worded now.
+        for telling in run.told or ():
+            mentioned = telling.cards_mentioned()
+            run.spend(1 + len(mentioned) // 4, node.place)
+            if any(card.pile is pile for card in mentioned):
+                telling.settle(run)
+        for card in pile.cards:
+            run.seen.pop(card, None)
+        run.arrange(pile, shuffle(run, pile.cards, node))
+
+    return shuffle_pile

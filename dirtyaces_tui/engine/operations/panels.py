@@ -1,0 +1,239 @@
+"""Works out a rule file's panels as one seat sees them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from dirtyaces_tui.engine.model.pieces import Back, Hidden, Pile, Seat, Thing, size_of
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.public.errors import Fault, past_limit
+from dirtyaces_tui.engine.public.faces import FACES
+from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, Span, words
+from dirtyaces_tui.engine.public.views import CardView, PanelView, Slot, Widget
+from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, weight_of
+from dirtyaces_tui.engine.runtime.formatting import spans_of, symbol_phrase
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.english import titled
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel
+from dirtyaces_tui.language.source import BUILT_IN
+from dirtyaces_tui.language.types import Type
+
+_HIDDEN: Any = object()
+_UNMARKED = {code: CardView(code) for code in (*FACES, None)}
+
+
+class _Line(NamedTuple):
+    """A widget before the panel's marks are laid on it."""
+
+    kind: str
+    label: Phrase
+    value: Any
+    limit: Any
+    type: Type
+
+
+Marks = dict[int, Phrase]
+
+
+class CompiledPanel:
+    def __init__(self, compiler: Compiler, panel: Panel) -> None:
+        self.panel = panel
+        self._subjects = None if panel.subjects is ABSENT else compiler.read(panel.subjects)
+        self._condition = None if panel.condition is ABSENT else _read(compiler, panel.condition)
+        gatherers = {line: _gatherer(_read(compiler, line)) for line in panel.body.children}
+        self._marking = [(line, each) for line, each in gatherers.items() if shows(line, "mark")]
+        self._lines = [(line, self._drawer(line, each)) for line, each in gatherers.items()]
+        self._weight = weight_of(panel.body) + weight_of(panel.condition)
+
+    def views(self, run: Run) -> tuple[PanelView, ...]:
+        return run.recall(self, self._views, {})
+
+    def _views(self, run: Run, frame: Frame) -> tuple[PanelView, ...]:
+        found = []
+        if self.panel.position == "hand":
+            run.alike &= run.reader
+        me = next((seat for seat in run.state.seats if seat.bit == run.reader), None)
+        for subject in self._subjects(run, {}) if self._subjects else [None]:
+            if self.panel.position == "hand" and (
+                me is None or (isinstance(subject, Seat) and subject is not me)
+            ):
+                continue
+            try:
+                run.spend(self._weight, self.panel.note.place)
+            except Fault as fault:
+                run.survive(fault)
+                break
+            view = run.recall((self.panel, subject), self._view, {"it": subject, "me": me})
+            if view and (view.widgets or view.subject != view.name):
+                found.append(view)
+        return tuple(found)
+
+    def _drawer(self, line: Node, gather: Evaluate) -> Evaluate:
+        takes_marks = shows(line, "cards", "slots")
+
+        def draw(run: Run, frame: Frame) -> tuple[Widget, ...]:
+            shown = [each for each in gather(run, frame) if each.kind != "mark"]
+            marks = self._marks(run, frame) if shown and takes_marks else {}
+            return tuple(filter(None, [_finish(run, each, marks) for each in shown]))
+
+        return draw
+
+    def _marks(self, run: Run, frame: Frame) -> Marks:
+        marks: Marks = {}
+        run.fuel -= len(self._marking)
+        for line, gather in self._marking if run.fuel > 0 else ():
+            for kind, label, value, *_ in run.recall(("marks", line, frame["it"]), gather, frame):
+                if kind == "mark" and value is not _HIDDEN:
+                    marked = [value] if type(value) is Pile else value
+                    run.fuel -= len(marked)
+                    marks |= {id(each): label for each in marked if type(each) is not Back}
+        return marks
+
+    def _view(self, run: Run, frame: Frame) -> PanelView | None:
+        panel, subject, earlier_faults = self.panel, frame["it"], len(run.faults)
+        is_shown = self._condition is None or _attempt(run, self._condition, frame) is True
+        # A line that peeks at a pile does not turn it face up for the others.
+        run.peeked = frozenset()
+        if not is_shown:
+            return None
+        widgets: list[Widget] = []
+        for line, draw in self._lines:
+            widgets += run.recall((line, subject), draw, frame)
+        del widgets[limits.PANEL_LINES :]
+        for fault in run.faults[earlier_faults:]:
+            fault.settle_at(panel.note.place)
+        titles = [widget.text for widget in widgets if widget.kind == "title"]
+        if titles:
+            title = titles[-1]
+        elif subject is None:
+            title = words(titled(panel.name))
+        else:
+            title = phrase_of(run, subject, panel.subjects.type.item)
+        if isinstance(subject, Thing):
+            key = f"{subject.kind.name} {subject.id}"
+        else:
+            key = f"{panel.name} {subject}" if subject else panel.name
+        seat = subject.id if isinstance(subject, Seat) else None
+        body = tuple(widget for widget in widgets if widget.kind != "title")
+        return PanelView(panel.name, panel.position, key, seat, title, body)
+
+
+def phrase_of(run: Run, value: Any, type: Type) -> Phrase:
+    if type.kind == "symbol" and isinstance(value, str):
+        return symbol_phrase(value, type)
+    spans = _attempt(run, lambda run, frame: spans_of(run, value, type), {})
+    return (UNKNOWN,) if spans is _HIDDEN else tuple(spans)
+
+
+def card_views(run: Run, value: Any, marks: Marks) -> tuple[CardView, ...]:
+    cards = run.visible(value) if type(value) is Pile else value
+    run.fuel -= len(cards)
+    return tuple([_card_view(card, marks) for card in cards if card is not None])
+
+
+def _card_view(card: Any, marks: Marks) -> CardView:
+    if type(card) is Back:
+        return _UNMARKED[None]
+    code = card.face.code
+    return CardView(code, marks[id(card)]) if id(card) in marks else _UNMARKED[code]
+
+
+def _attempt(run: Run, evaluate: Evaluate, frame: Frame) -> Any:
+    """A line that is secret or faulty is left out. The rest of the screen is still drawn."""
+    advice = run.advice
+    try:
+        return evaluate(run, frame)
+    except Hidden:
+        pass
+    except Fault as fault:
+        run.survive(fault)
+    run.advice = advice
+    return _HIDDEN
+
+
+@compiles("widget")
+def _widget(compiler: Compiler, node: Node) -> Evaluate:
+    label, value, limit = compiler.children(node)
+    kind, type = node.value, node.children[1].type
+
+    def widget(run: Run, frame: Frame) -> None:
+        lines = run.advice
+        assert lines is not None
+        if len(lines) >= limits.PANEL_LINES:
+            raise past_limit(node.place, "lines in a panel", limits.PANEL_LINES)
+        shown = _attempt(run, value, frame), _attempt(run, limit, frame)
+        if isinstance(shown[0], list | dict):
+            run.spend(size_of(shown[0]), node.place)
+        lines.append(_Line(kind, words(label(run, frame) or ""), *shown, type))
+
+    return widget
+
+
+def _read(compiler: Compiler, node: Node) -> Evaluate:
+    evaluate = compiler.read(node)
+
+    def for_this_reader(run: Run, frame: Frame) -> Any:
+        run.alike &= run.reader
+        return evaluate(run, frame)
+
+    return for_this_reader if "me" in node.variables() else evaluate
+
+
+def _gatherer(line: Evaluate) -> Evaluate:
+    def gather(run: Run, frame: Frame) -> tuple[_Line, ...]:
+        lines: list[_Line] = []
+        run.advice = lines
+        _attempt(run, line, frame)
+        run.advice, run.peeked = None, frozenset()
+        return tuple(lines)
+
+    return gather
+
+
+def _finish(run: Run, line: _Line, marks: Marks) -> Widget | None:
+    try:
+        run.spend(1, BUILT_IN)
+        return widget_of(run, line.kind, line.label, line.value, line.type, marks, line.limit)
+    except Fault as fault:
+        run.survive(fault)
+        return None
+
+
+def widget_of(
+    run: Run, kind: str, label: Phrase, value: Any, type: Type, marks: Marks, limit: Any = None
+) -> Widget:
+    if kind in ("pips", "track"):
+        number, most = (None if each is _HIDDEN else each for each in (value, limit))
+        return Widget(kind, label, number=number, limit=most)
+    if value is _HIDDEN:
+        return Widget(kind if kind in ("title", "note", "alert") else "text", label, (UNKNOWN,))
+    if kind == "cards":
+        return Widget(kind, label, marks.get(id(value), ()), cards=card_views(run, value, marks))
+    if kind not in ("slots", "list"):
+        return Widget(kind, label, words(value or ""))
+    if len(value) > limits.PANEL_LINES:
+        value = (
+            dict([*value.items()][-limits.PANEL_LINES :])
+            if type.kind == "map"
+            else value[-limits.PANEL_LINES :]
+        )
+    keys = [phrase_of(run, key, type.key) if type.kind == "map" else () for key in value]
+    items = value.values() if type.kind == "map" else value
+    if kind == "slots":
+        slots = (
+            Slot(key, card_views(run, pile, marks), marks.get(id(pile)))
+            for key, pile in zip(keys, items, strict=True)
+            if pile is not None and run.fuel >= 0
+        )
+        return Widget(kind, label, slots=tuple(slots))
+    phrases = (
+        (*key, *([Span("", ": ")] if key else ()), *phrase_of(run, item, type.item))
+        for key, item in zip(keys, items, strict=True)
+        if not (isinstance(item, str) and not item)
+    )
+    return Widget(kind, label, items=tuple(phrases))
+
+
+def shows(line: Node, *kinds: str) -> bool:
+    return any(node.operation == "widget" and node.value in kinds for node in line.walk())

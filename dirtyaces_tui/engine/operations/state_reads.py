@@ -1,0 +1,315 @@
+"""Formulas that read the state. Every secret is kept here, at the moment it is read."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from dirtyaces_tui.engine.model.pieces import EVERYONE, Back, Card, Everyone, Hidden, Thing, size_of
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.public.errors import Fault, is_none, too_deep
+from dirtyaces_tui.engine.public.faces import FACES, Face
+from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, constant
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.view_cache import EVERY, OWNERS_TOLD_APART
+from dirtyaces_tui.language.rulebook import Field, Node
+from dirtyaces_tui.language.source import Place
+
+
+@compiles("constant", "words")
+def _constant(compiler: Compiler, node: Node) -> Evaluate:
+    return constant(node.value)
+
+
+@compiles("face")
+def _face(compiler: Compiler, node: Node) -> Evaluate:
+    return constant(FACES[node.value])
+
+
+@compiles("variable")
+def _variable(compiler: Compiler, node: Node) -> Evaluate:
+    key = node.value
+    return lambda run, frame: frame[key]
+
+
+@compiles("table")
+def _table(compiler: Compiler, node: Node) -> Evaluate:
+    return lambda run, frame: run.state.table
+
+
+@compiles("setting")
+def _setting(compiler: Compiler, node: Node) -> Evaluate:
+    name, place = node.value.name, node.place
+
+    def read(run: Run, frame: Frame) -> Any:
+        try:
+            return run.state.settings[name]
+        except KeyError:
+            raise _too_early(place) from None
+
+    return read
+
+
+@compiles("deck")
+def _deck(compiler: Compiler, node: Node) -> Evaluate:
+    # Which cards a deck has is no secret. Where each one lies is, and that is guarded elsewhere.
+    name = node.value
+    return lambda run, frame: run.state.decks.get(name, [])
+
+
+@compiles("every_seat", "every_thing")
+def _every(compiler: Compiler, node: Node) -> Evaluate:
+    name = node.value
+    if not name:
+        return lambda run, frame: run.state.seats
+    bit = compiler.bits.of(EVERY.format(name))
+
+    def every(run: Run, frame: Frame) -> list[Any]:
+        run.sources |= bit
+        return run.state.lists[name]
+
+    return every
+
+
+@compiles("every_card")
+def _every_card(compiler: Compiler, node: Node) -> Evaluate:
+    def faces(run: Run, frame: Frame) -> list[Face]:
+        run.spend(len(run.state.cards) // 4, node.place)
+        return [*{card.face: None for card in run.state.cards}]
+
+    return faces
+
+
+@compiles("everyone")
+def _everyone(compiler: Compiler, node: Node) -> Evaluate:
+    return lambda run, frame: Everyone(run.state.seats)
+
+
+@compiles("only_seat")
+def _only_seat(compiler: Compiler, node: Node) -> Evaluate:
+    role = node.value
+    return lambda run, frame: next(iter(run.state.lists[role]), None)
+
+
+@compiles("has_role")
+def _has_role(compiler: Compiler, node: Node) -> Evaluate:
+    (seat,), role = compiler.children(node), node.value
+    return lambda run, frame: getattr(seat(run, frame), "role", None) == role
+
+
+@compiles("seat_name", "poker_hand_fact", "card_fact")
+def _fact(compiler: Compiler, node: Node) -> Evaluate:
+    (subject,), name, place = compiler.children(node), node.value or "name", node.children[0].place
+    is_list = node.type.kind == "list"
+
+    def read(run: Run, frame: Frame) -> Any:
+        value = subject(run, frame)
+        if value is None:
+            raise is_none(place)
+        if run.traced is not None and type(value) is Card:
+            run.traced.append(value)
+        return list(getattr(value, name)) if is_list else getattr(value, name)
+
+    def of_variable(run: Run, frame: Frame) -> Any:
+        value = frame[key]
+        return read(run, frame) if value is None or run.traced is not None else getattr(value, name)
+
+    key = node.children[0].value
+    return of_variable if node.children[0].operation == "variable" and not is_list else read
+
+
+@compiles("field")
+def _field(compiler: Compiler, node: Node) -> Evaluate:
+    field: Field = node.value
+    name, source = field.name, node.children[0]
+    secret = not field.is_pile and name in compiler.secret_names
+    holds_cards = not field.is_pile and field.type.innermost.kind == "card"
+    owner_of, bits = compiler.compile(source), compiler.bits[name]
+
+    def guarded(run: Run, frame: Frame) -> Any:
+        owner = owner_with(run, owner_of(run, frame), name, source.place)
+        run.sources |= bits[owner.id % OWNERS_TOLD_APART]
+        if not run.reader and run.traced is None:
+            return owner.fields[name]
+        if type(owner) is Card:
+            if run.reader and not run.sees(owner):
+                raise Hidden
+            if run.traced is not None:
+                run.traced.append(owner)
+        if secret:
+            run.reads(run.field_readers(owner.kind.fields[name], owner))
+        value = owner.fields[name]
+        if holds_cards and run.reader:
+            value = run.veiled(value)
+            run.spend(0, node.place)
+        return value
+
+    def of_table(run: Run, frame: Frame) -> Any:
+        table = run.state.table
+        run.sources |= bits[table.id]
+        try:
+            return table.fields[name]
+        except KeyError:
+            raise _too_early(node.place) from None
+
+    def of_owner(run: Run, frame: Frame) -> Any:
+        owner = owner_of(run, frame)
+        try:
+            value = owner.fields[name]
+        except (AttributeError, KeyError):
+            owner = owner_with(run, owner, name, source.place)
+            value = owner.fields[name]
+        run.sources |= bits[owner.id % OWNERS_TOLD_APART]
+        return value
+
+    def of_variable(run: Run, frame: Frame) -> Any:
+        try:
+            owner = frame[key]
+            run.sources |= bits[owner.id % OWNERS_TOLD_APART]
+            return owner.fields[name]
+        except (AttributeError, KeyError):
+            return of_owner(run, frame)
+
+    if secret or holds_cards or field.owner == "card":
+        return guarded
+    key = source.value
+    return {"table": of_table, "variable": of_variable}.get(source.operation, of_owner)
+
+
+def owner_with(run: Run, owner: Any, name: str, place: Place) -> Thing:
+    if owner is None:
+        raise is_none(place)
+    thing: Thing = card_with(run, owner, place) if type(owner) is Face else owner
+    if name in thing.fields:
+        return thing
+    if name in thing.kind.fields:
+        raise _too_early(place)
+    message = f"{place.quoted} is a {thing.kind.name} here, and has no `{name}`."
+    raise Fault(place, message, "Check the role first, or declare it under `each seat has`.")
+
+
+def card_with(run: Run, face: Face, place: Place) -> Card:
+    run.spend(len(run.state.cards) // 8, place)
+    found = [card for card in run.state.cards if card.face is face]
+    if len(found) != 1:
+        message = f"{'More than one card' if found else 'No card'} here is {place.quoted}."
+        ways = [f"`{deck} where it is {face.code}`" for deck in [*run.program.book.decks][:4]]
+        fix = f"Say from which deck or pile: {' or '.join(ways)}. For several, `it in [KH, KD]`."
+        raise Fault(place, message, fix if found else "Name a card that is in one of the decks.")
+    return found[0]
+
+
+def _too_early(place: Place) -> Fault:
+    message = f"{place.quoted} has no value yet, when this default is worked out."
+    return Fault(place, message, "A default can use settings, and fields declared above it.")
+
+
+@compiles("cards")
+def _cards(compiler: Compiler, node: Node) -> Evaluate:
+    (pile_of,) = compiler.children(node)
+
+    def read(run: Run, frame: Frame) -> Any:
+        pile = pile_of(run, frame)
+        if not run.reader or pile.readers == EVERYONE:
+            return pile.cards
+        run.spend(1, node.place)
+        return run.visible(pile)
+
+    return read
+
+
+@compiles("peek")
+def _peek(compiler: Compiler, node: Node) -> Evaluate:
+    (secret,) = compiler.children(node)
+
+    def peek(run: Run, frame: Frame) -> Any:
+        look = partial(run.unseen, secret, frame)
+        value = run.oracle(look) if run.oracle else look()
+        if run.reader or run.traced is not None:
+            cards = run.cards_in(value, node.place)
+            run.spend(len(run.peeked) // 16, node.place)
+            run.peeked = run.peeked.union(cards)
+        return value
+
+    return peek
+
+
+@compiles("entry")
+def _entry(compiler: Compiler, node: Node) -> Evaluate:
+    entries_of, key_of = compiler.children(node)
+
+    def read(run: Run, frame: Frame) -> Any:
+        entries, key = entries_of(run, frame), key_of(run, frame)
+        try:
+            return entries[key]
+        except KeyError:
+            raise no_entry(node, key) from None
+
+    return read
+
+
+def no_entry(node: Node, key: Any) -> Fault:
+    owner, written = (child.place for child in node.children)
+    if key is None:
+        return is_none(written)
+    return Fault(written, f"{owner.quoted} has no entry for this {written.quoted}.", "Add its row.")
+
+
+@compiles("lookup")
+def _lookup(compiler: Compiler, node: Node) -> Evaluate:
+    cells = dict(zip(node.value, compiler.children(node), strict=True))
+    fixed = {"lookup", "constant", "text", "words", "list", "minus", "face"}
+    is_fixed = all(each.operation in fixed for each in node.walk())
+    made: list[dict[str, Any]] = []
+
+    def read(run: Run, frame: Frame) -> dict[str, Any]:
+        if made:
+            return made[0]
+        entries = {key: cell(run, frame) for key, cell in cells.items()}
+        if is_fixed:
+            made.append(entries)
+        else:
+            run.spend(size_of(entries), node.place)
+        return entries
+
+    return read
+
+
+@compiles("apply")
+def _apply(compiler: Compiler, node: Node) -> Evaluate:
+    routine, place = node.value, node.place
+    body = compiler.body(routine)
+    keys = [parameter.key for parameter in routine.parameters]
+    arguments = list(zip(keys, compiler.children(node), strict=True))
+
+    kinds = {parameter.type.kind for parameter in routine.parameters}
+    # A list is no key, and nor is a back.
+    is_recalled = kinds <= {"seat", "thing", "symbol", "number", "flag", "card"}
+    takes_cards = "card" in kinds
+
+    def apply(run: Run, frame: Frame) -> Any:
+        own = {}
+        for key, argument in arguments:
+            own[key] = argument(run, frame)
+        if (
+            run.memory is None
+            or not is_recalled
+            or (takes_cards and Back in map(type, own.values()))
+        ):
+            return work_out(run, own)
+        return run.recall((routine, *own.values()), work_out, own)
+
+    def work_out(run: Run, own: Frame) -> Any:
+        run.descend(place, body.weight)
+        run.trail[routine] = 0
+        try:
+            return body.evaluate(run, own)
+        except Fault as fault:
+            fault.passes(routine, own)
+            raise
+        except RecursionError:
+            raise too_deep(place) from None
+        finally:
+            run.depth -= 1
+
+    return apply

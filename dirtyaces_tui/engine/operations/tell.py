@@ -1,0 +1,138 @@
+"""`tell` and `reveal`: one line, worded for each reader by what they know when the move ends."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dirtyaces_tui.engine.model.pieces import EVERYONE, SPECTATORS, Card, cards_in, readers_among
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.public.errors import past_limit
+from dirtyaces_tui.engine.public.phrases import BACK, UNKNOWN, Phrase, Span, words
+from dirtyaces_tui.engine.public.views import Told
+from dirtyaces_tui.engine.runtime.formatting import pieces_of
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.secret_trace import Knowledge, Trace, tracer_of
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.language.source import Place
+
+if TYPE_CHECKING:
+    from dirtyaces_tui.engine.runtime.compiler import Compiler
+
+
+class _Hole(NamedTuple):
+    pieces: list[Any]
+    knowledge: Knowledge | None
+
+
+class Telling:
+    def __init__(self, readers: int, holes: list[_Hole], parts: tuple[Node, ...]) -> None:
+        self._parts = parts
+        self._readers = readers
+        self._holes = holes
+        self._told: Told | None = None
+
+    def cards_mentioned(self) -> list[Card]:
+        """Those that its wording still waits on."""
+        return [
+            card
+            for pieces, knowledge in (self._holes if self._told is None else ())
+            for card in (*pieces, *(knowledge.needed if knowledge else ()))
+            if type(card) is Card
+        ]
+
+    def settle(self, run: Run) -> Told:
+        if self._told is None:
+            holes = [_with_readers(run, hole) for hole in self._holes]
+            whole = _as_read(holes, EVERYONE)
+            shown = self._readers
+            for readers, spans in holes:
+                shown &= readers
+                for _, span_readers in spans:
+                    shown &= span_readers
+
+            def version(bit: int) -> Phrase | None:
+                if not self._readers & bit:
+                    return None
+                return whole if shown & bit else _as_read(holes, bit)
+
+            public = version(SPECTATORS)
+            seats = run.state.seats if shown != EVERYONE else ()
+            versions = {seat.id: version(seat.bit) for seat in seats}
+            private = {seat: each for seat, each in versions.items() if each != public}
+            self._told = Told(
+                public, private, whole, self._blanks(run, holes) if shown != self._readers else ()
+            )
+        return self._told
+
+    def _blanks(self, run: Run, holes: list[tuple[int, Any]]) -> tuple[Place, ...]:
+        told = self._readers & (readers_among(run.state.seats) | SPECTATORS)
+        return tuple(
+            part.place
+            for part, (readers, _) in zip(self._parts, holes, strict=False)
+            if told & ~readers and (not told & readers or part.type.innermost.kind == "seat")
+        )
+
+
+def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
+    text, *audience = node.children
+    listeners = compiler.compile(audience[0]) if audience else None
+    holes = [_hole(compiler, part) for part in text.children]
+    whole = compiler.compile(text)
+    is_reveal, place = node.operation == "reveal", node.place
+
+    def tell(run: Run, frame: Frame) -> None:
+        if run.told is None:
+            return
+        if len(run.told) >= limits.TOLD_LINES:
+            raise past_limit(place, "lines told in one move", limits.TOLD_LINES)
+        readers = readers_among(listeners(run, frame)) if listeners else EVERYONE
+        if is_reveal:
+            said = [_Hole([*words(whole(run, frame))], None)]
+        else:
+            said = [_Hole(*hole(run, frame)) for hole in holes]
+        length = 0
+        for pieces, knowledge in said:
+            run.spend(len(knowledge.needed) if knowledge else 0, place)
+            for piece in pieces:
+                if type(piece) is Card:
+                    run.seen[piece] = run.card_readers(piece)
+                length += 3 if type(piece) is Card else len(piece.text)
+        if length > limits.TEXT_LENGTH:
+            raise past_limit(place, "characters in a text", limits.TEXT_LENGTH)
+        run.spend(length // 4, place)
+        run.told.append(Telling(readers, said, text.children))
+
+    return tell
+
+
+def _hole(compiler: Compiler, part: Node) -> Trace:
+    if part.operation == "words":
+        fixed = [Span("", part.value)]
+        return lambda run, frame: (fixed, None)
+    evaluate, type = compiler.compile(part), part.type
+    return tracer_of(part, lambda run, frame: pieces_of(run, evaluate(run, frame), type))
+
+
+def _with_readers(run: Run, hole: _Hole) -> tuple[int, list[tuple[Span, int]]]:
+    pieces, knowledge = hole
+    peeked = set(knowledge.peeked if knowledge else ())
+    spans = [
+        (Span("card", piece.face.code), EVERYONE if piece in peeked else run.card_readers(piece))
+        if type(piece) is Card
+        else (piece, EVERYONE)
+        for piece in pieces
+    ]
+    return knowledge.readers(run, cards_in(pieces)) if knowledge else EVERYONE, spans
+
+
+def _as_read(holes: list[tuple[int, list[tuple[Span, int]]]], bit: int) -> Phrase:
+    phrase: list[Span] = []
+    for readers, spans in holes:
+        if bit == EVERYONE:
+            phrase += [span for span, _ in spans]
+        elif readers & bit:
+            phrase += [span if span_readers & bit else BACK for span, span_readers in spans]
+        else:
+            phrase.append(UNKNOWN)
+    return tuple(phrase)

@@ -1,0 +1,133 @@
+"""All that a screen is ever given of a game: plain values, already as one seat sees them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from dirtyaces_tui.engine.public.phrases import Phrase
+from dirtyaces_tui.language.source import Place
+
+
+class CardView(NamedTuple):
+    """`code` is None for a card that is face down."""
+
+    code: str | None
+    mark: Phrase | None = None
+
+
+class Slot(NamedTuple):
+    key: Phrase
+    cards: tuple[CardView, ...]
+    mark: Phrase | None = None
+
+
+class Widget(NamedTuple):
+    """One line of a panel. A `number` of None is hidden."""
+
+    kind: str
+    label: Phrase = ()
+    text: Phrase = ()
+    items: tuple[Phrase, ...] = ()
+    cards: tuple[CardView, ...] = ()
+    slots: tuple[Slot, ...] = ()
+    number: int | None = None
+    limit: int | None = None
+
+
+# A screen looks up every panel for every frame, and most are the same from move to move.
+@frozen(cache_hash=True)
+class PanelView:
+    name: str
+    position: str
+    # Panels about one thing share a subject, and are drawn together.
+    subject: str
+    seat: int | None
+    title: Phrase
+    widgets: tuple[Widget, ...]
+
+
+class SeatView(NamedTuple):
+    id: int
+    name: str
+    role: str
+    awaited: bool
+
+
+class ActionView(NamedTuple):
+    name: str
+    help: str
+    usage: str
+    # Why it cannot be done just now, if it cannot.
+    refusal: Phrase | None
+    awaited: bool = False
+    anytime: bool = False
+    # Set for a question.
+    prompt: Phrase | None = None
+    skippable: bool = False
+    # Of its best move, by `prefer`. It is 0 for the only awaited one, which has no rival.
+    score: int = 0
+
+
+class GameView(NamedTuple):
+    you: int | None
+    phase: str
+    started: bool
+    finished: bool
+    winners: Phrase
+    seats: tuple[SeatView, ...]
+    panels: tuple[PanelView, ...]
+    # Piles that only this seat sees, for a game whose panels put nothing `at hand`.
+    hand: tuple[Widget, ...]
+    actions: tuple[ActionView, ...]
+
+
+class OptionView(NamedTuple):
+    word: str
+    label: Phrase
+    card: str | None = None
+    refusal: Phrase | None = None
+
+
+class FieldView(NamedTuple):
+    """One choice of a form. `shape` is one, several, number, text, list or per."""
+
+    name: str
+    shape: str
+    # As it would be typed after `name=`.
+    value: str
+    required: bool
+    # There is nothing to decide.
+    forced: bool = False
+    options: tuple[OptionView, ...] = ()
+    chosen: tuple[str, ...] = ()
+    low: int | None = None
+    high: int | None = None
+    entries: tuple[FieldView, ...] = ()
+    problem: str = ""
+
+
+class FormView(NamedTuple):
+    """A form as far as it is filled in, with what would come of sending it."""
+
+    action: str
+    fields: tuple[FieldView, ...]
+    command: str
+    refusal: Phrase | None = None
+    warnings: tuple[Phrase, ...] = ()
+    hints: tuple[Phrase, ...] = ()
+
+
+@frozen
+class Told:
+    """`public` is for spectators and for any seat not in `private`. None: they are not told."""
+
+    public: Phrase | None
+    private: dict[int, Phrase | None]
+    whole: Phrase
+    # Each `{...}` that no reader is shown, or that hides a seat's name: seldom what was meant.
+    blanks: tuple[Place, ...] = field(default=(), eq=False)
+
+    def for_seat(self, seat: int | None) -> Phrase | None:
+        return self.public if seat is None else self.private.get(seat, self.public)

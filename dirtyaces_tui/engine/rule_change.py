@@ -1,0 +1,159 @@
+"""Carries a game in play over to other rules or settings, or says why that would lose something."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.model import chance
+from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat, Thing, piles_of
+from dirtyaces_tui.engine.model.state import State
+from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.redeal import lay
+from dirtyaces_tui.engine.runtime.fields import fill_in
+from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.setup import add_card, bare_state, choose_settings, faces_of
+from dirtyaces_tui.english import humanised
+from dirtyaces_tui.language.types import Type
+
+_LOST: Any = object()
+
+
+def carry_over(game: Game, program: Program, settings: dict[str, Any]) -> Game:
+    """The old game is left as it is. Nothing may be asked or queued."""
+    old = game.state
+    _check_fits(old, program)
+    if not old.started:
+        fresh = Game.new(program, old.seed, settings)
+        for seat in old.seats:
+            fresh.add_seat(seat.role, seat.name)
+        return fresh
+    return Game(program, _Carrier(old, program).carry(settings))
+
+
+def _check_fits(old: State, program: Program) -> None:
+    book = program.book
+    if old.started and old.phase not in book.phases:
+        raise Refusal("rules", f"The table is in the phase `{old.phase}`, which would be gone.")
+    for role, count in Counter(seat.role for seat in old.seats).items():
+        most = book.roles[role].most if role in book.roles else 0
+        if count > most:
+            why = f"{count} sit as {humanised(role)}, and there would be room for {most}."
+            raise Refusal("rules", why)
+
+
+class _Carrier:
+    def __init__(self, old: State, program: Program) -> None:
+        self._old, self._program = old, program
+        self._new = bare_state(program, old.seed)
+        self._run = Run(program, self._new)
+        self._twins: dict[Thing, Any] = {old.table: self._new.table}
+
+    def carry(self, settings: dict[str, Any]) -> State:
+        old, new = self._old, self._new
+        new.shuffles, new.things_made = old.shuffles, old.things_made
+        new.started, new.finished = old.started, old.finished
+        choose_settings(self._run, settings)
+        added = self._make_cards()
+        self._make_seats_and_things()
+        for owner, twin in self._twins.items():
+            given = {name: self._field(owner, twin, name) for name in twin.kind.fields}
+            fill_in(self._run, twin, {name: v for name, v in given.items() if v is not _LOST})
+        for card in added:
+            fill_in(self._run, card)
+        for pile in old.piles():
+            self._carry_pile(pile)
+        self._deal_in(added)
+        winners = (
+            self._twins.get(each) if isinstance(each, Thing) else each for each in old.winners
+        )
+        new.winners = [each for each in winners if each is not None]
+        return new
+
+    def _make_cards(self) -> list[Card]:
+        added = []
+        for deck in self._program.decks:
+            # Of two alike, the one that is out in play is the one to keep.
+            waiting = sorted(self._old.decks.get(deck, ()), key=self._lies_on_table)
+            for face in faces_of(self._run, deck):
+                card = add_card(self._new, self._program, deck, face)
+                if earlier := next((each for each in waiting if each.face is face), None):
+                    waiting.remove(earlier)
+                    self._twins[earlier] = card
+                else:
+                    added.append(card)
+        for card in self._old.cards:
+            if card not in self._twins and not self._lies_on_table(card):
+                why = f"Cards would leave `{card.deck}` while they are still in play."
+                raise Refusal("rules", why)
+        return added
+
+    def _lies_on_table(self, card: Card) -> bool:
+        return card.pile.owner is self._old.table
+
+    def _make_seats_and_things(self) -> None:
+        new, book = self._new, self._program.book
+        for seat in self._old.seats:
+            self._twins[seat] = Seat(seat.id, book.kinds[seat.role], seat.name)
+            new.seats.append(self._twins[seat])
+            new.lists[seat.role].append(self._twins[seat])
+        for thing in self._old.things():
+            name = thing.kind.name
+            if name in new.lists and name not in book.roles:
+                self._twins[thing] = Thing(thing.id, book.kinds[name])
+                new.lists[name].append(self._twins[thing])
+
+    def _field(self, owner: Thing, twin: Thing, name: str) -> Any:
+        before, field = owner.kind.fields.get(name), twin.kind.fields[name]
+        if (
+            before is None
+            or before.is_pile
+            or field.is_pile
+            or _shape(before.type) != _shape(field.type)
+        ):
+            return _LOST
+        return self._value(owner.fields[name], field.type)
+
+    def _value(self, value: Any, type: Type) -> Any:
+        if value is None:
+            return None if type.optional or type.kind not in ("number", "text", "flag") else _LOST
+        if type.kind == "list":
+            items = (self._value(item, type.item) for item in value)
+            return [item for item in items if item is not _LOST]
+        if type.kind == "map":
+            pairs = (
+                (self._value(k, type.key), self._value(v, type.item)) for k, v in value.items()
+            )
+            return {key: item for key, item in pairs if key is not _LOST and item is not _LOST}
+        if isinstance(value, Thing):
+            return self._twins.get(value, _LOST)
+        return _LOST if type.kind == "symbol" and value not in type.members else value
+
+    def _carry_pile(self, pile: Pile) -> None:
+        cards = [self._twins[card] for card in pile.cards if card in self._twins]
+        owner = self._twins.get(pile.owner)
+        key = self._twins.get(pile.key) if isinstance(pile.key, Thing) else pile.key
+        for twin in piles_of(owner) if owner else ():
+            if twin.field.name == pile.field.name and twin.key == key:
+                lay(twin, cards)
+                return
+        if cards:
+            why = f"The pile `{pile.field.name}` holds cards, and would be gone. Empty it first."
+            raise Refusal("rules", why)
+
+    def _deal_in(self, added: list[Card]) -> None:
+        new = self._new
+        for pile in piles_of(new.table):
+            if joining := [card for card in added if card.deck == pile.field.deck]:
+                cards = pile.cards + joining
+                # Otherwise everyone would know that the new cards are at the bottom.
+                if pile.cards and not self._run.pile_readers(pile):
+                    new.shuffles += 1
+                    cards = chance.shuffled(cards, new.seed, new.shuffles)
+                lay(pile, cards)
+
+
+def _shape(type: Type) -> object:
+    return type.kind, type.name if type.kind == "thing" else "", [*map(_shape, type.parts)]

@@ -1,0 +1,1 @@
+"""One evaluation: its budget, journal, secrets and cache, and the compiler."""

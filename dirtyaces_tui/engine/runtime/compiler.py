@@ -1,0 +1,92 @@
+"""Turns the rulebook's nodes into closures. Each operation's maker registers itself here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.view_cache import Bits
+from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Rulebook
+
+Maker = Callable[["Compiler", Node], Evaluate]
+_MAKERS: dict[str, Maker] = {}
+
+
+def compiles(*operations: str) -> Callable[[Maker], Maker]:
+    def register(maker: Maker) -> Maker:
+        _MAKERS.update(dict.fromkeys(operations, maker))
+        return maker
+
+    return register
+
+
+class Body:
+    """A routine's closure, in a box so that routines can call each other before both exist."""
+
+    __slots__ = ("evaluate", "weight")
+    evaluate: Evaluate
+
+    def __init__(self, routine: Routine) -> None:
+        self.weight = weight_of(routine.body)
+
+
+class Compiler:
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.bits = Bits()
+        self.bodies: dict[Routine, Body] = {}
+        # Forms and panels are read by one seat, so their `let` and `for` need no tracing.
+        self.for_reader = False
+        # Two roles can share a field's name, and keep it secret in only one.
+        self.secret_names = {
+            name
+            for kind in book.kinds.values()
+            for name, field in kind.fields.items()
+            if field.seen_by is not ABSENT
+        }
+        self._waiting: list[Routine] = []
+
+    def compile(self, node: Node) -> Evaluate:
+        return _MAKERS[node.operation](self, node)
+
+    def children(self, node: Node) -> list[Evaluate]:
+        return [self.compile(child) for child in node.children]
+
+    def read(self, node: Node) -> Evaluate:
+        self.for_reader = True
+        try:
+            return self.compile(node)
+        finally:
+            self.for_reader = False
+
+    def metered(self, node: Node) -> Evaluate:
+        """For a formula that the engine calls by itself, where no caller pays for its length."""
+        evaluate, weight, place = self.compile(node), weight_of(node), node.place
+
+        def metered(run: Run, frame: Frame) -> Any:
+            run.spend(weight, place)
+            return evaluate(run, frame)
+
+        return evaluate if node.operation in ("constant", "setting") else metered
+
+    def body(self, routine: Routine) -> Body:
+        if routine not in self.bodies:
+            self.bodies[routine] = Body(routine)
+            self._waiting.append(routine)
+        return self.bodies[routine]
+
+    def finish(self) -> None:
+        while self._waiting:
+            routine = self._waiting.pop()
+            self.bodies[routine].evaluate = self.compile(routine.body)
+
+
+def weight_of(node: Node) -> int:
+    """The steps charged for going through it once. Its loops and calls charge for themselves."""
+    return 1 + len(node.walk()) // 8
+
+
+def constant(value: Any) -> Evaluate:
+    return lambda run, frame: value

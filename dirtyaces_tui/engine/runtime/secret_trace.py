@@ -1,0 +1,112 @@
+"""Who may know a value that effects worked out. It is what keeps a `let` of a secret secret."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, NoReturn
+
+from dirtyaces_tui.engine.model.pieces import EVERYONE, NOBODY, Card, Hidden, cards_in
+from dirtyaces_tui.engine.model.state import Frame
+from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.language.rulebook import Node, Variable
+
+
+class Knowledge(NamedTuple):
+    # Those who could have worked the value out when it was made.
+    known: int
+    # Those who can too, once they have seen `needed`.
+    able: int
+    needed: list[Card]
+    # Those from whom the value's own cards were hidden. Showing those cards shows it to them.
+    blind: int
+    # Cards that the rules looked at on purpose.
+    peeked: list[Card]
+
+    def readers(self, run: Run, cards: list[Card]) -> int:
+        """`cards` are the value's own."""
+        able = self.able
+        for card in self.needed:
+            able &= run.card_readers(card)
+        blind = self.blind if cards else NOBODY
+        for card in cards:
+            blind &= run.card_readers(card)
+        return self.known | able | blind
+
+
+Trace = Callable[[Run, Frame], tuple[Any, Knowledge | None]]
+
+
+def tracer(node: Node, evaluate: Evaluate) -> Trace:
+    if node.operation == "variable":
+        key, mark = node.value, f"?{node.value}"
+        return lambda run, frame: (frame[key], frame.get(mark))
+    return tracer_of(node, evaluate)
+
+
+def tracer_of(node: Node, evaluate: Evaluate) -> Trace:
+    marks, place = [(key, f"?{key}") for key in sorted(node.variables())], node.place
+
+    def trace(run: Run, frame: Frame) -> tuple[Any, Knowledge | None]:
+        if not run.keeps_secrets:
+            return evaluate(run, frame), None
+        cards: list[Card] = []
+        known = able = EVERYONE
+        peeked_before = run.peeked
+        for key, mark in marks:
+            if (earlier := frame.get(mark)) is not None:
+                run.spend(len(earlier.needed) + len(earlier.peeked), place)
+                readers = earlier.readers(run, run.cards_in(frame[key], place))
+                run.peeked = run.peeked.union(earlier.peeked)
+                if readers != EVERYONE:
+                    known &= readers
+                    able &= readers | earlier.able
+                    cards += earlier.needed
+        run.traced, run.traced_readers = cards, able
+        try:
+            value = evaluate(run, frame)
+        finally:
+            peeked, run.peeked, run.traced = run.peeked, peeked_before, None
+        able = run.traced_readers
+        known &= able
+        needed = []
+        for card in dict.fromkeys(cards):
+            if card not in peeked and (readers := run.card_readers(card)) != EVERYONE:
+                known &= readers
+                needed.append(card)
+        if known == EVERYONE and not peeked:
+            return value, None
+        own, blind = run.cards_in(value, place), EVERYONE
+        for card in own:
+            blind &= ~run.card_readers(card)
+        return value, Knowledge(
+            known, able, needed, blind, [card for card in dict.fromkeys(own) if card in peeked]
+        )
+
+    return trace
+
+
+def remember(frame: Frame, key: str, value: Any, knowledge: Knowledge | None) -> None:
+    frame[key] = value
+    if knowledge is None:
+        frame.pop(f"?{key}", None)
+    else:
+        frame[f"?{key}"] = knowledge
+
+
+class VeiledFrame(dict[str, Any]):
+    """What a seat knows of a question's variables. The others are left out."""
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise Hidden
+
+
+def veiled_frame(run: Run, variables: tuple[Variable, ...], frame: Frame) -> Frame:
+    veiled = VeiledFrame()
+    for variable in variables:
+        value, knowledge = frame[variable.key], frame.get(f"?{variable.key}")
+        if knowledge is not None:
+            if not knowledge.readers(run, cards_in(value)) & run.reader:
+                continue
+            run.peeked = run.peeked.union(knowledge.peeked)
+        veiled[variable.key] = run.veiled(value)
+    return veiled

@@ -1,0 +1,1 @@
+"""A state to what one seat is shown."""

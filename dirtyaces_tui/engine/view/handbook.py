@@ -1,0 +1,188 @@
+"""The rules in force as readable text, made from the rule files' own help and comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.moves.command_parser import usage
+from dirtyaces_tui.engine.operations.panels import phrase_of
+from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
+from dirtyaces_tui.english import humanised, series, titled
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Note, Panel, Routine, Rulebook
+from dirtyaces_tui.language.types import Type
+
+_RULING = "Ruling"
+
+
+def handbook(game: Game) -> list[Paragraph]:
+    book = game.program.book
+    counts = {name: dict.fromkeys((role.least, role.most)) for name, role in book.roles.items()}
+    seats = (f"{humanised(name)} ({' to '.join(map(str, ends))})" for name, ends in counts.items())
+    found = [paragraph("title", book.game.title)]
+    found += [paragraph("prose", each) for each in book.game.help.split("\n")]
+    found.append(paragraph("text", f"Seats: {series(seats)}."))
+    found += _section("Variants in force", (_entry(v.title, v.help) for v in book.variants))
+    found += _section("Settings", _settings(game))
+    for phase in (*book.phases, ""):
+        heading = f"In {humanised(phase)}" if phase else "In any phase"
+        found += _section(heading, _actions(game, phase))
+    rules = (
+        _entry(titled(name), _about(rule)) for name, rule in book.rules.items() if _about(rule)
+    )
+    found += _section("What happens by itself", rules)
+    found += _section("Rulings", _rulings(book))
+    return [each for each in found if each.text or each.term]
+
+
+def glossary(book: Rulebook) -> list[Paragraph]:
+    """The names that a variant can use, `replace` or `extend`."""
+    found = [paragraph("title", "Names to build on")]
+    found.append(paragraph("text", f"Phases: {', '.join(book.phases)}."))
+    panels = ", ".join(map(_placed, book.panels.values()))
+    found.append(paragraph("text", f"Decks: {', '.join(book.decks)}. Panels: {panels}."))
+    for name, kind in book.kinds.items():
+        own = (each for each in kind.fields.values() if each.owner == name)
+        heading = "The table has" if name == "table" else f"Each {name} has"
+        found += _section(heading, (_entry(_declared(f), _noted(f.note)) for f in own))
+    lookups = (_entry(n, ", ".join(r.body.type.key.members)) for n, r in book.lookups.items())
+    found += _section("Lookups", lookups)
+    groups = {"Defines": book.defines, "Steps": book.steps, "Actions": book.actions}
+    for heading, routines in (groups | {"Questions": book.questions, "Rules": book.rules}).items():
+        found += _section(heading, (_entry(_signature(r), _where(r)) for r in routines.values()))
+    return found
+
+
+def _placed(panel: Panel) -> str:
+    subjects = panel.subjects
+    whose = "" if subjects is ABSENT else f"for each {subjects.type.item.name or 'seat'} "
+    return f"{panel.name} ({whose}at {panel.position})"
+
+
+def newly_visible(old: Rulebook, new: Rulebook) -> list[str]:
+    """What a change of rules would let anyone see, each as the line that does it."""
+    unveiled = {
+        f"{field.owner}.{name}, seen by everyone"
+        for kind in new.kinds.values()
+        for name, field in kind.fields.items()
+        if field.seen_by is ABSENT and not field.is_pile and kind.name in old.kinds
+        if old.kinds[kind.name].fields.get(name, field).seen_by is not ABSENT
+    }
+    return sorted(unveiled | (_secret_openers(new) - _secret_openers(old)))
+
+
+def _secret_openers(book: Rulebook) -> set[str]:
+    """Each line that lets someone see what they otherwise could not."""
+    groups = (book.defines, book.lookups, book.steps, book.earlier_steps, book.actions, book.rules)
+    routines = [routine for group in (*groups, book.questions) for routine in group.values()]
+    fields = [field for kind in book.kinds.values() for field in kind.fields.values()]
+    roots = [node for r in routines for node in (r.body, r.prompt, r.condition, r.items)]
+    roots += [node for r in routines if r.form for node in r.form.parts]
+    roots += [node for panel in book.panels.values() for node in (panel.body, panel.condition)]
+    roots += [kind.label for kind in book.kinds.values()]
+    lines = {
+        node.place.line_text.strip()
+        for root in roots
+        for node in root.walk()
+        if node.operation in ("peek", "reveal")
+    }
+    return lines | {
+        f"{field.owner}.{field.name}, seen by {_readers(field)}"
+        for field in fields
+        if field.seen_by is not ABSENT
+    }
+
+
+def _readers(field: Field) -> str:
+    """With the formulas it leans on, since replacing one of those changes who sees."""
+    used: dict[Routine, None] = {}
+    waiting = [field.seen_by]
+    while waiting:
+        for node in waiting.pop().walk():
+            if node.operation == "apply" and node.value not in used:
+                used[node.value] = None
+                waiting.append(node.value.body)
+    meanings = (f"{routine.name} = {routine.body.place.text}" for routine in used)
+    return " ".join(", where ".join([field.seen_by.place.text, *meanings]).split())
+
+
+def _section(heading: str, entries: Iterator[Paragraph]) -> list[Paragraph]:
+    found = list(entries)
+    return [paragraph("heading", heading), *found] if found else []
+
+
+def _entry(term: str, *sentences: str) -> Paragraph:
+    return paragraph("entry", " ".join(" ".join(sentences).split()), term)
+
+
+def _from(notes: tuple[Note, ...]) -> str:
+    variants = dict.fromkeys(humanised(note.variant) for note in notes if note.variant)
+    return f"[{series(variants)}]" if variants else ""
+
+
+def _noted(note: Note) -> str:
+    return " ".join(filter(None, [note.help or note.comment, _from((note,))]))
+
+
+def _about(routine: Routine) -> str:
+    comment = next((note.comment for note in reversed(routine.notes) if note.comment), "")
+    text = routine.help or comment.partition(_RULING)[0].strip()
+    return " ".join(filter(None, [text, _from(routine.notes)]))
+
+
+def _settings(game: Game) -> Iterator[Paragraph]:
+    run = game.reading_as(None)
+    for name, setting in game.program.book.settings.items():
+        value = plain(phrase_of(run, game.state.settings[name], setting.type))
+        yield _entry(f"{name} = {value}", _noted(setting.note))
+
+
+def _actions(game: Game, phase: str) -> Iterator[Paragraph]:
+    for action in game.program.book.actions.values():
+        if (action.phases or ("",))[0] == phase:
+            who = series(map(titled, action.roles), "or") or "Anyone"
+            also = (
+                f", also in {series(map(humanised, action.phases[1:]))}"
+                if action.phases[1:]
+                else ""
+            )
+            yield _entry(usage(game.program.forms[action]), f"{who}{also}.", _about(action))
+
+
+def _rulings(book: Rulebook) -> Iterator[Paragraph]:
+    groups = (book.defines, book.lookups, book.steps, book.actions, book.rules)
+    notes = [(r.name, note) for group in groups for r in group.values() for note in r.notes]
+    fields = [*book.settings.values(), *(f for k in book.kinds.values() for f in k.fields.values())]
+    notes += [(field.name, field.note) for field in dict.fromkeys(fields)]
+    notes += [(role.name, role.note) for role in book.roles.values()]
+    order = {source: index for index, source in enumerate(book.sources)}
+    for name, note in sorted(
+        notes, key=lambda n: (order.get(n[1].place.source, 0), n[1].place.start)
+    ):
+        if _RULING in note.comment:
+            text = note.comment[note.comment.index(_RULING) :].removeprefix(f"{_RULING}: ")
+            yield _entry(name, text[:1].upper() + text[1:], _from((note,)))
+
+
+def _written(type: Type) -> str:
+    if type.kind == "map":
+        return f"{_written(type.item)} per {_written(type.key)}"
+    name = f"list of {_written(type.item)}" if type.kind == "list" else type.name or type.kind
+    return f"{name} or none" if type.optional else name
+
+
+def _declared(field: Field) -> str:
+    return f"{field.name}: {_written(field.type)}"
+
+
+def _signature(routine: Routine) -> str:
+    given = routine.exported()[1:] if routine.form else routine.parameters
+    shown = ", ".join(f"{each.name}: {_written(each.type)}" for each in given)
+    gives = f" gives {_written(routine.body.type)}" if routine.kind == "define" else ""
+    return f"{routine.name}{f'({shown})' if shown and routine.kind != 'rule' else ''}{gives}"
+
+
+def _where(routine: Routine) -> str:
+    place = routine.place
+    where = f"({place.source.name}:{place.line})" if place.source.text else "(built in)"
+    return " ".join(filter(None, [routine.help or routine.notes[-1].comment, where]))

@@ -1,0 +1,201 @@
+"""Checks defines and lookups. Each is checked when first used, since that finds its type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from dirtyaces_tui.english import counted
+from dirtyaces_tui.language import limits, types
+from dirtyaces_tui.language.check.coercion import coerce, shallow
+from dirtyaces_tui.language.check.declarations import claim_name
+from dirtyaces_tui.language.check.expressions import ExpressionChecker
+from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, note_on
+from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Variable
+from dirtyaces_tui.language.source import Place, Word
+from dirtyaces_tui.language.types import Type, map_of, unify
+from dirtyaces_tui.language.variants import Entry
+
+Parameters = tuple[tuple[Word, syntax.TypeName], ...]
+
+
+class _Circular(Exception):
+    """A define was met again before its type was known."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+
+
+class DefineChecker:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._routines: dict[Entry, Routine] = {}
+        self._broken: set[Entry] = set()
+        self._open: list[Entry] = []
+        entries = world.outline.entries
+        declared = {*world.book.settings, *world.book.kinds["table"].fields}
+        for name, entry in entries["lookup"].items():
+            world.formulas[f"lookup {name}"] = partial(self._routine, entry)
+            if name not in declared:
+                world.values[name] = partial(self._read, entry)
+        for name, entry in entries["define"].items():
+            world.formulas[name] = partial(self._routine, entry)
+            if not entry.content.parameters:
+                with world.reporting():
+                    claim_name(world, entry.name)
+                    world.values[name] = partial(self._read, entry)
+
+    def check_all(self) -> None:
+        book, entries = self._world.book, self._world.outline.entries
+        for kind, found in (("lookup", book.lookups), ("define", book.defines)):
+            for name, entry in entries[kind].items():
+                with self._world.reporting():
+                    found[str(name)] = self._routine(entry)
+
+    def _read(self, entry: Entry, place: Place) -> Node:
+        routine = self._routine(entry)
+        return Node("apply", routine.body.type, place, value=routine)
+
+    def _routine(self, entry: Entry) -> Routine:
+        if entry in self._broken:
+            raise AlreadyReported
+        if entry in self._routines:
+            if self._routines[entry].body is ABSENT:
+                raise _Circular(entry)
+            return self._routines[entry]
+        kind, notes = entry.declaration.kind, tuple(map(note_on, entry.layers()))
+        routine = Routine(kind, str(entry.name), f"{kind} {entry.name} {len(notes)}", notes)
+        self._routines[entry] = routine
+        self._open.append(entry)
+        self._world.spend(10, entry.place)
+        try:
+            if len(self._open) > limits.NESTING:
+                message = f"This is the end of a chain of more than {limits.NESTING} formulas."
+                raise Mistake(entry.place, message, "Shorten the chain.")
+            (self._lookup if kind == "lookup" else self._define)(entry, routine)
+        except _Circular:
+            del self._routines[entry]
+            raise
+        except (Mistake, AlreadyReported) as error:
+            self._broken.add(entry)
+            if isinstance(error, Mistake):
+                self._world.report(error)
+            raise AlreadyReported from None
+        finally:
+            self._open.pop()
+        return routine
+
+    def _define(self, entry: Entry, routine: Routine) -> None:
+        scope = Scope(self._world, routine)
+        routine.parameters = bind_parameters(entry.content.parameters, scope)
+        check_same_parameters(entry, routine)
+        if entry.previous and len(routine.notes) > 1:
+            scope.previous = self._routine(entry.previous)
+        formula, written = ExpressionChecker(scope), entry.content.value
+        try:
+            routine.body = formula.check(written)
+        except _Circular as circular:
+            if circular.entry is not entry:
+                raise
+            guess = self._guess(formula, written, entry)
+            routine.body = Node("constant", guess, entry.place)
+            body = formula.want(written, guess.or_none, f"`{entry.name}`")
+            routine.body = coerce(body, guess, f"`{entry.name}`")
+
+    def _guess(self, formula: ExpressionChecker, written: syntax.Expression, entry: Entry) -> Type:
+        """A formula that uses itself has the type of its ways out."""
+        found = types.NOTHING
+        for way in _ways(written):
+            try:
+                found = unify(found, formula.check(way).type) or found
+            except _Circular:
+                if isinstance(way, syntax.Operation) and way.operator in ("and", "or"):
+                    found = types.FLAG
+        if found.innermost.kind in ("nothing", "none"):
+            parameters = [each.type for each in formula.scope.variables.values() if each]
+            similar = [each for each in parameters if each.is_collection == found.is_collection]
+            if found == types.NOTHING or not similar:
+                raise Mistake(
+                    entry.place,
+                    f"`{entry.name}` is worked out from itself, with no way to stop.",
+                    "Give it an `if` with an answer that does not use it. "
+                    "In a `replace`, the old value is `previous`.",
+                )
+            return unify(found, similar[0]) or found
+        return found
+
+    def _lookup(self, entry: Entry, routine: Routine) -> None:
+        layers = entry.layers()
+        columns = tuple(map(str, layers[0].content.columns))
+        formula = ExpressionChecker(Scope(self._world, routine))
+        rows: dict[str, list[Node]] = {}
+        type = types.NOTHING
+        for layer in layers:
+            own: set[str] = set()
+            for key, cells in layer.content.rows:
+                _check_row(key, len(cells), len(columns), own)
+                try:
+                    rows[str(key)] = [formula.check(cell, type) for cell in cells]
+                except _Circular as circular:
+                    if circular.entry is not entry:
+                        raise
+                    message = "A lookup cannot be worked out from itself."
+                    raise Mistake(key.place, message, "Write the value out.") from None
+                for cell in rows[key]:
+                    type = unify(type, cell.type) or type
+        purpose = f"Each value in `{entry.name}`"
+        values = [[coerce(cell, type, purpose) for cell in cells] for cells in rows.values()]
+        if columns:
+            entries = [_table(columns, "", cells, type, entry.place) for cells in values]
+        else:
+            entries = [cells[0] for cells in values]
+        item = entries[0].type if columns else type
+        routine.body = shallow(_table(tuple(rows), str(entry.name), entries, item, entry.place))
+
+
+def bind_parameters(written: Parameters, scope: Scope) -> tuple[Variable, ...]:
+    if len(written) > limits.CHOICES:
+        message = f"A formula or a step takes at most {limits.CHOICES} values."
+        raise Mistake(written[limits.CHOICES][0].place, message, "Pass a list.")
+    for index, (name, _) in enumerate(written):
+        if any(name == other for other, _ in written[:index]):
+            raise Mistake(name.place, f"`{name}` is named twice.", "Rename one.")
+    return tuple(scope.bind(name, scope.world.written_type(type)) for name, type in written)
+
+
+def check_same_parameters(entry: Entry, routine: Routine) -> None:
+    old = entry.previous
+    while old and old.extends:
+        old = old.previous
+    if old and len(old.content.parameters) != len(routine.parameters):
+        shape = ", ".join(f"{name}: {type.place.text}" for name, type in old.content.parameters)
+        raise Mistake(
+            entry.place,
+            f"The `{entry.name}` that this changes takes "
+            f"{counted(len(old.content.parameters), 'value')}, and so must this.",
+            f"Write `{entry.name}{f'({shape})' if shape else ''}`.",
+        )
+
+
+def _ways(written: syntax.Expression) -> Iterator[syntax.Expression]:
+    if isinstance(written, syntax.Operation) and written.operator == "conditional":
+        for branch in written.operands[1:]:
+            yield from _ways(branch)
+    else:
+        yield written
+
+
+def _check_row(key: Word, cells: int, columns: int, seen: set[str]) -> None:
+    if key in seen:
+        raise Mistake(key.place, f"`{key}` already has a row.", "Keep one of them.")
+    seen.add(key)
+    if cells != (columns or 1):
+        message = f"This row has {counted(cells, 'value')}, and needs {columns or 1}."
+        fix = "Give one for each column." if columns else "For several, write a list: `[a, b]`."
+        raise Mistake(key.place, message, fix)
+
+
+def _table(keys: tuple[str, ...], name: str, cells: list[Node], item: Type, place: Place) -> Node:
+    return Node("lookup", map_of(Type("symbol", name, keys), item), place, tuple(cells), keys)

@@ -1,0 +1,511 @@
+"""Resolves the names in a formula, and finds its type."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from dirtyaces_tui.english import counted, series, suggest
+from dirtyaces_tui.language import types
+from dirtyaces_tui.language.check.coercion import (
+    as_list,
+    as_number,
+    coerce,
+    mismatch,
+    one_or_many,
+    required,
+    shallow,
+)
+from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
+from dirtyaces_tui.language.check.unknown_names import unknown_field, unknown_formula, unknown_value
+from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake
+from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.rulebook import Node, Routine, Variable
+from dirtyaces_tui.language.source import Place, Word
+from dirtyaces_tui.language.types import (
+    CARDS,
+    FLAG,
+    NUMBER,
+    Type,
+    comparable,
+    fits,
+    list_of,
+    map_of,
+    unify,
+)
+from dirtyaces_tui.language.vocabulary import FUNCTIONS
+
+
+class ExpressionChecker:
+    """Checks expressions in one scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.world = scope.world
+
+    def check(self, written: syntax.Expression, hint: Type | None = None) -> Node:
+        """`hint` is the type that would fit, which settles a name with two meanings."""
+        place = written.place
+        self.world.spend(1 + (len(hint.innermost.members) // 50 if hint else 0), place)
+        match written:
+            case syntax.Variable():
+                return self._name(written.name, hint)
+            case syntax.Operation():
+                return shallow(operate(self, written, hint))
+            case syntax.Attribute():
+                return self.attribute(self.check(written.owner), written.name, place)
+            case syntax.Text():
+                return self._text(written)
+            case syntax.Number():
+                return Node("constant", types.NUMBER, place, value=written.value)
+            case syntax.Call():
+                return shallow(self._call(written))
+            case syntax.CardLiteral():
+                return Node("face", types.CARD, place, value=written.code)
+            case syntax.Index():
+                return self._index(written)
+
+    def want(self, written: syntax.Expression, expected: Type, purpose: str) -> Node:
+        return coerce(self.check(written, expected), expected, purpose)
+
+    def items(self, written: syntax.Expression, purpose: str, hint: Type | None = None) -> Node:
+        return as_list(self.check(written, hint), purpose)
+
+    def for_each(self, items: Node) -> tuple[str, ExpressionChecker]:
+        """The key of `it`, and a checker that knows it."""
+        scope = self.scope.inner()
+        scope.hides_it = "it" in scope.variables
+        return scope.bind("it", items.type.item).key, ExpressionChecker(scope)
+
+    def arguments(
+        self, routine: Routine, written: tuple[syntax.Expression, ...], place: Place
+    ) -> tuple[Node, ...]:
+        wanted = routine.parameters
+        if len(written) != len(wanted):
+            shape = f"({', '.join(each.name for each in wanted)})" if wanted else ""
+            kinds = series(f"`{each.name}` is {each.type}" for each in wanted)
+            raise Mistake(
+                place,
+                f"`{routine.name}` takes {counted(len(wanted), 'value')}, "
+                f"and is given {len(written) or 'none'}.",
+                f"Write `{routine.name}{shape}`" + (f", where {kinds}." if wanted else "."),
+            )
+        return tuple(
+            self.want(argument, parameter.type, f"`{parameter.name}` of `{routine.name}`")
+            for argument, parameter in zip(written, wanted, strict=True)
+        )
+
+    def own_arguments(self, place: Place) -> tuple[Node, ...]:
+        """A bare `previous` is given what its replacement was given."""
+        assert self.scope.owner and self.scope.previous
+        return tuple(
+            coerce(read(own, place), theirs.type, "`previous`")
+            for own, theirs in zip(
+                self.scope.owner.parameters, self.scope.previous.parameters, strict=True
+            )
+        )
+
+    def _text(self, written: syntax.Text) -> Node:
+        parts = tuple(
+            Node("words", types.TEXT, written.place, value=part)
+            if isinstance(part, str)
+            else self.check(part)
+            for part in written.parts
+        )
+        return Node("text", types.TEXT, written.place, parts)
+
+    def _name(self, name: Word, hint: Type | None) -> Node:
+        place = name.place
+        wanted = hint.innermost if hint else types.NOTHING
+        found = self._value(name, hint)
+        if name in wanted.members and not (found and fits(found.type.innermost, wanted)):
+            found = None
+        if found:
+            return found
+        if name in self.world.symbols:
+            return Node("constant", types.only(str(name)), place, value=str(name))
+        if name in self.world.formulas:
+            return self._call(syntax.Call(place, name, ()))
+        raise unknown_value(self.scope, name, wanted)
+
+    def _value(self, name: Word, hint: Type | None) -> Node | None:
+        if name in self.scope.variables:
+            variable = self.scope.variables[name]
+            if variable is None:
+                raise AlreadyReported
+            if variable.pile_key and hint and hint.kind == "pile":
+                return Node("variable", types.PILE, name.place, value=variable.pile_key)
+            return read(variable, name.place)
+        previous = self.scope.previous
+        if name == "previous" and previous and previous.kind == "define":
+            return _apply(previous, self.own_arguments(name.place), name.place)
+        if name == "empty" and hint and hint.kind == "text":
+            return Node("constant", types.TEXT, name.place, value="")
+        if name in self.world.values:
+            return self.world.values[name](name.place)
+        return None
+
+    def _call(self, written: syntax.Call) -> Node:
+        name, previous = written.name, self.scope.previous
+        if name == "previous" and previous and previous.kind == "define":
+            routine = previous
+        elif name in self.world.formulas and not self._means_built_in(written):
+            routine = self.world.formulas[name]()
+        elif name in FUNCTIONS:
+            return call_built_in(self, written)
+        else:
+            raise unknown_formula(self.world, name)
+        arguments = self.arguments(routine, written.arguments, written.place)
+        return _apply(routine, arguments, written.place)
+
+    def _means_built_in(self, call: syntax.Call) -> bool:
+        """`define best = ...` leaves `best(cards, score)` its meaning."""
+        own = self.world.outline.entries["define"][call.name]
+        return call.name in FUNCTIONS and bool(call.arguments) and not own.content.parameters
+
+    def attribute(self, owner: Node, name: Word, place: Place) -> Node:
+        if owner.type.is_keyed_by(name) and not self._has(owner.type.innermost, name):
+            message = f"`{name}` is a key of {owner.place.quoted}, and not a field."
+            raise Mistake(name.place, message, f"Write `{owner.place.text}[{name}]`.")
+        if owner.type.is_collection:
+            if name in ("count", "size", "length") and not self._has(owner.type.innermost, name):
+                fix = f"Write `count({owner.place.text})`."
+                raise Mistake(name.place, f"A list has no `{name}`.", fix)
+            items = as_list(owner, f"`.{name}`")
+            key = self.scope.new_key("it")
+            each = self.attribute(
+                Node("variable", items.type.item, owner.place, (), key), name, place
+            )
+            return shallow(Node("map", list_of(each.type), place, (items, each), key))
+        fields = self.world.fields_of(owner.type)
+        facts = types.FACTS.get(owner.type.kind, {})
+        if name in facts:
+            return Node(
+                f"{owner.type.kind}_fact", facts[name], place, (required(owner),), str(name)
+            )
+        if name in fields:
+            return Node("field", fields[name].type, place, (owner,), fields[name])
+        if name == "name" and owner.type.kind == "seat":
+            return Node("seat_name", types.TEXT, place, (owner,))
+        raise unknown_field(self.world, owner, name, [*facts, *fields])
+
+    def _has(self, owner: Type, name: str) -> bool:
+        return name in self.world.fields_of(owner)
+
+    def _index(self, written: syntax.Index) -> Node:
+        owner = required(self.check(written.owner))
+        lookup = f"lookup {written.owner.place.text}"
+        if not owner.type.is_collection and lookup in self.world.formulas:
+            owner = _apply(self.world.formulas[lookup](), (), written.owner.place)
+        if owner.type.kind == "map":
+            key = self.want(written.key, owner.type.key, f"{owner.place.quoted}")
+            return Node("entry", owner.type.item, written.place, (owner, key))
+        items = as_list(owner, "`[...]`")
+        position = self.want(written.key, types.NUMBER, "A position in a list")
+        if position.operation == "constant" and position.value < 1:
+            raise Mistake(position.place, "Lists count from 1.", "The first item is `[1]`.")
+        return Node("item", items.type.item.or_none, written.place, (items, position))
+
+
+def read(variable: Variable, place: Place) -> Node:
+    return Node("variable", variable.type, place, value=variable.key)
+
+
+def _apply(routine: Routine, arguments: tuple[Node, ...], place: Place) -> Node:
+    return Node("apply", routine.body.type, place, arguments, routine)
+
+
+def call_built_in(formula: ExpressionChecker, call: syntax.Call) -> Node:
+    place, name, purpose = call.place, str(call.name), f"`{call.name}`"
+
+    def made(type: types.Type, *children: Node, value: object = None) -> Node:
+        return Node(name, type, place, children, value)
+
+    match name, call.arguments:
+        case "count" | "first" | "last", (source, *tests) if len(tests) < 2:
+            items = formula.items(source, purpose)
+            items = filtered(formula, items, tests[0], place) if tests else items
+            return made(NUMBER if name == "count" else items.type.item.or_none, items)
+        case "take", (source, count):
+            items = formula.items(source, purpose)
+            return made(items.type, items, formula.want(count, NUMBER, purpose))
+        case "sum" | "min" | "max", _:
+            return made(NUMBER, _numbers(formula, call))
+        case "any" | "all" | "best", (source, *tests) if len(tests) < 2:
+            items = formula.items(source, purpose)
+            key, inner = formula.for_each(items)
+            wanted = NUMBER if name == "best" else FLAG
+            if tests and name == "best":
+                test = as_number(inner.check(tests[0]), purpose)
+            elif tests:
+                test = inner.want(tests[0], wanted, purpose)
+            elif types.fits(items.type.item, wanted):
+                test = coerce(Node("variable", items.type.item, place, (), key), wanted, purpose)
+            else:
+                raise _wrong_count(call)
+            return made(items.type.item.or_none if name == "best" else FLAG, items, test, value=key)
+        case "map", (source, each):
+            return _mapped(formula, formula.items(source, purpose), each, call)
+        case "flat", (source,):
+            items = formula.items(source, purpose)
+            return made(list_of(items.type.innermost), items)
+        case "distinct" | "shuffled", (source,):
+            items = formula.items(source, purpose)
+            return made(items.type, items)
+        case "position" | "next", (sought, source):
+            items = formula.items(source, purpose)
+            item = formula.check(sought, items.type.item)
+            if not comparable(item.type, items.type.item):
+                item = coerce(item, items.type.item, purpose)
+            return made((items.type.item if name == "next" else NUMBER).or_none, item, items)
+        case "range", (low, high):
+            ends = (formula.want(each, NUMBER, purpose) for each in (low, high))
+            return made(list_of(NUMBER), *ends)
+        case "spread", (total, source):
+            return _spread(formula, formula.want(total, NUMBER, purpose), source, call)
+        case "can", (seat, action, *given):
+            who = formula.want(seat, types.SEAT.or_none, purpose)
+            values = [formula.check(each) for each in given]
+            values = [as_list(each, "") if each.type.kind == "pile" else each for each in values]
+            return made(FLAG, who, *values, value=_action_name(formula, action))
+        case "peek", (secret,):
+            value = formula.check(secret)
+            if value.type.is_collection and value.type.item.kind == "pile":
+                value = coerce(value, list_of(CARDS), purpose)
+            value = as_list(value, purpose) if value.type.kind == "pile" else value
+            return made(value.type, value)
+        case "poker" | "best_poker", (source,):
+            cards = one_or_many(formula.check(source), types.CARD, purpose)
+            return made(types.POKER_HAND if name == "poker" else CARDS, cards)
+    raise _wrong_count(call)
+
+
+def _wrong_count(call: syntax.Call) -> Mistake:
+    message = f"`{call.name}` cannot be given {counted(len(call.arguments), 'value')}."
+    return Mistake(call.place, message, f"Write `{FUNCTIONS[call.name]}`.")
+
+
+def _mapped(
+    formula: ExpressionChecker, items: Node, each: syntax.Expression, call: syntax.Call
+) -> Node:
+    key, inner = formula.for_each(items)
+    value = inner.check(each)
+    return Node("map", list_of(value.type), call.place, (items, value), key)
+
+
+def _numbers(formula: ExpressionChecker, call: syntax.Call) -> Node:
+    """As in a spreadsheet, `max(a, b)` is as good as `max([a, b])`."""
+    purpose = f"`{call.name}`"
+    first, *others = call.arguments
+    found = formula.check(first)
+    if others and not found.type.is_collection:
+        rest = (formula.want(each, NUMBER, purpose) for each in others)
+        return Node("list", list_of(NUMBER), call.place, (coerce(found, NUMBER, purpose), *rest))
+    if len(others) > 1:
+        raise _wrong_count(call)
+    items = as_list(found, purpose)
+    if items.type.item.kind == "card" and not others:
+        message = f"{purpose} needs numbers, but {found.place.quoted} holds cards."
+        raise Mistake(found.place, message, f"Write `{call.name}({found.place.text}.value)`.")
+    items = _mapped(formula, items, others[0], call) if others else items
+    # As a spreadsheet passes over empty cells.
+    return one_or_many(items, NUMBER, purpose)
+
+
+def _spread(
+    formula: ExpressionChecker, total: Node, source: syntax.Expression, call: syntax.Call
+) -> Node:
+    keys = formula.items(source, "`spread`")
+    key = keys.type.item
+    if key.kind not in ("symbol", "seat"):
+        message = f"`spread` shares a number among keys, but this is {keys.type}."
+        raise Mistake(keys.place, message, "Give it suits, seats, or the keys of a lookup.")
+    return Node("spread", map_of(key, NUMBER), call.place, (total, keys))
+
+
+def _action_name(formula: ExpressionChecker, written: syntax.Expression) -> str:
+    world = formula.world
+    groups = (world.outline.entries["action"], world.question_names)
+    name = written.place.text
+    if not any(name in group for group in (*groups, world.outline.removed["action"])):
+        known = [each for group in groups for each in sorted(group)]
+        raise Mistake(
+            written.place,
+            f"There is no action called {written.place.quoted}.",
+            suggest(name, known),
+        )
+    return name
+
+
+_COMPARISONS = ("is", "=", "in", "<", ">", "<=", ">=")
+_PATH_FROM_IT = re.compile(r"it(\.\w+)*")
+
+
+def operate(formula: ExpressionChecker, written: syntax.Operation, hint: Type | None) -> Node:
+    place, operator, operands = written
+    if formula.scope.hides_it and operator in _COMPARISONS:
+        formula.world.doubts += _two_meanings_of_it(operands, place)
+    match operator:
+        case "and" | "or" | "negate":
+            purpose = "`not`" if operator == "negate" else f"`{operator}`"
+            flags = tuple(formula.want(each, FLAG, purpose) for each in operands)
+            return Node(operator, FLAG, place, flags)
+        case "<" | ">" | "<=" | ">=":
+            left = formula.check(operands[0])
+            sides = (left, formula.check(operands[1], left.type))
+            numbers = tuple(as_number(each, f"`{operator}`") for each in sides)
+            return Node(operator, FLAG, place, numbers)
+        case "*" | "/" | "mod" | "minus":
+            purpose = "`-`" if operator == "minus" else f"`{operator}`"
+            numbers = tuple(formula.want(each, NUMBER, purpose) for each in operands)
+            return Node(operator, NUMBER, place, numbers)
+        case "+" | "-":
+            left = formula.check(operands[0], hint)
+            return add_or_take(operator, left, formula.check(operands[1], left.type), place)
+        case "exists":
+            return _exists(formula.check(operands[0]), place)
+        case "is" | "=":
+            return _same(formula, operands[0], operands[1], place)
+        case "in":
+            return _among(formula, operands[0], operands[1], place)
+        case "is not" | "not in":
+            positive = written._replace(operator=operator.replace("not", "").strip())
+            return Node("negate", FLAG, place, (operate(formula, positive, None),))
+        case "where":
+            items = formula.items(operands[0], "`where`", hint)
+            return filtered(formula, items, operands[1], place)
+        case "conditional":
+            condition = formula.want(operands[0], FLAG, "`if`")
+            type, branches = _alike(formula, operands[1:], hint, "`then` and `else`")
+            return Node(operator, type, place, (condition, *branches))
+    item_hint = hint.item if hint and hint.is_collection else None
+    type, members = _alike(formula, operands, item_hint, "The items of a list")
+    return Node("list", list_of(type), place, members)
+
+
+def _two_meanings_of_it(
+    operands: tuple[syntax.Expression, ...], place: Place
+) -> Iterator[Diagnostic]:
+    """In `best(players, count(players where it.vote = it))`, one `it` was meant as the outer."""
+    one, other = (each.place.text for each in operands)
+    if all(map(_PATH_FROM_IT.fullmatch, (one, other))) and (one == other or "it" in (one, other)):
+        yield Diagnostic(
+            place,
+            "Both of these are the inner `it`, which hides the `it` around it.",
+            "Give the inner formula a name, and pass it the outer `it`: with "
+            "`define votes(who: player) = count(players where it.vote = who)`, write `votes(it)`.",
+        )
+
+
+def filtered(
+    formula: ExpressionChecker, items: Node, test: syntax.Expression, place: Place
+) -> Node:
+    key, inner = formula.for_each(items)
+    return Node("where", items.type, place, (items, inner.want(test, FLAG, "`where`")), key)
+
+
+def add_or_take(operator: str, left: Node, right: Node, place: Place) -> Node:
+    purpose = f"`{operator}`"
+    if left.type.kind == "text" and operator == "+":
+        both = (required(left), coerce(right, types.TEXT, "Joining text"))
+        return Node("text", types.TEXT, place, both)
+    if not left.type.is_collection:
+        numbers = (coerce(left, NUMBER, purpose), coerce(right, NUMBER, purpose))
+        return Node(operator, NUMBER, place, numbers)
+    left = as_list(left, purpose)
+    if right.type.is_collection:
+        others = as_list(right, purpose)
+    else:
+        others = Node("alone", list_of(right.type.present), right.place, (right,))
+    type = unify(left.type, others.type)
+    if type is None:
+        raise mismatch(right, left.type, purpose)
+    lists = (coerce(left, type, purpose), coerce(others, type, purpose))
+    if operator == "+":
+        return Node("joined", type, place, lists)
+    return Node("without", lists[0].type, place, lists)
+
+
+def _alike(
+    formula: ExpressionChecker,
+    written: tuple[syntax.Expression, ...],
+    hint: Type | None,
+    purpose: str,
+) -> tuple[Type, tuple[Node, ...]]:
+    type = types.NOTHING
+    nodes: list[Node] = []
+    for each in written:
+        node = formula.check(each, hint or (type if nodes else None))
+        joined = unify(type, node.type)
+        if joined is None:
+            message = f"{purpose} must be of one kind, but this is {node.type} after {type}."
+            raise Mistake(node.place, message, f"Put {type} here.")
+        type = joined
+        nodes.append(node)
+    return type, tuple(coerce(node, type, purpose) for node in nodes)
+
+
+def _exists(value: Node, place: Place) -> Node:
+    if value.type.is_collection and not value.type.optional:
+        message = f"{value.place.quoted} is {value.type}, which always exists."
+        raise Mistake(place, message, "To ask whether it holds anything, write `is not empty`.")
+    return Node("exists", FLAG, place, (value,))
+
+
+def _same(
+    formula: ExpressionChecker, one: syntax.Expression, other: syntax.Expression, place: Place
+) -> Node:
+    world = formula.world
+    word = other.name if isinstance(other, syntax.Variable) else ""
+    left = formula.check(one)
+    if word == "empty" and (left.type.is_collection or left.type.kind == "text"):
+        return Node(
+            "empty", FLAG, place, (left if left.type.kind == "text" else as_list(left, ""),)
+        )
+    if word == "none":
+        return Node("negate", FLAG, place, (_exists(left, place),))
+    is_role = word in world.book.roles and left.type.kind == "seat"
+    if is_role and word not in formula.scope.variables and word not in world.values:
+        return Node("has_role", FLAG, place, (left,), str(word))
+    right = formula.check(other, left.type)
+    if isinstance(one, syntax.Variable) and not comparable(left.type, right.type):
+        left = formula.check(one, right.type)
+    if not comparable(left.type, right.type):
+        raise _never_alike(left, right, place)
+    if left.type.is_collection:
+        type = list_of(left.type.item)
+        type = unify(type, right.type) or type
+        left, right = coerce(left, type, "`is`"), coerce(right, type, "`is`")
+    return Node("same", FLAG, place, (left, right))
+
+
+def _among(
+    formula: ExpressionChecker, one: syntax.Expression, many: syntax.Expression, place: Place
+) -> Node:
+    item = formula.check(one)
+    items = formula.items(many, "`in`", list_of(item.type))
+    if isinstance(one, syntax.Variable) and not comparable(item.type, items.type.item):
+        item = formula.check(one, items.type.item)
+    if not comparable(item.type, items.type.item):
+        message = f"{item.place.quoted} is {item.type}, so it is never in {items.type}."
+        fix = f"Look for {items.type.item}."
+        if items.type.item.kind == "card" and item.type.kind == "symbol":
+            fact = "suit" if types.fits(item.type, types.SUIT) else "rank"
+            fix = f"Write `{item.place.text} in {items.place.text}.{fact}`."
+        raise Mistake(place, message, fix)
+    return Node("among", FLAG, place, (item, items))
+
+
+def _never_alike(left: Node, right: Node, place: Place) -> Mistake:
+    message = f"{left.place.quoted} is {left.type}, so it is never {right.type}."
+    fix = mismatch(right, left.type, "").diagnostic.fix
+    if left.type.kind == "card" and right.type.kind in ("symbol", "number"):
+        fact = "suit" if types.fits(right.type, types.SUIT) else "rank"
+        fix = f"Compare `{left.place.text}.{'value' if right.type == NUMBER else fact}`."
+    elif left.type.is_collection and right.type.kind == "number":
+        fix = f"Compare `count({left.place.text})`."
+    elif left.type.name == "rank" and right.type.kind == "number":
+        fix = "Ranks are words, like `seven`. A card's number is its `.value`."
+    elif right.place.text == "empty":
+        fix = "Only a list, a pile or text can be empty. Try `is none`, or `= 0`."
+    return Mistake(place, message, fix)

@@ -1,0 +1,99 @@
+"""Checks panels: what the screen shows."""
+
+from __future__ import annotations
+
+from dirtyaces_tui.english import suggest
+from dirtyaces_tui.language import limits, types
+from dirtyaces_tui.language.check.choices import every
+from dirtyaces_tui.language.check.coercion import as_list, coerce, one_or_many
+from dirtyaces_tui.language.check.expressions import ExpressionChecker
+from dirtyaces_tui.language.check.scope import Scope, World, note_on
+from dirtyaces_tui.language.check.statements import loop, made, only_if
+from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel, block
+from dirtyaces_tui.language.variants import Entry
+from dirtyaces_tui.language.vocabulary import POSITIONS, WIDGETS
+
+
+def check_panel(world: World, entry: Entry) -> Panel:
+    layers = entry.layers()
+    written: syntax.Panel = layers[0].content
+    # A bare `replace panel NAME` is still a panel of the same things, in the same place.
+    older = layers[0].previous
+    if older and not written.each and not written.position:
+        written = written._replace(each=older.content.each, position=older.content.position)
+    scope = Scope(world)
+    scope.bind("me", types.SEAT.or_none)
+    if written.each:
+        type = world.named_type(written.each)
+        if type.kind not in ("seat", "thing", "symbol"):
+            fix = "Name a role, `seat`, a lookup, or a kind of your own."
+            raise Mistake(written.each.place, f"There cannot be a panel for each {type.noun}.", fix)
+        scope.variables[written.each] = scope.bind("it", type)
+    if written.position and written.position not in POSITIONS:
+        message = f"A panel cannot sit at `{written.position}`."
+        raise Mistake(written.position.place, message, suggest(written.position, POSITIONS))
+    condition = ABSENT
+    if written.condition:
+        condition = ExpressionChecker(scope).want(written.condition, types.FLAG, "`if`")
+    body = _widgets(tuple(line for layer in layers for line in layer.content.body), scope)
+    if len(body.children) > limits.PANEL_LINES:
+        message = f"A panel has at most {limits.PANEL_LINES} lines."
+        raise Mistake(body.children[limits.PANEL_LINES].place, message, "Split it in two.")
+    subjects = ABSENT if not written.each else every(world.types[written.each], entry.place)
+    position = str(written.position or "table")
+    return Panel(str(entry.name), subjects, position, condition, body, note_on(entry))
+
+
+def _widgets(written: syntax.Block, scope: Scope) -> Node:
+    lines = []
+    for line in written:
+        with scope.world.reporting():
+            if isinstance(line, syntax.Loop):
+                lines.append(loop(line, scope, _widgets))
+            elif isinstance(line, syntax.Widget):
+                lines.append(_widget(line, ExpressionChecker(scope)))
+    return block(lines)
+
+
+def _widget(written: syntax.Widget, formula: ExpressionChecker) -> Node:
+    place, kind = written.place, str(written.kind)
+    if kind not in WIDGETS:
+        raise Mistake(written.kind.place, f"A panel cannot show `{kind}`.", suggest(kind, WIDGETS))
+    shown = [formula.check(each) for each in written.shown]
+    if kind == "mark":
+        shown.reverse()
+    if len(shown) not in ((0,) if kind == "divider" else (1, 2)) or (
+        written.limit and kind not in ("pips", "track")
+    ):
+        message = f"This is not how `{kind}` is written."
+        raise Mistake(written.kind.place, message, f"Write it like `{WIDGETS[kind]}`.")
+    if kind == "mark" and len(shown) == 1:
+        shown.insert(0, Node("text", types.TEXT, place))
+    label, value = [ABSENT, ABSENT, *shown][-2:]
+    limit = formula.want(written.limit, types.NUMBER, "`of`") if written.limit else ABSENT
+    widget = made("widget", place, _said(label), _shown(kind, value), limit, value=kind)
+    return only_if(written.condition, widget, formula)
+
+
+def _said(value: Node) -> Node:
+    if value is ABSENT or value.operation == "text":
+        return value
+    return Node("text", types.TEXT, value.place, (value,))
+
+
+def _shown(kind: str, value: Node) -> Node:
+    purpose = f"`{kind}`"
+    if kind in ("pips", "track"):
+        return coerce(value, types.NUMBER, purpose)
+    if kind == "list":
+        return value if value.type.kind == "map" else as_list(value, purpose)
+    if kind in ("cards", "mark"):
+        return value if value.type == types.PILE else one_or_many(value, types.CARD, purpose)
+    if kind == "slots":
+        if not value.type.is_collection or value.type.item.kind != "pile":
+            message = f"`slots` shows several piles, but {value.place.quoted} is {value.type}."
+            raise Mistake(value.place, message, "Give it a `pile per suit`, or use `cards`.")
+        return value
+    return _said(value)

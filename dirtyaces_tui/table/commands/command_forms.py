@@ -1,0 +1,144 @@
+"""Forms for the table's own commands, in the same shape as a game's, so one widget draws both."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.moves.literals import domain_of
+from dirtyaces_tui.engine.moves.options import Unfit
+from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.phrases import words
+from dirtyaces_tui.engine.public.tokens import items_of, quoted, split_command, unquoted
+from dirtyaces_tui.engine.public.views import FieldView, FormView, OptionView
+from dirtyaces_tui.engine.view.form_preview import field_view
+from dirtyaces_tui.english import titled
+from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.language.library import Listing
+from dirtyaces_tui.table.live import house_rules
+from dirtyaces_tui.table.rule_sets import RuleSet
+
+if TYPE_CHECKING:
+    from dirtyaces_tui.table.visit import Visit
+
+Given = Mapping[str, str]
+
+
+async def form_for(visit: Visit, command: str, given: Given, focus: str) -> FormView | None:
+    """`focus` is the name of the field, or the word of the option, that help is wanted for."""
+    name, rest = split_command(command)
+    table = visit.table
+    if name == "table":
+        return await _settings(visit, given, focus) if rest == "settings" and table else None
+    if table:
+        async with table.lock:
+            if seat := table.seat_of(visit.person.id):
+                return await table.work(lambda: table.fresh_viewer().form(seat, name, given))
+            return None
+    if name in ("new", "practice"):
+        if not given:
+            await visit.lobby.reread_rules()
+        return await _new_table(visit, name, given, focus)
+    label, default = ("Code", "") if name == "join" else ("Name", visit.person.name)
+    field = _text(label, given, default)
+    return FormView(name, (field,), f"/{name} {unquoted(field.value)}")
+
+
+async def _new_table(visit: Visit, name: str, given: Given, focus: str) -> FormView:
+    library = visit.lobby.shelf.library
+    game = library.games.get(given.get("Game", "")) or next(iter(library.games.values()))
+    fields = [_listings("Game", "one", [*library.games.values()], [game])]
+    offered = library.variants_of(game.name)
+    chosen = _chosen(offered, given, ())
+    helps = {each.name: each.help for each in offered} | {game.name: game.help}
+    command = [f"/{name}", game.name, *(each.name for each in chosen)]
+    program, refusal = await _compiled(visit, RuleSet(game, chosen))
+    if name == "practice" and program:
+        roles = sorted(program.book.roles.values(), key=lambda role: role.runs_table)
+        options = tuple(OptionView(role.name, words(titled(role.name))) for role in roles)
+        role = given["Seat"] if given.get("Seat") in program.book.roles else roles[0].name
+        fields.append(FieldView("Seat", "one", role, False, len(roles) < 2, options, (role,)))
+        command.append(role)
+    elif name == "new":
+        fields.append(_text("Title", given, f"{visit.person.name}'s table"))
+        command.append(f"Title={fields[-1].value}")
+    if offered:
+        fields.append(_listings("Variants", "several", offered, chosen))
+    form = FormView(name, tuple(fields), " ".join(command), words(refusal) or None)
+    if name == "new" and program:
+        form = await visit.lobby.shelf.off_loop(lambda: _with_settings(form, program, {}, given))
+        helps |= {
+            key: each.note.help or each.note.comment for key, each in program.book.settings.items()
+        }
+    return form._replace(hints=(words(helps.get(focus) or game.help),))
+
+
+async def _settings(visit: Visit, given: Given, focus: str) -> FormView:
+    table = visit.own_table()
+    live = {each.name: each for each in table.rules.variants}
+    offered = [*(house_rules.available(table) | live).values()]
+    chosen = _chosen(offered, given, table.rules.variants)
+    fields = (_listings("Variants", "several", offered, chosen),) if offered else ()
+    command = " ".join(["/table settings", *(f"Variants={field.value}" for field in fields)])
+    program, refusal = await _compiled(visit, RuleSet(table.rules.game, chosen))
+    form = FormView("settings", fields, command, words(refusal) or None)
+    helps = {each.name: each.help for each in offered}
+    if program:
+        earlier = table.record.settings
+        form = await table.shelf.off_loop(lambda: _with_settings(form, program, earlier, given))
+        helps |= {
+            key: each.note.help or each.note.comment for key, each in program.book.settings.items()
+        }
+    return form._replace(hints=(words(helps.get(focus, "")),))
+
+
+async def _compiled(visit: Visit, rules: RuleSet) -> tuple[Program | None, str]:
+    try:
+        return await visit.lobby.shelf.program(rules), ""
+    except RulesError as error:
+        return None, f"{error.diagnostics[0].message} ({error.diagnostics[0].place})"
+
+
+def _with_settings(
+    form: FormView, program: Program, earlier: dict[str, str], given: Given
+) -> FormView:
+    try:
+        game = Game.new(program, "", house_rules.settings_for(program, earlier, {})[1])
+    except (Refusal, Fault) as error:
+        return form._replace(refusal=words(str(error)))
+    run, fields, command, refusal = game.reading_as(None), [], form.command, form.refusal
+    for name, setting in program.book.settings.items():
+        domain, value = domain_of(run, setting, game.state.table), game.state.settings[name]
+        try:
+            fields.append(
+                field_view(name, domain, domain.read(given[name]) if name in given else value)
+            )
+        except Unfit as unfit:
+            fields.append(field_view(name, domain, value, given[name])._replace(problem=str(unfit)))
+            refusal = refusal or words(f"{titled(name)}: {unfit}")
+        command += f" {name}={fields[-1].value}" if name in given else ""
+    return form._replace(fields=(*form.fields, *fields), command=command, refusal=refusal)
+
+
+def _chosen(
+    offered: Sequence[Listing], given: Given, now: Sequence[Listing]
+) -> tuple[Listing, ...]:
+    if "Variants" not in given:
+        return tuple(now)
+    return tuple(each for each in offered if each.name in items_of(given["Variants"]))
+
+
+def _listings(
+    name: str, shape: str, offered: Sequence[Listing], chosen: Sequence[Listing]
+) -> FieldView:
+    options = tuple(OptionView(each.name, words(each.title)) for each in offered)
+    names = tuple(each.name for each in chosen)
+    return FieldView(
+        name, shape, ",".join(names) or "none", False, False, options, names, 0, len(options)
+    )
+
+
+def _text(name: str, given: Given, default: str) -> FieldView:
+    return FieldView(name, "text", given.get(name, quoted(default)), False)

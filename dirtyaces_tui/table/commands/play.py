@@ -1,0 +1,109 @@
+"""Playing at a table, as anyone seated may."""
+
+from __future__ import annotations
+
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.table.commands.registry import RUNNING, Turn, command
+from dirtyaces_tui.table.live import moves, seating
+from dirtyaces_tui.table.views import Reply
+
+
+@command("/start", "Begin the game.", RUNNING, "keeper")
+async def start(turn: Turn, rest: str) -> None:
+    table = turn.table
+    moves.check_in_play(table)
+    if not table.game.state.started and (missing := seating.shortfall(table)):
+        raise Refusal("table", f"The game needs {missing}. Invite them, or add a /bot")
+    outcome = await table.work(table.game.start)
+    turn.change.announce(f"{turn.name} starts the game.")
+    turn.change.played(outcome.told)
+
+
+@command("/look", "See the whole table, and everyone's sheets.", "Play", "member")
+async def look(turn: Turn, rest: str) -> Reply:
+    table, seat = turn.table, turn.seat
+    view = await table.game_view(seat)
+    seen = await table.work(lambda: table.fresh_viewer().look(seat, view))
+    return Reply(data={"view": seen}, request="look")
+
+
+@command("/moves", "List what you can do now, best first.", "Play", "member")
+async def list_moves(turn: Turn, rest: str) -> Reply:
+    table, seat = turn.table, turn.seat
+    if seat is None or turn.record.paused or turn.record.archived:
+        return Reply(data={"moves": []}, request="moves")
+    found = await table.work(lambda: table.fresh_viewer().moves(seat))
+    return Reply(data={"moves": found}, request="moves")
+
+
+@command("/back", "Take back your last move, if it showed you nothing new.", "Play", "member")
+async def back(turn: Turn, rest: str) -> None:
+    table = turn.table
+    moves.check_in_play(table)
+    step, hindsight = await moves.last_step(table)
+    seat = turn.seat
+    if seat is None or (step.seat, step.person) != (seat.id, turn.member.person):
+        raise Refusal(
+            "table", f"The last move was {step.summary}, so it is not yours to take back."
+        )
+    # Only a refusal is ever asked for twice, and what a move has revealed stays revealed.
+    if await moves.looked_into(table, step, "back", lambda: hindsight.taught_anything(table.game)):
+        why = "That move revealed something. Only whoever runs the table can /undo it."
+        raise Refusal("table", why)
+    seen = await table.work(lambda: hindsight.showed_cards(table.game))
+    await moves.go_back(turn.change, step)
+    turn.change.announce(f"{turn.name} takes back their move.{' Their card was seen.' * seen}")
+
+
+@command("/go", "Tell a bot that is leaving you time to go on.", "Play", "member")
+async def go_on(turn: Turn, rest: str) -> None:
+    if turn.seat is None or turn.table.lingering is None:
+        raise Refusal("table", "No bot is waiting for you.")
+    turn.table.is_urged = True
+    turn.table.changed.set()
+
+
+@command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "member")
+async def pause(turn: Turn, rest: str) -> None:
+    moves.check_open(turn.table)
+    # No quota stands in its way. /resume pays, so the two cannot fill a story.
+    turn.change.is_anonymous, turn.change.payer = True, None
+    if not turn.record.paused:
+        turn.record.paused = True
+        turn.change.announce("The X-card is up, and play is paused. Nobody needs to say why.")
+
+
+@command("/resume", "Go on after the X-card. Nobody is told who did.", "Play", "member")
+async def resume(turn: Turn, rest: str) -> None:
+    if not turn.record.paused:
+        raise Refusal("table", "The table is not paused.")
+    turn.record.paused, turn.change.is_anonymous = False, True
+    turn.change.announce("The X-card is down, and play goes on.")
+
+
+@command("/sit [ROLE]", "Stop watching, and take a free seat.", "Play", "member")
+async def sit(turn: Turn, rest: str) -> None:
+    if turn.seat:
+        raise Refusal("table", "You have a seat.")
+    await seating.admit(turn.change, turn.visit.person, rest.lower())
+
+
+@command("/leave", "Give up your seat for good. It stays as it is, vacant.", "Tables", "member")
+async def leave(turn: Turn, rest: str) -> None:
+    table, record, seat = turn.table, turn.record, turn.seat
+    if len(record.members) == 1:
+        raise Refusal("table", "You are the last one here. Step out to the /lobby, or /delete it.")
+    if seat and table.game.state.started and rest != "!":
+        why = "Anyone with the code could then take your seat. /quit and /lobby keep it."
+        raise Refusal("table", why, confirmable=True)
+    vacant = " Their seat is vacant." if seat and table.game.state.started else ""
+    turn.change.announce(f"{turn.name} leaves the table.{vacant}")
+    ran_it = table.keepers() == [turn.member.person]
+    if seat:
+        await seating.unseat(turn.change, seat)
+    else:
+        record.members.remove(turn.member)
+    if ran_it and (heir := record.member([*table.keepers(), record.members[0].person][0])):
+        record.maker = heir.person
+        turn.change.announce(f"{heir.name} now runs the table.")
+    turn.visit.parting = f"You have left {record.title}."

@@ -1,0 +1,176 @@
+"""Making, joining and leaving tables."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.phrases import paragraph
+from dirtyaces_tui.engine.public.tokens import unquoted
+from dirtyaces_tui.engine.setup import usual_roles
+from dirtyaces_tui.english import series, suggest
+from dirtyaces_tui.table.commands.registry import command, misused, split_options, words_of
+from dirtyaces_tui.table.live import seating
+from dirtyaces_tui.table.live.table import Table
+from dirtyaces_tui.table.rule_sets import RuleSet
+from dirtyaces_tui.table.sanitize import checked_title
+from dirtyaces_tui.table.store.records import StoreError
+from dirtyaces_tui.table.views import Reply
+
+if TYPE_CHECKING:
+    from dirtyaces_tui.table.visit import Visit
+
+
+@command("/new GAME [VARIANT]... [title=...] [SETTING=...]", "Make a table.", "Tables")
+async def new(visit: Visit, rest: str) -> Reply:
+    names, options = split_options(rest)
+    rules = await _rules(visit, "new", names)
+    program = await visit.lobby.shelf.program(rules)
+    title = options.pop("Title", None)
+    if "title" not in program.book.settings:
+        title = options.pop("title", title)
+    title = checked_title(
+        unquoted(title or "") or f"{visit.person.name}'s table", visit.lobby.limits
+    )
+    role = program.book.leading_role or next(iter(program.book.roles.values()))
+    async with visit.lobby.making(visit, rules, title, options) as change:
+        await seating.admit(change, visit.person, role.name)
+    return _opened(visit, change.table)
+
+
+@command("/practice GAME [ROLE] [VARIANT]...", "Play at once, with bots.", "Tables")
+async def practice(visit: Visit, rest: str) -> Reply:
+    lobby, (names, options) = visit.lobby, split_options(rest)
+    variants = {each.name for each in lobby.shelf.library.variants.values()}
+    asked = [name.lower() for name in names[1:] if name not in variants]
+    rules = await _rules(visit, "practice", [*names[:1], *(n for n in names[1:] if n in variants)])
+    book = (await lobby.shelf.program(rules)).book
+    if asked and (asked[0] not in book.roles or asked[1:]):
+        known = [
+            *book.roles,
+            *(each.name for each in lobby.shelf.library.variants_of(book.game.name)),
+        ]
+        raise Refusal(
+            "role", f"`{asked[-1][:40]}` is no role or variant. {suggest(asked[-1], known)}"
+        )
+    roles = usual_roles(book)
+    own = asked[0] if asked else next((r for r in roles if not book.roles[r].runs_table), roles[0])
+    roles = (
+        [own, *roles[: roles.index(own)], *roles[roles.index(own) + 1 :]]
+        if own in roles
+        else [own, *roles]
+    )
+    async with lobby.making(visit, rules, "Practice", options) as change:
+        table = change.table
+        table.record.is_practice = True
+        await seating.admit(change, visit.person, own)
+        bots = [await seating.add_bot(change, role) for role in roles[1:]]
+        if bots:
+            change.announce(f"Bots sit down: {series(bots)}.")
+        change.played((await table.work(table.game.start)).told)
+    reply = _opened(visit, table)
+    await _clear_old_practice(visit, table)
+    return reply
+
+
+@command(
+    "/join CODE [ROLE]", "Take your seat, or a free one. The role spectator watches.", "Tables"
+)
+async def join(visit: Visit, rest: str) -> Reply:
+    code, role = _code_and_role(rest.split())
+    table = await visit.lobby.find(code, visit.person, visit.address)
+    await visit.join(table, role.lower())
+    return _seated(visit, table)
+
+
+@command("/open CODE", "Go back to one of your tables, as you left it.", "Tables")
+async def open_table(visit: Visit, rest: str) -> Reply:
+    if len(words_of(rest)) != 1:
+        raise misused("open")
+    table = await visit.lobby.find(rest, visit.person, visit.address)
+    await visit.come_to(table)
+    return _seated(visit, table)
+
+
+@command("/tables", "List your tables.", "Tables")
+async def tables(visit: Visit, rest: str) -> Reply:
+    found = await visit.lobby.store.summaries(visit.person.id)
+    page = [
+        paragraph("entry", f"{each.title}, {each.game}{' (archived)' * each.archived}", each.code)
+        for each in found
+    ]
+    listed = [
+        {"code": each.code, "title": each.title, "game": each.game, "archived": each.archived}
+        for each in found
+    ]
+    page = page or [paragraph("text", "You are at no table yet.")]
+    return Reply(page=[paragraph("title", "Your tables"), *page], data={"tables": listed})
+
+
+@command("/games", "List the games and variants that this server has.", "Tables")
+async def games(visit: Visit, rest: str) -> Reply:
+    await visit.lobby.reread_rules()
+    library, page, listed = visit.lobby.shelf.library, [paragraph("title", "Games")], {}
+    for name, game in library.games.items():
+        variants = library.variants_of(name)
+        page += [paragraph("heading", f"{game.title}: /new {name}"), paragraph("text", game.help)]
+        page += [paragraph("entry", f"{each.title}. {each.help}", each.name) for each in variants]
+        listed[name] = [each.name for each in variants]
+    return Reply(page=page, data={"games": listed})
+
+
+@command("/lobby", "Step out to the lobby. Your seat is kept.", "Tables")
+async def to_lobby(visit: Visit, rest: str) -> Reply:
+    await visit.step_out()
+    return Reply()
+
+
+@command("/quit", "Disconnect. Your seat is kept.", "Tables")
+async def quit_visit(visit: Visit, rest: str) -> Reply:
+    await visit.note_all_read()
+    return Reply(request="quit")
+
+
+def _code_and_role(words: list[str]) -> tuple[str, str]:
+    """The code may be in a whole ssh line, or have spaces for hyphens, as it was heard."""
+    if not words:
+        raise misused("join")
+    for index, word in enumerate(words):
+        if "@" in word:
+            return word.partition("@")[0], "".join(words[index + 1 :][:1])
+    has_role = len(words) > 1 and re.fullmatch("[A-Za-z_]+", words[-1])
+    return (" ".join(words[:-1]), words[-1]) if has_role else (" ".join(words), "")
+
+
+async def _rules(visit: Visit, name: str, names: list[str]) -> RuleSet:
+    await visit.lobby.reread_rules()
+    library = visit.lobby.shelf.library
+    if not names:
+        raise Refusal(
+            "command", f"Which game? {series((f'/{name} {g}' for g in library.games), 'or')}"
+        )
+    game = library.game(names[0])
+    variants = (library.variant(game.name, each) for each in names[1:])
+    return RuleSet(game, tuple(dict.fromkeys(variants)))
+
+
+async def _clear_old_practice(visit: Visit, latest: Table) -> None:
+    store = visit.lobby.store
+    with suppress(StoreError):
+        own = {each.id for each in await store.summaries(visit.person.id)} - {latest.record.id}
+        for id in own.intersection(await store.practice_tables() if own else ()):
+            await visit.lobby.delete_when_free(id)
+
+
+def _opened(visit: Visit, table: Table) -> Reply:
+    visit.enter(table)
+    visit.missed_after = table.record.lines
+    return _seated(visit, table)
+
+
+def _seated(visit: Visit, table: Table) -> Reply:
+    member = table.record.member(visit.person.id)
+    data = {"code": table.record.code, "you": member.name if member else None}
+    return Reply(data=data | ({"rejoin": visit.rejoin_token} if visit.rejoin_token else {}))

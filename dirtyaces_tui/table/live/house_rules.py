@@ -1,0 +1,246 @@
+"""Changing a live table's rules and settings. A change that fails in any way changes nothing."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from dirtyaces_tui.engine.examples import run_example
+from dirtyaces_tui.engine.game import Game, compile_rules
+from dirtyaces_tui.engine.moves.literals import read_settings
+from dirtyaces_tui.engine.operations.panels import phrase_of
+from dirtyaces_tui.engine.program import Program
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.rule_change import carry_over
+from dirtyaces_tui.engine.view.handbook import newly_visible
+from dirtyaces_tui.english import humanised, series, suggest, titled
+from dirtyaces_tui.language.checker import load
+from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
+from dirtyaces_tui.language.library import Listing, listing_of, sources_of, stray
+from dirtyaces_tui.language.parse.encoding import read_source
+from dirtyaces_tui.language.parse.parser import parse
+from dirtyaces_tui.language.source import Source
+from dirtyaces_tui.table.live import house_rules
+from dirtyaces_tui.table.live.moves import check_open
+from dirtyaces_tui.table.live.table import Change, Table
+from dirtyaces_tui.table.rule_sets import RuleSet
+from dirtyaces_tui.table.sanitize import defused
+
+QUESTION_OPEN = "Rules change only when no question is open."
+_MOST_OPENERS_TOLD = 10
+
+
+def available(table: Table) -> dict[str, Listing]:
+    """The variants that this table could use, newest versions. Its own hide the host's."""
+    hosted = table.shelf.library.variants_of(table.rules.game.name)
+    own = [each for each in table.own_rules.values() if each.base is not None]
+    return {each.name: each for each in (*table.rules.variants, *hosted, *own)}
+
+
+def newest(table: Table) -> RuleSet:
+    """The rules in force, each file as it now stands. One that has gone stays as it was."""
+    game, library = table.rules.game, table.shelf.library
+    own = [each for each in table.own_rules.values() if each.base is None]
+    game = own[0] if own else library.games.get(game.name, game)
+    return RuleSet(game, tuple(available(table)[each.name] for each in table.rules.variants))
+
+
+def unreadable(table: Table) -> list[Diagnostic]:
+    """Of the files in force, those that on the host can no longer even be placed."""
+    names = {source.name for source in sources_of(table.rules.listings)}
+    return [each for each in table.shelf.library.problems if each.place.source.name in names]
+
+
+def starter(name: str, game: str) -> str:
+    return (
+        f'variant {name} of {game} "{titled(name)}"\n'
+        '  "Say in a sentence what it changes."\n\n'
+        "# /rules names lists what you can replace or extend.\n"
+    )
+
+
+async def review(table: Table) -> None:
+    """Tells whoever runs the table of newer files, and whether they load."""
+    offered, live = newest(table), table.rules
+    notice = ""
+    try:
+        if problems := unreadable(table):
+            raise RulesError(problems)
+        if offered != live:
+            await table.shelf.program(offered)
+            notice = f"Newer rules are waiting ({series(_differing(live, offered))}): /table accept"
+    except RulesError as error:
+        first = error.diagnostics[0]
+        notice = f"Version {live.version} stays live. {first.place}: {first.message}"
+    if live == table.rules and notice != table.rules_notice:
+        table.rules_notice = notice
+        table.wake_all(is_presence=True)
+
+
+def checked_file(table: Table, data: bytes) -> Listing:
+    """Raises RulesError."""
+    source = Source("upload.rules", defused(read_source("upload.rules", data).text))
+    listing = listing_of(source)
+    if listing is None:
+        raise RulesError([stray(source)])
+    source = Source(f"{listing.name[:60]}.rules", source.text)
+    header, game = parse(source).header, table.rules.game.name
+    if header and (header.base or header.name) != game:
+        other = header.base or header.name
+        fix = f"This file needs a table of `{other}`. A variant for this one says `of {game}`."
+        place = (header.base or header.name).place
+        raise RulesError([Diagnostic(place, f"This table plays `{game}`.", fix)])
+    return Listing(listing.name, listing.base, listing.title, listing.help, (source,))
+
+
+def with_file(rules: RuleSet, listing: Listing) -> RuleSet:
+    if listing.base is None:
+        return RuleSet(listing, rules.variants)
+    variants = {each.name: each for each in (*rules.variants, listing)}
+    return RuleSet(rules.game, tuple(variants.values()))
+
+
+def mistakes_in(table: Table, text: str) -> list[Diagnostic]:
+    """For an editor. It reads only what never changes in place, so it needs no lock."""
+    try:
+        rules = with_file(table.rules, checked_file(table, text.encode()))
+        load(rules.game.sources, sources_of(rules.variants))
+    except RulesError as error:
+        return error.diagnostics
+    return []
+
+
+def is_asking(table: Table) -> bool:
+    return bool(table.game.state.questions or table.game.state.queue)
+
+
+async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str) -> bool:
+    """`typed` are settings to change. Returns whether anything differs."""
+    table, old = change.table, change.table.game
+    check_open(table)
+    program = await table.shelf.program(rules) if rules != table.rules else old.program
+    kept, settings = await table.shelf.off_loop(
+        lambda: settings_for(program, table.record.settings, typed)
+    )
+    if rules == table.rules and settings == {name: old.state.settings[name] for name in settings}:
+        return False
+    if is_asking(table):
+        raise Refusal("rules", QUESTION_OPEN)
+
+    def carried() -> tuple[Game, list[Any], list[str]]:
+        try:
+            game = carry_over(old, program, settings)
+            return game, game.transact(lambda run: None).told, _differences(old, game)
+        except Fault as fault:
+            raise RulesError([Diagnostic(fault.place, fault.message, fault.fix)]) from None
+
+    # Such rules can be written to fail only if a certain card lies in a certain hand.
+    if old.state.started and rules != table.rules and not table.shelf.is_shipped(rules):
+        change.told_if_refused = f"{who} tries other rules on the game as it lies. They do not fit."
+    game, told, differences = await table.work_aside(carried)
+    changes = [*_switched(table.rules, rules), *differences]
+    change.announce(
+        f"{who} changes the rules: {'; '.join(changes)}. Version {rules.version}: /rules"
+    )
+    openers = await table.work_aside(lambda: newly_visible(old.program.book, program.book))
+    for line in openers[:_MOST_OPENERS_TOLD]:
+        change.announce(f"This changes who can see what: {line[:300]}")
+    if more := openers[_MOST_OPENERS_TOLD:]:
+        change.announce(f"So do {len(more)} more lines. Read them with /source")
+    table.game, table.rules, table.record.settings = game, rules, kept
+    change.played(told)
+    return True
+
+
+def settings_for(
+    program: Program, earlier: dict[str, str], typed: dict[str, str]
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """As typed, and as values. An earlier choice that no longer fits goes back to its default."""
+    run = Game.new(program, "").reading_as(None)
+    values: dict[str, Any] = {}
+    for name, text in earlier.items():
+        with suppress(Refusal):
+            values |= read_settings(run, {name: text})
+    values |= read_settings(run, typed)
+    return {name: (earlier | typed)[name] for name in values}, values
+
+
+def _differing(old: RuleSet, new: RuleSet) -> list[str]:
+    before = set(sources_of(old.listings))
+    return [s.name for s in sources_of(new.listings) if s not in before] or [new.game.name]
+
+
+def _switched(old: RuleSet, new: RuleSet) -> Iterable[str]:
+    before, after = ({each.name: each for each in rules.listings} for rules in (old, new))
+    for name, listing in (before | after).items():
+        if name not in after:
+            yield f"{listing.title} is off"
+        elif name not in before:
+            yield f"{listing.title} is on (/source {name})"
+        elif before[name] != listing:
+            yield f"{listing.title} is rewritten (/source {name})"
+
+
+def _differences(old: Game, new: Game) -> list[str]:
+    run, settings = new.reading_as(None), new.program.book.settings
+    return [
+        f"{humanised(name)} is {plain(phrase_of(run, value, settings[name].type))}"
+        for name, value in new.state.settings.items()
+        if old.state.settings.get(name, value) != value
+    ]
+
+
+# The table waits meanwhile, and a stranger's file can hold any amount of work.
+SECONDS = 3.0
+_ADVICE = "`dirtyaces test` says more."
+
+
+def remark_on_examples(game: Listing, listing: Listing) -> str:
+    """A sentence to follow another, or "". As in `dirtyaces test`, no other variant is on."""
+    if not re.search(r"^[ \t]*(replace +)?example\b", listing.sources[0].text, re.MULTILINE):
+        return ""
+    own = listing.sources
+    parts = (game.sources, own) if listing.base else (own, ())
+    try:
+        program = compile_rules(load(*parts, examples_of=own))
+    except RulesError as error:
+        first = error.diagnostics[0]
+        return f" Its examples cannot run. {first.place}: {first.message}"
+    deadline = time.monotonic() + SECONDS
+
+    def check_time() -> None:
+        if time.monotonic() >= deadline:
+            raise TimeoutError
+
+    try:
+        for example in program.book.examples:
+            check_time()
+            if run_example(program, example, before_line=check_time):
+                return f' Its example "{example.title[:80]}" fails: {_ADVICE}'
+    except TimeoutError:
+        return f" There was no time to run all its examples: {_ADVICE}"
+    return ""
+
+
+def files_of(table: Table) -> dict[str, str]:
+    """What is in force comes first, so that everyone can read just what they play by."""
+    live = {each.name: each for each in table.rules.variants}
+    variants = house_rules.available(table) | live
+    files = {name: each.sources[0].text for name, each in variants.items()}
+    return files | {each.name: each.text for each in sources_of([table.rules.game])}
+
+
+def file_named(table: Table, name: str) -> str:
+    files, game = files_of(table), table.rules.game
+    if name == game.name:
+        return "\n".join(each.text for each in game.sources)
+    short = name.removesuffix(".rules")
+    ending = [each for each in files if each.endswith(f"/{short}.rules")]
+    for key in (name, short, *ending):
+        if key in files:
+            return files[key]
+    raise Refusal("rules", f"There is no such rule file here. {suggest(short, files)}")

@@ -1,0 +1,78 @@
+"""A move at a live table, and taking one back."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.replay import Replay
+from dirtyaces_tui.engine.saving import restore
+from dirtyaces_tui.table.live.table import Change, Table
+from dirtyaces_tui.table.store.records import UndoPoint
+
+Answer = TypeVar("Answer")
+_answers: WeakKeyDictionary[Table, tuple[UndoPoint, dict[object, Any]]] = WeakKeyDictionary()
+_PAUSED = "The table is paused. When everyone is ready, anyone can /resume"
+_ARCHIVED = "This table is archived. Whoever runs it can reopen it with /archive"
+
+
+def check_open(table: Table) -> None:
+    if table.record.archived:
+        raise Refusal("table", _ARCHIVED)
+
+
+def check_in_play(table: Table) -> None:
+    check_open(table)
+    if table.record.paused:
+        raise Refusal("table", _PAUSED)
+
+
+async def play(change: Change, seat: Seat, command: str, by: str) -> None:
+    table = change.table
+    check_in_play(table)
+    outcome = await table.work(lambda: table.game.perform(seat, command))
+    change.played(outcome.told)
+    # Not by the action's name, for that may be the secret: rock, paper or scissors.
+    change.undoable(f"{seat.name}'s move", seat.id, command, by)
+
+
+async def last_step(table: Table) -> tuple[UndoPoint, Replay]:
+    step = await table.store.step(table.record.id, table.record.steps)
+    if step is None:
+        raise Refusal("table", "There is no earlier move on record.")
+    return step, Replay(table.game.program, json.loads(step.before), step.seat, step.command)
+
+
+async def looked_into(
+    table: Table, step: UndoPoint, question: object, work: Callable[[], Answer]
+) -> Answer:
+    """Hindsight can hold the table for a second, so asking the same again must cost nothing."""
+    if table not in _answers or _answers[table][0] != step:
+        _answers[table] = step, {}
+    answers = _answers[table][1]
+    if question not in answers:
+        answers[question] = await table.work_aside(work)
+    return cast(Answer, answers[question])
+
+
+async def go_back(change: Change, step: UndoPoint) -> None:
+    """The seed and the count of shuffles go back too, so the same move deals the same cards."""
+    table, now = change.table, change.table.game
+    _answers.pop(table, None)
+
+    def earlier() -> Game:
+        game = Game(now.program, restore(now.program, json.loads(step.before)))
+        for seat in now.state.seats[len(game.state.seats) :]:
+            game.add_seat(seat.role, seat.name)
+        for seat, same in zip(game.state.seats, now.state.seats, strict=True):
+            seat.name = same.name
+        return game
+
+    table.game = await table.work(earlier)
+    table.record.steps -= 1
+    change.touched_game = True

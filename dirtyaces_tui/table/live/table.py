@@ -1,0 +1,333 @@
+"""One table in memory: a game, its people and its story, with one writer at a time.
+
+Every change goes through `changing`: it is made, stored, and only then shown. The game is changed
+in place, so it is also read only under the lock. Nothing here ever waits for a client.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import logging
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from attrs import define, evolve, field
+
+from dirtyaces_tui.engine.game import Game
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.phrases import Phrase, words
+from dirtyaces_tui.engine.public.views import GameView, Told
+from dirtyaces_tui.engine.saving import restore, save
+from dirtyaces_tui.engine.view.fault_report import explain_fault
+from dirtyaces_tui.engine.view.viewer import Viewer
+from dirtyaces_tui.language import limits as rule_limits
+from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.language.library import Listing
+from dirtyaces_tui.table.limits import TableLimits
+from dirtyaces_tui.table.log import Entry, Reader, seat_key
+from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, part_of, texts_of
+from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
+from dirtyaces_tui.table.store.records import BOT, VACANT, Person, TableRecord, UndoPoint
+
+logger = logging.getLogger(__name__)
+Result = TypeVar("Result")
+RECENT_LINES = 200
+# A dead link goes unnoticed for about this long, so what was sent within it may not have arrived.
+_SECONDS_IN_DOUBT = 120
+
+
+class Attendee(Protocol):
+    person: Person
+    address: str
+    changed: asyncio.Event
+    is_typing: bool
+
+    def wake(self) -> None: ...
+
+    def pay_for(self, entries: list[Entry]) -> None: ...
+
+
+@define
+class Change:
+    """What one command has done so far."""
+
+    table: Table
+    # Whose quota its lines count against.
+    payer: Attendee | None = None
+    entries: list[Entry] = field(factory=list)
+    step: UndoPoint | None = None
+    people: list[Person] = field(factory=list)
+    touched_game: bool = False
+    # Nothing that is stored may say whose it was.
+    is_anonymous: bool = False
+    # Announced if it fails, where the failure itself could tell someone a secret.
+    told_if_refused: str = ""
+
+    def add(self, kind: str, public: Phrase | None, **details: Any) -> None:
+        record = self.table.record
+        record.lines += 1
+        self.entries.append(Entry(record.lines, time.time(), kind, public, **details))
+
+    def announce(self, text: str, before: int | None = None) -> None:
+        """`before` puts it ahead of that one of this change's entries."""
+        self.add("table", words(text))
+        if before is not None:
+            numbers = [entry.number for entry in self.entries[before:]]
+            moved = zip([self.entries[-1], *self.entries[before:-1]], numbers, strict=True)
+            self.entries[before:] = [evolve(entry, number=number) for entry, number in moved]
+
+    def played(self, told: Iterable[Told], kind: str = "game") -> None:
+        self.touched_game = True
+        self.tell(told, kind)
+
+    def tell(self, told: Iterable[Told], kind: str = "game") -> None:
+        for each in told:
+            private = {seat_key(seat): text for seat, text in each.private.items()}
+            if each.public is not None or private:
+                self.add(kind, each.public, private=private)
+
+    def report(self, fault: Fault) -> None:
+        """To whoever runs the table, with only the values that their seat may see."""
+        table = self.table
+        private = {
+            person: words(explain_fault(fault, table.game.reading_as(table.seat_of(person))))
+            for person in table.keepers()
+        }
+        if not (table.recent and table.recent[-1].private == private):
+            logger.warning("Table %s: a fault in the rules at %s", table.record.id, fault.place)
+            self.add("fault", None, private=private)
+
+    def undoable(
+        self, summary: str, seat: int | None = None, command: str = "", by: str = ""
+    ) -> None:
+        record = self.table.record
+        record.steps += 1
+        self.step = UndoPoint(record.steps, self.table.saved_state, summary, seat, command, by)
+
+
+class _Before(NamedTuple):
+    record: TableRecord
+    game: Game
+    rules: RuleSet
+    own_rules: dict[str, Listing]
+
+
+async def _seen_through(work: Coroutine[Any, Any, Result]) -> Result:
+    """A thread cannot be cancelled, so whoever holds the lock for one must wait for it."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    finally:
+        while not task.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([task])
+
+
+class Table:
+    def __init__(
+        self,
+        record: TableRecord,
+        game: Game,
+        rules: RuleSet,
+        store: Store,
+        shelf: RuleSets,
+        limits: TableLimits,
+    ) -> None:
+        self.record, self.game, self.rules = record, game, rules
+        self.store, self.shelf, self.limits = store, shelf, limits
+        self.own_rules: dict[str, Listing] = {}
+        self.saved_state = ""
+        self.recent: deque[Entry] = deque(maxlen=RECENT_LINES)
+        self.guests: list[Attendee] = []
+        self.lock = asyncio.Lock()
+        self.deleted = False
+        # Counts changes to the game, and is set off by any change at all.
+        self.version = 0
+        self.changed = asyncio.Event()
+        # For whoever runs the table: newer rules are waiting, or cannot be loaded.
+        self.rules_notice = ""
+        # The seat of a bot that is leaving people time, and whether one has said to go on.
+        self.lingering: int | None = None
+        self.is_urged = False
+        self.stored_keepers: list[str] = []
+        self._stored_occupants: list[str] = []
+        self._judged = rules, shelf.is_shipped(rules)
+        self._viewer: Viewer | None = None
+        self._views: dict[int | None, GameView] = {}
+
+    # Who is who
+
+    def seat_of(self, person: str) -> Seat | None:
+        index = self.record.seat_of(person)
+        return None if index is None else self.game.state.seats[index]
+
+    def reader(self, person: str) -> Reader:
+        occupants = self._stored_occupants
+        return Reader(person, occupants.index(person) if person in occupants else None)
+
+    def note_stored(self) -> None:
+        """Copies what is read without the lock, so that no half-made change is ever seen."""
+        self._stored_occupants, self.stored_keepers = list(self.record.occupants), self.keepers()
+
+    def is_here(self, person: str) -> bool:
+        return any(guest.person.id == person for guest in self.guests)
+
+    def keepers(self) -> list[str]:
+        """Who has the Dealer's powers: the role that runs the table, else whoever made it."""
+        record, leader = self.record, self.game.program.book.leading_role
+        seats = zip(record.occupants, self.game.state.seats, strict=True)
+        people = [(person, seat.role) for person, seat in seats if person not in (BOT, VACANT)]
+        if leading := [person for person, role in people if leader and role == leader.name]:
+            return leading
+        if record.member(record.maker):
+            return [record.maker]
+        return [person for person, _ in people[:1]]
+
+    # Reading, under the lock
+
+    async def work(self, task: Callable[[], Result]) -> Result:
+        """Rules that we have not tested may spin up to their limits, so they do it aside."""
+        if self._judged[0] is not self.rules:
+            self._judged = self.rules, self.shelf.is_shipped(self.rules)
+        return task() if self._judged[1] else await self.work_aside(task)
+
+    async def work_aside(self, task: Callable[[], Result]) -> Result:
+        return await _seen_through(self.shelf.off_loop(task))
+
+    @property
+    def viewer(self) -> Viewer:
+        self._viewer = self._viewer or Viewer(self.game)
+        return self._viewer
+
+    def fresh_viewer(self) -> Viewer:
+        """With a budget of its own, though who is awaited is worked out only once."""
+        return self.viewer.afresh()
+
+    async def game_view(self, seat: Seat | None) -> GameView:
+        key = seat.id if seat else None
+        if key not in self._views:
+            viewer = await self.work(self.fresh_viewer)
+            self._views[key] = await self.work(lambda: viewer.view(seat))
+            self.viewer.faults += viewer.faults[:1]
+        return self._views[key]
+
+    # Changing
+
+    @asynccontextmanager
+    async def changing(self, payer: Attendee | None = None) -> AsyncIterator[Change]:
+        """Takes the lock. A fault in the rules is reported to this table, and raised again."""
+        async with self.lock:
+            if self.deleted:
+                raise Refusal("table", "That table has been deleted.")
+            change, before = Change(self, payer), self._as_it_is()
+            try:
+                yield change
+            except BaseException as error:
+                # A refusal comes before any change to the game. Anything else may be mid-way.
+                change.touched_game |= not isinstance(error, Refusal | Fault | RulesError)
+                self._roll_back(change, before)
+                if self.saved_state and (isinstance(error, Fault) or change.told_if_refused):
+                    await self._tell_of_failure(change, error)
+                raise
+            try:
+                await self._store(change, before)
+            except Refusal as refusal:
+                if change.told_if_refused:
+                    await self._tell_of_failure(change, refusal)
+                raise
+
+    def wake_all(self, *, is_presence: bool = False) -> None:
+        """Comings and goings happen outside the lock, when the record may be half changed."""
+        self.changed.set()
+        for guest in list(self.guests):
+            if is_presence:
+                guest.changed.set()
+            else:
+                guest.wake()
+
+    def _as_it_is(self) -> _Before:
+        return _Before(copy_of(self.record), self.game, self.rules, dict(self.own_rules))
+
+    def _roll_back(self, change: Change, before: _Before) -> None:
+        self.record, self.game, self.rules, self.own_rules = before
+        if change.touched_game and self.saved_state:
+            self.game.state = restore(self.game.program, json.loads(self.saved_state))
+            self._forget_views()
+
+    async def _tell_of_failure(self, failed: Change, error: BaseException) -> None:
+        change, before = Change(self, failed.payer), self._as_it_is()
+        if failed.told_if_refused:
+            change.announce(failed.told_if_refused)
+        if isinstance(error, Fault):
+            change.report(error)
+        await self._store(change, before)
+
+    async def _store(self, change: Change, before: _Before) -> None:
+        async def store() -> None:
+            try:
+                commit = await self._commit_for(change, before)
+                if change.payer:
+                    change.payer.pay_for(change.entries)
+                await self.store.commit(commit)
+            except BaseException:
+                self._roll_back(change, before)
+                raise
+            self._publish(commit)
+
+        is_change = change.entries or change.touched_game or self.record != before.record
+        if is_change and not self.deleted:
+            try:
+                await _seen_through(store())
+            finally:
+                # Only as the lock is about to be free, so that each can look and draw at once.
+                self.wake_all()
+
+    async def _commit_for(self, change: Change, earlier: _Before) -> Commit:
+        before, _, rules, own_rules = earlier
+        record, is_new = self.record, not self.saved_state
+        commit = Commit(record, self.rules.game.title, entries=change.entries, step=change.step)
+        if change.touched_game or is_new:
+            commit.state = await self.work(lambda: dumped(save(self.game.state)))
+            if len(commit.state) > rule_limits.STATE_BYTES:
+                most = rule_limits.STATE_BYTES
+                raise Refusal("limit", f"The game would grow past its limit of {most:,} bytes.")
+        if record.steps != before.steps:
+            commit.steps_kept = range(record.steps - self.limits.undo_depth + 1, record.steps + 1)
+        if is_new or (self.rules, self.own_rules) != (rules, own_rules):
+            record.rules = [part_of(each) for each in self.rules.listings]
+            record.own_rules = [part_of(each) for each in self.own_rules.values()]
+            commit.rule_texts = texts_of([*self.rules.listings, *self.own_rules.values()])
+        # An earlier state may not fit other rules or settings, so undo stops here.
+        if (self.rules, record.settings) != (rules, before.settings):
+            commit.steps_kept = range(0)
+        if change.people or len(record.members) != len(before.members):
+            commit.people = change.people
+        self._note_what_was_read()
+        return commit
+
+    def _note_what_was_read(self) -> None:
+        cutoff = time.time() - _SECONDS_IN_DOUBT
+        settled = next((entry.number for entry in reversed(self.recent) if entry.at < cutoff), 0)
+        for member in self.record.members:
+            if member.read < settled and self.is_here(member.person):
+                member.read = settled
+
+    def _publish(self, commit: Commit) -> None:
+        for entry in commit.entries:
+            if not self.recent or entry.number > self.recent[-1].number:
+                self.recent.append(entry)
+            elif (index := entry.number - self.recent[0].number) >= 0:
+                self.recent[index] = entry
+        if commit.state is not None:
+            self.saved_state = commit.state
+            self._forget_views()
+        self.note_stored()
+
+    def _forget_views(self) -> None:
+        self.version += 1
+        self._viewer, self._views = None, {}

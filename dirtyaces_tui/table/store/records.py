@@ -1,0 +1,108 @@
+"""What is stored of people and tables, beside a game's state and its log."""
+
+from __future__ import annotations
+
+from attrs import define, field, frozen
+
+BOT = "bot"
+VACANT = ""
+
+
+@frozen
+class Preferences:
+    theme: str = "dark"
+    ascii: bool = False
+    bell: bool = True
+    colours: str = "auto"
+
+
+@define(eq=False)
+class Person:
+    """`id` is the fingerprint of their first key, or for a guest the hash of their token."""
+
+    id: str
+    name: str = ""
+    # A name that was typed outlasts the ssh user name, which is often only the machine's.
+    chose_name: bool = False
+    preferences: Preferences = Preferences()
+
+
+@define
+class Member:
+    person: str
+    name: str
+    # The last line of the log that they are known to have seen.
+    read: int = 0
+
+
+@frozen
+class RuleFile:
+    name: str
+    digest: str
+
+
+@frozen
+class RulePart:
+    """A game or a variant, as it was when the table took it."""
+
+    name: str
+    files: tuple[RuleFile, ...]
+
+
+@define
+class TableRecord:
+    id: str
+    code: str
+    title: str
+    maker: str
+    # The game, and then its variants.
+    rules: list[RulePart]
+    own_rules: list[RulePart] = field(factory=list)
+    # Only those that were chosen, as they were typed. The rest follow the rule files.
+    settings: dict[str, str] = field(factory=dict)
+    members: list[Member] = field(factory=list)
+    # For each seat: a person's id, BOT or VACANT.
+    occupants: list[str] = field(factory=list)
+    old_codes: list[str] = field(factory=list)
+    removed: list[str] = field(factory=list)
+    scene: str = ""
+    admits_spectators: bool = True
+    paused: bool = False
+    archived: bool = False
+    is_practice: bool = False
+    lines: int = 0
+    steps: int = 0
+
+    def member(self, person: str) -> Member | None:
+        return next((each for each in self.members if each.person == person), None)
+
+    def seat_of(self, person: str) -> int | None:
+        return self.occupants.index(person) if person in self.occupants else None
+
+
+@frozen
+class UndoPoint:
+    """One change to the game that can be undone. `command` is empty unless it was a move."""
+
+    number: int
+    before: str
+    summary: str
+    seat: int | None = None
+    command: str = ""
+    person: str = ""
+
+
+@frozen
+class TableSummary:
+    id: str
+    code: str
+    title: str
+    game: str
+    archived: bool
+    updated: float
+    # None if it is damaged.
+    record: TableRecord | None
+
+
+class StoreError(Exception):
+    """The message is fit to show to the host, or to a player."""

@@ -1,0 +1,136 @@
+"""The store's file: its format, and how one is opened without risk to it."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from dirtyaces_tui.table.store.records import StoreError
+
+FILE_NAME = "tables.sqlite"
+_APPLICATION_ID = 0x44414345
+_RESTORE = "To put a backup in its place: dirtyaces-server restore FOLDER"
+# MIGRATIONS[n] takes a file from format n to n + 1. Add to the end; never edit one.
+MIGRATIONS = [
+    """
+    CREATE TABLE people (id TEXT PRIMARY KEY, record TEXT NOT NULL);
+    CREATE TABLE credentials (credential TEXT PRIMARY KEY, person TEXT NOT NULL);
+    CREATE TABLE bans (subject TEXT PRIMARY KEY);
+    CREATE TABLE rule_texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
+    CREATE TABLE tables (
+        id TEXT PRIMARY KEY, code TEXT NOT NULL UNIQUE, title TEXT NOT NULL, game TEXT NOT NULL,
+        maker TEXT NOT NULL, archived INTEGER NOT NULL, updated REAL NOT NULL,
+        record TEXT NOT NULL, state TEXT NOT NULL
+    );
+    CREATE TABLE members (
+        person TEXT NOT NULL, table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
+        PRIMARY KEY (person, table_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX members_by_table ON members (table_id);
+    CREATE TABLE uses (
+        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, digest TEXT NOT NULL,
+        PRIMARY KEY (table_id, digest)
+    ) WITHOUT ROWID;
+    CREATE TABLE log (
+        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, number INTEGER NOT NULL,
+        at REAL NOT NULL, kind TEXT NOT NULL, public TEXT, private TEXT,
+        author TEXT NOT NULL, speaker TEXT NOT NULL, detail TEXT NOT NULL, words TEXT NOT NULL,
+        PRIMARY KEY (table_id, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE history (
+        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, number INTEGER NOT NULL,
+        before TEXT NOT NULL, summary TEXT NOT NULL, seat INTEGER, command TEXT NOT NULL,
+        person TEXT NOT NULL, PRIMARY KEY (table_id, number)
+    );
+    """
+]
+
+
+def open_file(path: Path) -> sqlite3.Connection:
+    """A file that is damaged, foreign or too new is refused before anything is written."""
+    try:
+        if not path.exists():
+            if Path(f"{path}-wal").exists():
+                raise StoreError(f"{path} is missing, though its log is there. {_RESTORE}")
+            _create(path)
+        version = format_of(path)
+        if version < len(MIGRATIONS):
+            copy_file(path, path.with_name(f"{path.name}.format-{version}"))
+        path.chmod(0o600)
+        connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return prepared(connection, version)
+        except sqlite3.Error:
+            connection.close()
+            raise
+    except (sqlite3.Error, OSError) as error:
+        raise StoreError(f"{path} cannot be opened: {error}.") from error
+
+
+def prepared(connection: sqlite3.Connection, version: int = 0) -> sqlite3.Connection:
+    # In WAL mode anything less can lose the last commits in a power cut.
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    # So that a deleted table or a retracted line is not left lying in the file.
+    connection.execute("PRAGMA secure_delete = FAST")
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {number};"
+        connection.executescript(f"BEGIN; {script} {marks} COMMIT;")
+    return connection
+
+
+def read_only(path: Path) -> sqlite3.Connection:
+    # With no log beside it there is nothing to recover, and this way none is made.
+    alone = "" if Path(f"{path}-wal").exists() else "&immutable=1"
+    address = f"{path.resolve().as_uri()}?mode=ro{alone}"
+    return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+
+
+def format_of(path: Path) -> int:
+    damaged = f"{path} is damaged, and was left as it is. {_RESTORE}"
+    try:
+        with closing(read_only(path)) as connection:
+            (application,) = connection.execute("PRAGMA application_id").fetchone()
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version > len(MIGRATIONS) and application == _APPLICATION_ID:
+                raise StoreError(
+                    f"{path} is in format {version}, from a newer version of this program, which "
+                    f"reads up to format {len(MIGRATIONS)}. It was left as it is. Upgrade."
+                )
+            is_sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+    except sqlite3.OperationalError as error:
+        raise StoreError(f"{path} cannot be read: {error}.") from error
+    except sqlite3.DatabaseError as error:
+        raise StoreError(damaged) from error
+    if application != _APPLICATION_ID or not is_sound:
+        raise StoreError(damaged)
+    return int(version)
+
+
+def copy_file(path: Path, target: Path) -> None:
+    """A whole and consistent copy, even while a server is writing."""
+    partial = _private_file(target)
+    try:
+        with closing(read_only(path)) as source, closing(sqlite3.connect(partial)) as copy:
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _create(path: Path) -> None:
+    """Under another name first, so that an empty file can only mean damage."""
+    partial = _private_file(path)
+    prepared(sqlite3.connect(partial, isolation_level=None)).close()
+    partial.replace(path)
+
+
+def _private_file(final: Path) -> Path:
+    partial = final.with_name(f"{final.name}.partial")
+    partial.unlink(missing_ok=True)
+    os.close(os.open(partial, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    return partial

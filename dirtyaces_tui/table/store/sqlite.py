@@ -1,0 +1,285 @@
+"""Everything that outlives the process. No other module knows that it is SQLite.
+
+Calls run on a thread of their own, so the event loop never waits for the disk.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import logging
+import sqlite3
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cattrs
+from attrs import astuple, define, evolve, field, frozen
+
+from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain
+from dirtyaces_tui.table.log import Entry
+from dirtyaces_tui.table.store import schema
+from dirtyaces_tui.table.store.records import (
+    Person,
+    StoreError,
+    TableRecord,
+    TableSummary,
+    UndoPoint,
+)
+
+logger = logging.getLogger(__name__)
+Result = TypeVar("Result")
+_converter = cattrs.Converter()
+_ENTRY = "number, at, kind, public, private, author, speaker, detail"
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+_SUMMARY = "id, code, title, game, archived, updated, record"
+
+
+@define
+class Commit:
+    """One change to one table. All of it is stored, or none."""
+
+    record: TableRecord
+    game: str
+    state: str | None = None
+    entries: list[Entry] = field(factory=list)
+    step: UndoPoint | None = None
+    # The undo history keeps only steps numbered within this.
+    steps_kept: range | None = None
+    # Set when who is at the table, or its rules, changed.
+    people: list[Person] | None = None
+    rule_texts: dict[str, str] | None = None
+
+
+@frozen
+class StoredTable:
+    record: TableRecord
+    state: str
+    rule_texts: dict[str, str]
+
+
+# Nothing that is stored holds itself, so no time is spent on looking for that.
+dumped = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+def copy_of(record: TableRecord) -> TableRecord:
+    """All else in it is frozen."""
+    values = astuple(record, recurse=False)
+    twin = TableRecord(*[copy(each) if type(each) in (list, dict) else each for each in values])
+    twin.members = [evolve(member) for member in record.members]
+    return twin
+
+
+class Store:
+    def __init__(self, path: Path | None) -> None:
+        """With no path it lives in memory. Raises StoreError."""
+        if path is None:
+            memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._connection = schema.prepared(memory)
+        else:
+            self._connection = schema.open_file(path)
+        self._thread = ThreadPoolExecutor(1, "store")
+
+    async def close(self) -> None:
+        await self._run(self._connection.close)
+        self._thread.shutdown()
+
+    # People
+
+    async def person(self, credential: str) -> Person | None:
+        rows = await self._query(
+            "SELECT record FROM people WHERE id = "
+            "coalesce((SELECT person FROM credentials WHERE credential = ?1), ?1)",
+            credential,
+        )
+        return _converter.structure(json.loads(rows[0][0]), Person) if rows else None
+
+    async def save_person(self, person: Person, credential: str | None = None) -> None:
+        def write() -> None:
+            self._write_person(person)
+            if credential:
+                self._execute("REPLACE INTO credentials VALUES (?, ?)", credential, person.id)
+
+        await self._write(write)
+
+    async def bans(self) -> set[str]:
+        return {subject for (subject,) in await self._query("SELECT subject FROM bans")}
+
+    async def set_ban(self, subject: str, banned: bool) -> None:
+        statement = (
+            "REPLACE INTO bans VALUES (?)" if banned else "DELETE FROM bans WHERE subject = ?"
+        )
+        await self._write(lambda: self._execute(statement, subject))
+
+    # Tables
+
+    async def table_with_code(self, code: str) -> str | None:
+        rows = await self._query("SELECT id FROM tables WHERE code = ?", code)
+        return str(rows[0][0]) if rows else None
+
+    async def count_tables(self, maker: str) -> tuple[int, int]:
+        """In all, and made by this person."""
+        rows = await self._query("SELECT count(*), count(nullif(maker = ?, 0)) FROM tables", maker)
+        return rows[0][0], rows[0][1]
+
+    async def practice_tables(self) -> list[str]:
+        """Those that nobody else has been to, nor given a title to keep them by. Oldest first."""
+        rows = await self._query(
+            "SELECT id FROM tables WHERE CASE WHEN json_valid(record) THEN "
+            "json_extract(record, '$.is_practice') AND json_array_length(record, '$.members') = 1 "
+            "END ORDER BY updated"
+        )
+        return [id for (id,) in rows]
+
+    async def summaries(self, person: str | None = None) -> list[TableSummary]:
+        """Of one person's tables, or of all. Latest first."""
+        rows = await self._query(
+            f"SELECT {_SUMMARY} FROM tables WHERE ?1 IS NULL OR id IN "
+            "(SELECT table_id FROM members WHERE person = ?1) ORDER BY updated DESC",
+            person,
+        )
+        return [
+            TableSummary(id, code, title, game, bool(archived), updated, _record(record))
+            for id, code, title, game, archived, updated, record in rows
+        ]
+
+    async def load(self, table: str) -> StoredTable | None:
+        rows = await self._query("SELECT record, state FROM tables WHERE id = ?", table)
+        if not rows:
+            return None
+        texts = await self._query(
+            "SELECT digest, text FROM uses JOIN rule_texts USING (digest) WHERE table_id = ?", table
+        )
+        record = _converter.structure(json.loads(rows[0][0]), TableRecord)
+        return StoredTable(record, rows[0][1], dict(texts))
+
+    async def commit(self, commit: Commit) -> None:
+        await self._write(lambda: self._commit(commit))
+
+    async def delete(self, table: str) -> None:
+        def write() -> None:
+            self._execute("DELETE FROM tables WHERE id = ?", table)
+            self._drop_unused_texts()
+
+        await self._write(write)
+
+    async def step(self, table: str, number: int) -> UndoPoint | None:
+        rows = await self._query(
+            "SELECT number, before, summary, seat, command, person FROM history "
+            "WHERE table_id = ? AND number = ?",
+            *(table, number),
+        )
+        return UndoPoint(*rows[0]) if rows else None
+
+    # The log
+
+    async def entries(
+        self, table: str, numbers: range, words: str = "", kinds: Collection[str] = ()
+    ) -> list[Entry]:
+        """Those with these numbers that, in someone's wording, hold `words`. Oldest first."""
+        rows = await self._query(
+            f"SELECT {_ENTRY} FROM log WHERE table_id = ?1 AND number >= ?2 AND number < ?3 "
+            "AND instr(words, ?4) AND (?5 = '' OR instr(?5, ' ' || kind || ' ')) ORDER BY number",
+            *(table, numbers.start, numbers.stop, words.casefold()),
+            f" {' '.join(kinds)} " if kinds else "",
+        )
+        return [_entry(*row) for row in rows]
+
+    # On the store's thread
+
+    def _commit(self, commit: Commit) -> None:
+        record, table = commit.record, commit.record.id
+        self._execute(
+            "INSERT INTO tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, coalesce(?9, '')) "
+            "ON CONFLICT (id) DO UPDATE SET code = ?2, title = ?3, game = ?4, maker = ?5, "
+            "archived = ?6, updated = ?7, record = ?8, state = coalesce(?9, state)",
+            *(table, record.code, record.title, commit.game, record.maker, record.archived),
+            *(time.time(), dumped(_converter.unstructure(record)), commit.state),
+        )
+        self._connection.executemany(
+            "REPLACE INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(table, *_row(entry)) for entry in commit.entries],
+        )
+        if commit.step:
+            self._execute(
+                "REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", table, *astuple(commit.step)
+            )
+        if (kept := commit.steps_kept) is not None:
+            for side, end in (("<", kept.start), (">=", kept.stop)):
+                self._execute(
+                    f"DELETE FROM history WHERE table_id = ? AND number {side} ?", table, end
+                )
+        if commit.people is not None:
+            self._execute("DELETE FROM members WHERE table_id = ?", table)
+            for member in record.members:
+                self._execute("INSERT INTO members VALUES (?, ?)", member.person, table)
+            for person in commit.people:
+                self._write_person(person)
+        if commit.rule_texts is not None:
+            self._execute("DELETE FROM uses WHERE table_id = ?", table)
+            for digest, text in commit.rule_texts.items():
+                self._execute("INSERT OR IGNORE INTO rule_texts VALUES (?, ?)", digest, text)
+                self._execute("INSERT INTO uses VALUES (?, ?)", table, digest)
+            self._drop_unused_texts()
+
+    def _drop_unused_texts(self) -> None:
+        self._execute("DELETE FROM rule_texts WHERE digest NOT IN (SELECT digest FROM uses)")
+
+    def _write_person(self, person: Person) -> None:
+        record = dumped(_converter.unstructure(person))
+        self._execute("REPLACE INTO people VALUES (?, ?)", person.id, record)
+
+    def _execute(self, statement: str, *values: object) -> list[Any]:
+        return self._connection.execute(statement, values).fetchall()
+
+    async def _query(self, statement: str, *values: object) -> list[Any]:
+        return await self._run(lambda: self._execute(statement, *values))
+
+    async def _write(self, work: Callable[[], object]) -> None:
+        def transaction() -> None:
+            with self._connection:
+                self._connection.execute("BEGIN IMMEDIATE")
+                work()
+
+        await self._run(transaction)
+
+    async def _run(self, work: Callable[[], Result]) -> Result:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except sqlite3.Error as error:
+            logger.error("The store failed: %s", error)
+            is_full = getattr(error, "sqlite_errorname", "") in _NO_ROOM
+            cause = "disk is full, or cannot be written to" if is_full else "storage failed"
+            raise StoreError(f"The server's {cause}, so nothing was changed.") from error
+
+
+def _record(text: str) -> TableRecord | None:
+    try:
+        return _converter.structure(json.loads(text), TableRecord)
+    except (ValueError, TypeError, cattrs.BaseValidationError):
+        return None
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    versions = [each for each in (entry.public, *entry.private.values()) if each]
+    words = "\n".join([entry.speaker, entry.detail, *map(plain, versions)]).casefold()
+    public = None if entry.public is None else dumped(entry.public)
+    private = dumped(entry.private) if entry.private else None
+    said = (entry.author, entry.speaker, entry.detail, words)
+    return (entry.number, entry.at, entry.kind, public, private, *said)
+
+
+def _entry(number: int, at: float, kind: str, public: str, private: str, *said: str) -> Entry:
+    try:
+        versions = json.loads(private) if private else {}
+        seen = {reader: _phrase(spans) for reader, spans in versions.items()}
+        return Entry(number, at, kind, _phrase(json.loads(public or "null")), seen, *said)
+    except (ValueError, TypeError, AttributeError):
+        return Entry(number, at, "table", (Span("", "This line is damaged."),))
+
+
+def _phrase(spans: list[list[str]] | None) -> Phrase | None:
+    return None if spans is None else tuple(Span(*span) for span in spans)

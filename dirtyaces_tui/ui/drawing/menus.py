@@ -1,0 +1,165 @@
+"""The action menu, and a form laid out field by field."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from dirtyaces_tui.engine.public.tokens import items_of, unquoted
+from dirtyaces_tui.engine.public.views import FieldView, OptionView
+from dirtyaces_tui.english import humanised, titled
+from dirtyaces_tui.ui.drawing.cards import chip
+from dirtyaces_tui.ui.model.draft import Draft, Spot
+from dirtyaces_tui.ui.model.menu import Item, Menu
+from dirtyaces_tui.ui.rows import (
+    Row,
+    cropped,
+    fitted,
+    flowed,
+    gap,
+    joined,
+    phrase,
+    say,
+    styled,
+    width_of,
+    wrapped,
+)
+
+_WIDEST_LABEL = 24
+
+
+def menu_rows(menu: Menu, draft: Draft | None, width: int, height: int, is_rich: bool) -> list[Row]:
+    picked = menu.item
+    index = menu.items.index(picked) if picked else 0
+    # What cannot be done is kept below the fold, for whoever goes looking for why.
+    count = sum(item.refusal is None or item.recommended for item in menu.items)
+    count = count if index < count else len(menu.items)
+    top = window(index, count, height)
+    shown = menu.items[top : min(count, top + height)]
+    rows = [
+        cropped(_picked(item, draft, width, is_rich), width)
+        if item is picked
+        else _unpicked(item.label, item.command, bool(item.refusal), item.recommended, width)
+        for item in shown
+    ]
+    if top and shown[0] is not picked:
+        rows[0] = say("▲", "dim", ("key", "up")) + rows[0][1:]
+    if top + height < count and shown[-1] is not picked:
+        rows[-1] = say("▼", "dim", ("key", "down")) + rows[-1][1:]
+    return rows
+
+
+def form_rows(draft: Draft, width: int, is_rich: bool) -> tuple[list[Row], int]:
+    """With the index of the row that has the cursor."""
+    spots, focused = draft.spots, draft.spot
+    labels = [_label(spot) for spot in spots]
+    margin = min(_WIDEST_LABEL, max(map(width_of, labels), default=0)) + 2
+    rows: list[Row] = []
+    cursor = 0
+    for spot, label in zip(spots, labels, strict=True):
+        has_focus = spot == focused
+        values = _value(spot, draft.cursor if has_focus else None, width - margin - 2, is_rich)
+        lead = say("▸ " if has_focus else "  ", "accent")
+        lead += fitted(styled(label, "bold bright" if has_focus else "dim"), margin)
+        if has_focus:
+            marked = (
+                y for y, row in enumerate(values) if any("chosen" in ink.style for ink in row)
+            )
+            cursor = len(rows) + next(marked, 0)
+        for y, row in enumerate(values):
+            rows.append(styled((gap(margin + 2) if y else lead) + row, target=("field", spot.key)))
+    return rows, cursor
+
+
+def window(index: int, count: int, height: int) -> int:
+    """The first of those to show, so that `index` is among them with one to spare below."""
+    return max(0, min(index - height + 2, count - height, index))
+
+
+@lru_cache(maxsize=512)
+def _unpicked(label: str, command: str, is_refused: bool, is_recommended: bool, width: int) -> Row:
+    style = "dim italic" if is_refused else "bright" if is_recommended else ""
+    row = gap(1) + say(f" {label}{' (not now)' * is_refused}", style, ("item", command))
+    return cropped(row, width)
+
+
+def _picked(item: Item, draft: Draft | None, width: int, is_rich: bool) -> Row:
+    target = ("item", item.command)
+    row = say("▸", "accent", target) + say(f" {item.label} ", "chosen", target)
+    if draft is None or not item.is_action:
+        return row
+    if not draft.is_quick:
+        return row + say(" …", "dim", target)
+    fields = [f for f in draft.form.fields if f.shape == "one" and (f.required or not f.forced)]
+    focused = draft.spot.field if draft.spot else None
+    parts = [_inline(field, field == focused, is_rich) for field in fields]
+    # The choice that the arrows change must be in sight.
+    while width_of(joined([row, *parts])) > width and focused in fields[1:]:
+        del fields[0], parts[0]
+    return cropped(joined([row, *parts]), width)
+
+
+def _inline(field: FieldView, has_focus: bool, is_rich: bool) -> Row:
+    option = next((each for each in field.options if each.word == field.value), None)
+    label = _option(option, is_rich) if option else say(field.value)
+    if field.value in ("yes", "no", "none") or field.value.isdigit():
+        label = say(f"{humanised(field.name)} ", "dim") + label
+    if not has_focus:
+        return styled(label, target=() if field.forced else ("field", field.name))
+    return _stepper(field.name, label)
+
+
+def _stepper(key: str, value: Row) -> Row:
+    return (
+        say("◂ ", "accent", ("step", key, "-1")) + value + say(" ▸", "accent", ("step", key, "1"))
+    )
+
+
+def _option(option: OptionView, is_rich: bool, lifted: bool = False) -> Row:
+    if option.card:
+        return chip(option.card, is_rich, lifted=lifted, spent=option.refusal is not None)
+    return phrase(option.label, "dim italic" if option.refusal else "")
+
+
+def _label(spot: Spot) -> Row:
+    name = titled(spot.field.name)
+    return say(f"{titled(spot.parent.name)}: {name}" if spot.parent else name)
+
+
+def _value(spot: Spot, cursor: int | None, width: int, is_rich: bool) -> list[Row]:
+    field, has_focus = spot.field, cursor is not None
+    if field.shape == "number":
+        number = say(f" {field.value} ", "chosen" if has_focus else "bright")
+        ends = f"  {field.low} to {field.high}" if (field.high or 0) < 10**9 else ""
+        return [_stepper(spot.key, number) + say(ends, "dim") if has_focus else gap(2) + number]
+    if spot.is_typed:
+        items = items_of(field.value) if field.shape == "list" else [field.value]
+        text = ", ".join(map(unquoted, items))
+        blank = (
+            "type below" + ", with commas between" * (field.shape == "list") if has_focus else "…"
+        )
+        return [
+            gap(1) + row
+            for row in wrapped(say(text, "bright") or say(blank, "dim italic"), width - 1, 2)
+        ]
+    options = []
+    for index, option in enumerate(field.options):
+        is_chosen = option.word in field.chosen
+        label = _option(option, is_rich, lifted=is_chosen)
+        if field.shape == "several":
+            box = "[x]" if is_chosen else "[ ]"
+            style = "chosen" if index == cursor else "accent" if is_chosen else "dim"
+            label = gap(1) + say(box, style) + gap(not option.card) + label
+        elif is_chosen:
+            style = "chosen" if has_focus else "accent"
+            inside = label if option.card else styled(label, over=style if has_focus else "bright")
+            label = say("[", style) + inside + say("]", style)
+        else:
+            label = gap(1) + styled(label, "dim") + gap(1)
+        options.append(styled(label, target=("field", spot.key, option.word)))
+    rows = flowed(options, width, gap(field.shape == "several"))
+    if has_focus or len(rows) == 1:
+        return rows
+    chosen = [
+        each for each, o in zip(options, field.options, strict=True) if o.word in field.chosen
+    ]
+    return [cropped(joined(chosen) or say(" none", "dim"), width - 2) + say(" …", "dim")]

@@ -1,0 +1,1 @@
+"""What a screen is showing."""

@@ -1,0 +1,77 @@
+"""What a half-typed command could become."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.public.tokens import quoted
+from dirtyaces_tui.table.views import CommandHelp, TableView
+from dirtyaces_tui.table.visit import Visit
+
+
+class Completion(NamedTuple):
+    # The line up to the word being typed.
+    stem: str
+    words: list[str]
+    command: CommandHelp | None
+
+    def line(self, typed: str) -> str:
+        if len(self.words) == 1:
+            return self.stem + self.words[0] + " " * (not self.words[0].endswith("="))
+        columns = zip(*(word.lower() for word in self.words), strict=False)
+        shared = list(takewhile(lambda letters: len(set(letters)) == 1, columns))
+        longer = self.stem + self.words[0][: len(shared)] if self.words else ""
+        return longer if len(longer) > len(typed) else typed
+
+
+async def complete(visit: Visit, view: TableView | None, typed: str) -> Completion:
+    commands = {each.name: each for each in visit.commands()}
+    if view:
+        open_now = [action.name for action in view.game.actions]
+        own = [name for name, each in commands.items() if not each.of_game]
+        commands = {
+            name: commands[name] for name in [*open_now, *own] if name in commands
+        } | commands
+        usable = [*open_now, *own]
+    else:
+        usable = list(commands)
+    line = typed[1:].lower()
+    named = [name for name in commands if line.startswith(f"{name} ") and name != "table"]
+    if not named:
+        words = [name for name in dict.fromkeys(usable) if name.startswith(line)]
+        words = words or [name for name in commands if name.startswith(line)]
+        only = commands.get(line) or (commands[words[0]] if len(words) == 1 else None)
+        return Completion("/", words, only)
+    command = commands[named[0]]
+    start = max(typed.rfind(mark) for mark in " ,=") + 1
+    words = [quoted(each.name) for each in view.people] if view and "NAME" in command.usage else []
+    if command.of_game or command.name in ("new", "practice"):
+        words = await _choices(visit, command, typed[:start])
+    matching = [
+        word
+        for word in words
+        if word.lower().lstrip('"').startswith(typed[start:].lower().lstrip('"'))
+    ]
+    return Completion(typed[:start], matching, command)
+
+
+async def _choices(visit: Visit, command: CommandHelp, stem: str) -> list[str]:
+    typed = stem.split()[1:]
+    form = await visit.form(
+        f"/{command.name}", {"Game": typed[0]} if typed and not command.of_game else {}
+    )
+    fields = form.fields if form else ()
+    if not command.of_game:
+        fields = fields[1:] if typed else fields[:1]
+        return [
+            option.word for field in fields if field.name[0].isupper() for option in field.options
+        ]
+    is_within = stem.endswith((",", "="))
+    named = typed[-1].partition("=")[0] if is_within and "=" in typed[-1] else ""
+    required = [field for field in fields if field.required]
+    position = sum("=" not in word for word in typed) - is_within
+    current = [field for field in fields if field.name == named] or required[position:][:1]
+    if current:
+        return [option.word for option in current[0].options if option.refusal is None]
+    return [f"{field.name}=" for field in fields if not field.required]

@@ -1,0 +1,45 @@
+"""The keys, named once for both the footer and the help page."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph
+
+
+class Key(NamedTuple):
+    shown: str
+    brief: str
+    # What a click on it in the footer presses.
+    name: str = ""
+    help: str = ""
+
+
+ACTIONS = Key("↑↓", "action", help="Pick what to do. In a form, pick a field.")
+CHOICE = Key("←→", "choice", help="Pick the card, or whatever else the action asks for.")
+NEXT = Key("Tab", "next", "tab", "Go to the action's next choice. In a command, complete the word.")
+DO = Key(
+    "Enter", "do it", "enter", "With the line empty, do what is picked. Otherwise send the line."
+)
+TICK = Key("Space", "tick", "space", "Tick or untick, where a form asks for several.")
+BACK = Key("Esc", "back", "escape", "Close a form or a page, clear the line, or let a bot go on.")
+COMMANDS = Key("/", "commands", help="Start a command. /help lists them. Other text is speech.")
+HELP = Key("F1", "help", "f1", "These keys, and the rules in force at this table.")
+SHEETS = Key("F2", "sheets", "f2", "Everyone's sheets, and all that is on the table.")
+ASCII = Key("F3", "ASCII", "f3", "Draw with plain letters, if borders or suits look wrong.")
+X_CARD = Key("F4", "X-card", "f4", "Pause the table at once. Nobody is told who did.")
+STORY = Key(
+    "PgUp", "story", "pageup", "Read back. Ctrl+Home is the very start; /search finds words."
+)
+RECALL = Key("Ctrl+R", "recall", "ctrl+r", "Bring back the last line that you sent.")
+QUIT = Key("Ctrl+Q", "quit", "ctrl+q", "Disconnect. Your seat is kept.")
+FIELDS, CHANGE, SEND = Key("↑↓", "field"), Key("←→", "change"), Key("Enter", "send", "enter")
+ONWARD = Key("Enter", "next", "enter")
+SCROLL, COMPLETE = Key("↑↓ PgUp PgDn", "scroll"), Key("Tab", "complete", "tab")
+_EXPLAINED = (ACTIONS, CHOICE, NEXT, DO, TICK, BACK, COMMANDS, HELP, SHEETS, ASCII, X_CARD, STORY)
+
+
+def keys_page() -> list[Paragraph]:
+    entries = [paragraph("entry", key.help, key.shown) for key in (*_EXPLAINED, RECALL, QUIT)]
+    mouse = paragraph("entry", "Click to pick, and again to do it. Shift selects text.", "Mouse")
+    return [paragraph("title", "Keys, and below them the rules"), *entries, mouse]

@@ -1,0 +1,227 @@
+"""What one person's screen is showing, apart from how it is drawn and which key does what."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, paragraph, plain, words
+from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.engine.public.views import FormView, Widget
+from dirtyaces_tui.table.views import LobbyView, Reply, TableView
+from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.ui.model.completion import Completion
+from dirtyaces_tui.ui.model.draft import Draft
+from dirtyaces_tui.ui.model.menu import Menu, items_of
+from dirtyaces_tui.ui.model.scrollback import Scrollback
+
+
+class Message(NamedTuple):
+    text: Phrase
+    style: str = "bright"
+
+
+class Page:
+    """Something to read, laid over the table. With no paragraphs it is the sheets."""
+
+    def __init__(self, paragraphs: list[Paragraph], at_end: bool = False) -> None:
+        self.paragraphs = paragraphs
+        # About rules that did not load, and so out of date once they change.
+        self.is_complaint = False
+        self.top = 10**9 if at_end else 0
+
+
+class ScreenState:
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.view: TableView | None = None
+        self.lobby = LobbyView(visit.person.name, (), "")
+        self.story = Scrollback(visit)
+        self.menu = Menu()
+        self.draft: Draft | None = None
+        self.page: Page | None = None
+        self.message: Message | None = None
+        self.completion: Completion | None = None
+        # A move that was warned against, which Enter will now make.
+        self.confirming = ""
+        # The height of the board's first shelf, as it was last drawn.
+        self.shelf = 0
+        self._has_own_form = False
+        # A form that a pause or a question cut short keeps what was filled in.
+        self._interrupted: Draft | None = None
+
+    @property
+    def is_awaited(self) -> bool:
+        game = self.view.game if self.view else None
+        return game is not None and game.you is not None and game.seats[game.you].awaited
+
+    @property
+    def form(self) -> Draft | None:
+        return self.draft if self.draft and self.draft.is_open else None
+
+    async def refresh(self) -> bool:
+        """Catches up with the table. Returns whether this seat has just become awaited."""
+        visit, before, was_awaited = self.visit, self.view, self.is_awaited
+        visit.changed.clear()
+        view = self.view = await visit.view()
+        if (view and view.id) != (before and before.id):
+            await self._change_rooms()
+        if view is None:
+            self.lobby = await visit.lobby_view()
+            offers = tuple(each._replace(urgent=True) for each in self.lobby.offers)
+            self.menu.update(items_of((), offers))
+            await self.refresh_draft()
+            return False
+        self.story.add(await visit.news())
+        if before and before.notice != view.notice and self.page and self.page.is_complaint:
+            self.page = None
+        newly_awaited = self.is_awaited and not was_awaited
+        if (
+            before is None
+            or (before.game, before.offers) != (view.game, view.offers)
+            or not self.menu.item
+        ):
+            picked, self.confirming = self.menu.item, ""
+            items = items_of(view.game.actions, view.offers, *_prompt_of(view))
+            self.menu.update(items, newly_awaited=newly_awaited and not self.form)
+            # It stands where advice on the picked action does, and must not pass for that.
+            is_about_a_move = self.message is not None and self.message.style in ("wrong", "alert")
+            if is_about_a_move and (picked and picked.command) != (
+                self.menu.item and self.menu.item.command
+            ):
+                self.message = None
+            if self.draft:
+                self.draft.hold_still()
+            await self.refresh_draft()
+        return newly_awaited
+
+    async def refresh_draft(self) -> None:
+        item, draft = self.menu.item, self.draft
+        if not (draft and draft.is_open and self._has_own_form):
+            self._has_own_form = False
+            if draft and draft.is_open and (item is None or item.command != draft.command):
+                draft.is_open, self._interrupted = False, draft
+                self.message = Message(words("The table has moved on, and that is no longer open."))
+            if (
+                item is None
+                or not item.has_form
+                or (item.refusal and not (draft and draft.is_open))
+            ):
+                self.draft = None
+                return
+            if draft is None or draft.command != item.command:
+                kept = self._interrupted
+                draft = self.draft = (
+                    kept if kept and kept.command == item.command else Draft(item.command)
+                )
+            if not (item.is_action or draft.is_open):
+                return
+        form = await self.visit.form(draft.command, draft.given, draft.topic)
+        if form is None:
+            self.draft = None
+        else:
+            draft.form = _in_hand_order(form, self.view) if self.view else form
+            draft.is_routine = item is not None and item.recommended
+
+    async def open_form(self, command: str) -> None:
+        """For one that is not on the menu."""
+        self.draft, self._has_own_form, self.page = Draft(command), True, None
+        self.draft.is_open = True
+        await self.refresh_draft()
+
+    async def close_form(self) -> None:
+        if self.draft:
+            self.draft.is_open = False
+        await self.refresh_draft()
+
+    async def send(self, line: str) -> Reply:
+        self.message, self.confirming = None, ""
+        name = split_command(line)[0] if line.startswith("/") else ""
+        is_move = self.view is not None and name in (
+            "skip",
+            *(a.name for a in self.view.game.actions),
+        )
+        reply = await self.visit.send(line)
+        if not reply.ok and not reply.confirmable and await self._open_instead(line):
+            return reply
+        if reply.ok:
+            self.page = None
+            if is_move or (self.form and line == self.form.form.command):
+                self.menu.forget()
+                self.draft = self._interrupted = None
+            if self.view and not reply.page:
+                await self.story.follow()
+        await self.refresh()
+        await self._show(reply, line, is_move)
+        return reply
+
+    async def _open_instead(self, line: str) -> bool:
+        """An action that is typed without its choices opens its form."""
+        if not any(item.command == line.lower() and not item.refusal for item in self.menu.items):
+            return False
+        self.menu.pick(line.lower())
+        await self.refresh_draft()
+        if self.draft:
+            self.draft.is_open = bool(self.draft.spots)
+        return self.form is not None
+
+    async def _show(self, reply: Reply, line: str, is_move: bool) -> None:
+        if reply.confirmable and is_move:
+            self.confirming = f"{line} !"
+            self.message = Message(reply.text + words(" Enter again to go ahead."), "alert")
+        elif reply.confirmable:
+            self.message = Message(reply.text + words(f" To go ahead, type: {line} !"), "alert")
+        elif reply.request == "look":
+            self.page = Page([])
+        elif reply.request == "moves":
+            moves = [
+                paragraph("entry", "  ".join(m["examples"]), m.get("usage", "/skip"))
+                for m in reply.data["moves"]
+            ]
+            nothing = [paragraph("text", "Nothing just now.")]
+            self.page = Page([paragraph("title", "What you can do"), *(moves or nothing)])
+        elif reply.request.startswith("form "):
+            await self.open_form(reply.request.removeprefix("form "))
+        elif reply.page:
+            self.page = Page(
+                reply.page, at_end=reply.page[-1].style == "line" or "lines" in reply.data
+            )
+            self.page.is_complaint = not reply.ok
+        elif reply.text and reply.request != "edit":
+            self.message = Message(reply.text, "bright" if reply.ok else "wrong")
+
+    async def _change_rooms(self) -> None:
+        self.story, self.menu = Scrollback(self.visit), Menu()
+        self.draft = self.page = self.message = self._interrupted = None
+        if self.view:
+            await self.story.open()
+            if self.visit.rejoin_token:
+                self.message = Message(words(self.visit.rejoin_advice()))
+
+
+def own_widgets(view: TableView) -> list[Widget]:
+    """What the rules put `at hand`, for this seat alone."""
+    game = view.game
+    own = (widget for panel in game.panels if panel.position == "hand" for widget in panel.widgets)
+    return [*own, *game.hand] if game.started else []
+
+
+def _prompt_of(view: TableView) -> tuple[str, str]:
+    """Its alerts, and its other words."""
+    said = [each for each in own_widgets(view) if each.kind != "cards"]
+    alerts = " ".join(plain(each.text) for each in said if each.kind == "alert")
+    return alerts, " ".join(plain(each.text) for each in said if each.kind != "alert")
+
+
+def _in_hand_order(form: FormView, view: TableView) -> FormView:
+    """A hand with marks is shown as the rules arranged it, so its choices are offered that way."""
+    held = [card for widget in own_widgets(view) for card in widget.cards]
+    if all(card.mark is None for card in held):
+        return form
+    places = {card.code: index for index, card in enumerate(held)}
+    fields = (
+        each._replace(
+            options=tuple(sorted(each.options, key=lambda o: places.get(o.card, len(held))))
+        )
+        for each in form.fields
+    )
+    return form._replace(fields=tuple(fields))

@@ -1,0 +1,226 @@
+"""Rows of styled text, measured in terminal cells. Text is never parsed, so it is never markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice
+from operator import itemgetter
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS
+from dirtyaces_tui.engine.public.phrases import Phrase
+
+# What a click on it means: a kind of thing, and which.
+ClickTarget = tuple[str, ...]
+_WORD = re.compile("[^ ]+")
+_SUIT_SIGN = re.compile("((?:10|[2-9JQKA])?[♥♦♣♠])")
+_SUITS_BY_SIGN = {sign: suit for suit, sign in SUIT_SYMBOLS.items()}
+
+
+class Ink(NamedTuple):
+    """`style` is names from the look's palette, with spaces between. Later ones win."""
+
+    text: str
+    style: str = ""
+    target: ClickTarget = ()
+
+
+Row = tuple[Ink, ...]
+SPACE = Ink(" ")
+
+
+class Pane(NamedTuple):
+    """Rows at a place on the screen. A short row is filled out with blanks."""
+
+    x: int
+    y: int
+    width: int
+    rows: Sequence[Row]
+
+
+class _Widths(dict[str, int]):
+    """Measuring is the most frequent thing that drawing does, and with this it seldom leaves C."""
+
+    MOST = 8192
+    LONGEST = 200
+
+    def __missing__(self, text: str) -> int:
+        width = len(text) if text.isascii() and text.isprintable() else cell_len(text)
+        if len(self) >= self.MOST:
+            self.clear()
+        if len(text) <= self.LONGEST:
+            self[text] = width
+        return width
+
+
+_cells_in = _Widths().__getitem__
+_text_of = itemgetter(0)
+# Calling Ink goes through Python, and this does not.
+_ink: Callable[[tuple[str, str, ClickTarget]], Ink] = partial(tuple.__new__, Ink)
+
+
+def say(text: str, style: str = "", target: ClickTarget = ()) -> Row:
+    return (_ink((text, style, target)),) if text else ()
+
+
+@lru_cache(maxsize=512)
+def gap(width: int, style: str = "") -> Row:
+    return say(" " * width, style)
+
+
+def width_of(row: Row) -> int:
+    return sum(map(_cells_in, map(_text_of, row)))
+
+
+def phrase(spans: Phrase, style: str = "") -> Row:
+    """What the rules said, with cards and suits in their colours."""
+    inks: list[Ink] = []
+    for kind, text in spans:
+        if kind == "card":
+            inks.append(Ink(FACES[text].symbol, f"{style} bold {FACES[text].suit or 'joker'}"))
+        elif kind == "suit":
+            inks += [Ink(SUIT_SYMBOLS[text], f"{style} {text} sign"), Ink(text, f"{style} {text}")]
+        elif kind == "back":
+            inks.append(Ink("▒▒", f"{style} back"))
+        elif kind == "name":
+            inks.append(Ink(text, f"{style} bold"))
+        elif text.isascii():
+            inks.append(_ink((text, style, ())))
+        else:
+            for index, part in enumerate(_SUIT_SIGN.split(text)):
+                inks += say(part, f"{style} {_SUITS_BY_SIGN[part[-1]]}" if index % 2 else style)
+    return tuple(inks)
+
+
+def styled(row: Row, under: str = "", over: str = "", target: ClickTarget = ()) -> Row:
+    return tuple([_ink((text, f"{under} {own} {over}", aim or target)) for text, own, aim in row])
+
+
+def joined(rows: Iterable[Row], between: Row = (SPACE,)) -> Row:
+    whole: Row = ()
+    for row in rows:
+        if row:
+            whole += between + row if whole else row
+    return whole
+
+
+def cropped(row: Row, width: int) -> Row:
+    """With an ellipsis if anything is lost."""
+    if width_of(row) <= width:
+        return row
+    kept, room = [], width - 1
+    for ink in row:
+        if room <= 0 or cell_len(ink.text) > room:
+            text = set_cell_size(ink.text, max(0, room)).rstrip()
+            kept.append(ink._replace(text=text + "…" * (width > 0)))
+            break
+        kept.append(ink)
+        room -= cell_len(ink.text)
+    return tuple(kept)
+
+
+def fitted(row: Row, width: int, filler: str = "") -> Row:
+    if (room := width - width_of(row)) < 0:
+        row = cropped(row, width)
+        room = width - width_of(row)
+    return row + gap(room, filler) if room else row
+
+
+def trimmed(row: Row) -> Row:
+    """Without the unstyled blanks at its end."""
+    while row and not row[-1].text.strip() and not row[-1].style.strip():
+        row = row[:-1]
+    return row
+
+
+def centred(row: Row, width: int) -> Row:
+    row = cropped(row, width)
+    return fitted(gap((width - width_of(row)) // 2) + row, width)
+
+
+def apart(left: Row, right: Row, width: int, filler: str = " ", style: str = "") -> Row:
+    """The right keeps its place, and the left gives way."""
+    right = cropped(right, width)
+    room = width - width_of(right)
+    left = cropped(left, room - bool(right)) if room > 1 else ()
+    return left + say(filler * (room - width_of(left)), style) + right
+
+
+def wrapped(row: Row, width: int, most: int = 10_000) -> list[Row]:
+    if width_of(row) <= width:
+        return [row]
+    width = max(2, width)
+    lines = islice(_lines_of("".join(map(_text_of, row)), width), most + 1)
+    rows = [_between(row, start, end) for start, end in lines]
+    if len(rows) > most:
+        rows[most - 1 :] = [cropped(rows[most - 1] + say(" …"), width)]
+    return rows or [()]
+
+
+def flowed(items: Iterable[Row], width: int, between: Row = (SPACE,)) -> list[Row]:
+    """Like words in a paragraph, but no item is ever split."""
+    rows: list[Row] = []
+    for item in items:
+        if rows and width_of(rows[-1] + between + item) <= width:
+            rows[-1] += between + item
+        else:
+            rows.append(cropped(item, width))
+    return rows
+
+
+def beside(columns: Sequence[tuple[Sequence[Row], int]], height: int) -> list[Row]:
+    """Each column is its rows and its width."""
+    return [
+        tuple(
+            [
+                ink
+                for rows, width in columns
+                for ink in fitted(rows[y] if y < len(rows) else (), width)
+            ]
+        )
+        for y in range(height)
+    ]
+
+
+def padded(rows: Sequence[Row], height: int) -> list[Row]:
+    return [*rows[:height], *[()] * (height - len(rows))]
+
+
+def _lines_of(text: str, width: int) -> Iterator[tuple[int, int]]:
+    """Where each begins and ends. Only a word that is wider than a line is split."""
+    start = end = used = 0
+    for found in _WORD.finditer(text):
+        word, at = found[0], found.start()
+        size = _cells_in(word)
+        if used:
+            used += at - end
+            if used + size > width and (size <= width or used > width - 2):
+                yield start, end
+                used = 0
+        if not used:
+            start = at
+        end = found.end()
+        while size > width - used:
+            head = chop_cells(text[at : min(end, at + 8 * width)], width - used)[0]
+            at += len(head)
+            yield start, at
+            start, used = at, 0
+            size = size - cell_len(head) if at < end else 0
+        used += size
+    if used:
+        yield start, end
+
+
+def _between(row: Row, start: int, end: int) -> Row:
+    """By characters, not cells."""
+    inks = []
+    for text, style, target in row:
+        if start < len(text) and end > 0:
+            inks.append(_ink((text[max(0, start) : end], style, target)))
+        start -= len(text)
+        end -= len(text)
+    return tuple(inks)

@@ -1,0 +1,1 @@
+"""A terminal's size, colours and cells, whatever carries its bytes."""

@@ -1,0 +1,154 @@
+"""A server's whole life: open the store, listen, say how to join, and stop cleanly."""
+
+import asyncio
+import ipaddress
+import logging
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import attrs
+import watchfiles
+
+from dirtyaces_server.admin import control_socket, data_folder
+from dirtyaces_server.admin.bans import Bans
+from dirtyaces_server.admin.commands import Host
+from dirtyaces_server.limits import Limits
+from dirtyaces_server.routes import Router
+from dirtyaces_server.ssh.listener import Listener, listen
+from dirtyaces_tui.crashes import log_crash
+from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.table.lobby import Lobby, LobbyConfig
+from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets
+from dirtyaces_tui.table.store import Store
+
+logger = logging.getLogger(__name__)
+# Rules that spin do so on a thread. The loop should not wait 5 ms for it at every turn.
+_THREAD_SWITCH_SECONDS = 0.0005
+
+
+@attrs.frozen(kw_only=True)
+class Options:
+    data: Path
+    host: str = "127.0.0.1"
+    port: int = 2222
+    rules: tuple[Path, ...] = ()
+    allow: Path | None = None
+    public_address: str = ""
+    limits: Limits = attrs.field(factory=Limits)
+    customs: LobbyConfig = attrs.field(factory=LobbyConfig)
+
+
+@asynccontextmanager
+async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
+    """Raises StartupError or StoreError."""
+    with data_folder.held(options.data) as path:
+        lobby = Lobby(Store(path), RuleSets(options.rules), options.customs)
+        try:
+            reception, bans = Router(lobby), Bans(await lobby.store.bans())
+            listener = await listen(
+                *(options.host, options.port),
+                data_folder=options.data,
+                limits=options.limits,
+                allowed_keys=options.allow,
+                banned=bans,
+                serve=reception.serve,
+            )
+            lobby.customs.ssh_line = _ssh_line(options, listener.port)
+            loading = lobby.start(_load_games(lobby))
+            stop_watching = asyncio.Event()
+            lobby.start(_watch_rules(lobby, stop_watching))
+            try:
+                async with control_socket.answering(options.data, Host(reception, bans, listener)):
+                    yield listener, lobby
+            finally:
+                loading.cancel()
+                stop_watching.set()
+                await listener.close()
+        finally:
+            await lobby.close()
+
+
+async def serve_until_stopped(options: Options) -> None:
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    loop.set_exception_handler(_log_stray_crash)
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, a hang-up is meant to be ignored.
+        if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
+            loop.add_signal_handler(each, stop.set)
+    async with running(options) as (listener, lobby):
+        print(_welcome(options, listener, lobby), flush=True)
+        await stop.wait()
+        logger.info("Stopping.")
+
+
+async def ask_without_server(folder: Path, request: list[str]) -> str:
+    data_folder.existing_store(folder)
+    with data_folder.held(folder) as path:
+        lobby = Lobby(Store(path), RuleSets())
+        try:
+            return await Host(Router(lobby), Bans(await lobby.store.bans())).answer(request)
+        finally:
+            await lobby.close()
+
+
+def _log_stray_crash(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """asyncio's own report quotes the exception and the callback's arguments."""
+    if error := context.get("exception"):
+        log_crash(logger, "A background task", error)
+    else:
+        logger.error("A background task was lost.")
+
+
+async def _load_games(lobby: Lobby) -> None:
+    """Unasked, so that the host hears of mistakes at once, and the first table opens quickly."""
+    for game in lobby.shelf.library.games.values():
+        try:
+            await lobby.shelf.program(RuleSet(game))
+        except RulesError as error:
+            logger.warning("The game %s does not load.\n%s", game.name, error)
+
+
+async def _watch_rules(lobby: Lobby, stop: asyncio.Event) -> None:
+    if folders := lobby.shelf.folders:
+        try:
+            async for _ in watchfiles.awatch(*folders, stop_event=stop, debounce=400):
+                await lobby.reread_rules()
+        except OSError as error:
+            logger.warning("The rule folders are not watched, only read when asked for: %s", error)
+
+
+def _is_local(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def _ssh_line(options: Options, port: int) -> str:
+    host = options.public_address
+    name, colon, written_port = host.rpartition(":")
+    if colon and (":" not in name or name.startswith("[")) and written_port.isdigit():
+        host, port = name, int(written_port)
+    if not host:
+        host = socket.gethostname() if options.host in ("0.0.0.0", "::", "") else options.host
+    return f"ssh {f'-p {port} ' if port != 22 else ''}{{user}}@{host.strip('[]')}"
+
+
+def _welcome(options: Options, listener: Listener, lobby: Lobby) -> str:
+    lines = [
+        f"Dirty Aces TUI is listening on {options.host}:{listener.port}. Ctrl+C stops it.",
+        f"Players type, with their own name:  {lobby.ssh_line('ann')}",
+    ]
+    if _is_local(options.host) and not options.public_address:
+        lines.append("Only this machine can connect. To let others in, add:")
+        lines.append("  --host 0.0.0.0 --public-address YOUR.NAME.OR.ADDRESS")
+    elif not options.public_address:
+        lines.append("If friends know this machine by another name, add --public-address NAME.")
+    lines.append(f"Host key: {listener.host_fingerprint}")
+    lines.append(f"Tables are kept in {options.data}")
+    return "\n".join(lines)

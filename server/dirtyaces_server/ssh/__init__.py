@@ -1,0 +1,1 @@
+"""Listening, logging in, and the limits of a connection."""
