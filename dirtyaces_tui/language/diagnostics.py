@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from dirtyaces_tui.language.source import Place
+from dirtyaces_tui.unsafe_text import made_safe
 
 MOST_SHOWN = 50
 _WIDEST_EXCERPT = 120
@@ -59,7 +60,7 @@ def excerpt(place: Place) -> list[str]:
     # Imported here, since rules with no mistakes should not wait for it.
     from rich.cells import cell_len
 
-    line = "".join(letter if letter.isprintable() else " " for letter in place.line_text)
+    line = made_safe(place.line_text, " ")
     if not line.strip():
         return []
     start = place.column - 1

@@ -17,6 +17,7 @@ from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.parse.encoding import read_source
 from dirtyaces_tui.language.source import Source
+from dirtyaces_tui.unsafe_text import made_safe
 
 _ENDINGS = (".rules", ".rules.txt")
 _DEEPEST = 4
@@ -51,9 +52,9 @@ def listing_of(source: Source) -> Listing | None:
     if not found:
         return None
     base = (found[3] or "") if found[1].lower() == "variant" else None
-    title, help = ("".join(filter(str.isprintable, text or "")) for text in found.group(4, 5))
+    title, help = (made_safe(text or "") for text in found.group(4, 5))
     if not help and (comment := _OPENING_COMMENT.match(source.text, found.end())):
-        help = "".join(filter(str.isprintable, " ".join(comment[0].replace("#", "").split())))
+        help = made_safe(" ".join(comment[0].replace("#", "").split()))
     return Listing(found[2], base, title or found[2], help, (source,))
 
 

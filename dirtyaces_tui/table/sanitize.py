@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.table.codes import is_code_shaped
 from dirtyaces_tui.table.limits import TableLimits
+from dirtyaces_tui.unsafe_text import made_safe
 
 UNNAMED = "Guest"
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
@@ -25,24 +26,15 @@ def clean(text: str) -> str:
     """One line, with nothing in it that a terminal would obey."""
     if text.isascii() and text.isprintable():
         return text.strip()
+    safe = made_safe(_BREAKS.sub(" ", _ESCAPE_SEQUENCE.sub("", text)))
     kept, marks = [], 0
-    for letter in unicodedata.normalize("NFC", _BREAKS.sub(" ", _ESCAPE_SEQUENCE.sub("", text))):
+    for letter in unicodedata.normalize("NFC", safe):
         category = unicodedata.category(letter)
         marks = marks + 1 if category in ("Mn", "Me") or letter in _JOINERS else 0
-        is_control = category in ("Cc", "Cf", "Cs") and letter not in _JOINERS
-        if not is_control and marks <= _PILED_MARKS:
+        is_invisible = category == "Cf" and letter not in _JOINERS
+        if not is_invisible and marks <= _PILED_MARKS:
             kept.append(" " if category == "Zs" or letter in _BLANK_LETTERS else letter)
     return "".join(kept).strip()
-
-
-def defused(file: str) -> str:
-    """What a terminal would obey is replaced, not removed, so that columns stay as they were."""
-    unsafe = (
-        letter
-        for letter in set(file).difference("\n\t", _JOINERS)
-        if unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")
-    )
-    return file.translate(dict.fromkeys(map(ord, unsafe), "\ufffd"))
 
 
 def checked_name(text: str, longest: int) -> str:

@@ -15,11 +15,11 @@ from dirtyaces_tui.engine.public.tokens import is_quoted, items_of, quoted, spli
 from dirtyaces_tui.engine.runtime.fields import ForEveryKey
 from dirtyaces_tui.english import cited
 from dirtyaces_tui.language import limits
+from dirtyaces_tui.unsafe_text import made_safe
 
 # Up to this many answers are all tried. Of more, a sample is.
 LISTABLE = 500
 _SAMPLE = 200
-_CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Making a generator costs more than most searches, so it is asked for only when needed.
 Dice = Callable[[], Random]
 
@@ -202,7 +202,7 @@ class Text(Domain):
         return quoted(value)
 
     def accept(self, value: Any) -> str:
-        text = _CONTROL_CODES.sub(" ", value or "").strip()
+        text = made_safe(value or "", " ").strip()
         if value is None or not (text or self.may_be_empty):
             raise Unfit("Some words are needed.")
         if len(text) > limits.TEXT_LENGTH:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -14,9 +13,9 @@ from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.parse.syntax import Declaration, Expression
 from dirtyaces_tui.language.source import Place, Source, Word
+from dirtyaces_tui.unsafe_text import made_safe
 
 _TEXT_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
-_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _SEQUENCES = {"file", "names", "arguments", "parameters", "parameter", "initial", "row"}
 _SEQUENCES |= {"shown", "widgets"}
 _FLAGS = {"runs", "list_of", "or_none", "or_skip", "anytime", "awaited"}
@@ -277,13 +276,7 @@ def _unquote(quoted: str) -> str:
 
 def _printable(text: str) -> str:
     """A rule file's words reach other people's terminals, so they carry no control codes."""
-    if text.isprintable():
-        return text
-    return "".join(
-        letter
-        for letter in text.replace("\t", " ")
-        if unicodedata.category(letter) != "Cc" and letter not in _DIRECTION_MARKS
-    )
+    return made_safe(text.replace("\t", " "))
 
 
 def _whole(digits: Word) -> int:

@@ -28,7 +28,7 @@ from dirtyaces_tui.table.live import house_rules
 from dirtyaces_tui.table.live.moves import check_open
 from dirtyaces_tui.table.live.table import Change, Table
 from dirtyaces_tui.table.rule_sets import RuleSet
-from dirtyaces_tui.table.sanitize import defused
+from dirtyaces_tui.unsafe_text import made_safe
 
 QUESTION_OPEN = "Rules change only when no question is open."
 _MOST_OPENERS_TOLD = 10
@@ -83,7 +83,9 @@ async def review(table: Table) -> None:
 
 def checked_file(table: Table, data: bytes) -> Listing:
     """Raises RulesError."""
-    source = Source("upload.rules", defused(read_source("upload.rules", data).text))
+    # What a terminal would obey is replaced, not removed, so that columns stay as they were.
+    text = made_safe(read_source("upload.rules", data).text, "\ufffd", keep="\n\t")
+    source = Source("upload.rules", text)
     listing = listing_of(source)
     if listing is None:
         raise RulesError([stray(source)])

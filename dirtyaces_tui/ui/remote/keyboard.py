@@ -8,9 +8,11 @@ from textual import constants, events
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.message import Message
 
+from dirtyaces_tui.unsafe_text import made_safe
+
 # A paste that stops for this long has lost its end, and must not swallow the keys that follow.
 PASTE_PATIENCE = 2.0
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LINE_END = re.compile("\r\n?|[\u2028\u2029]")
 
 
 class PasteTooLong(Message):
@@ -89,4 +91,4 @@ class Keyboard:
         if finished:
             self._paste, self._paste_refused = None, False
             if paste:
-                yield events.Paste(_CONTROLS.sub("", re.sub("\r\n?", "\n", paste)))
+                yield events.Paste(made_safe(_LINE_END.sub("\n", paste), keep="\n\t"))

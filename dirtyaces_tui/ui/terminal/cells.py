@@ -9,13 +9,12 @@ import attrs
 from rich.cells import split_graphemes
 
 from dirtyaces_tui.ui.terminal.colour import Pen
+from dirtyaces_tui.unsafe_text import UNSAFE
 
 # What a cell shows. The right half of a wide character is "".
 Cell = tuple[str, Pen]
 ANY_FOREGROUND = ""
 
-# Control and direction-override characters. Text that holds them must not steer the terminal.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Latin letters, arrows, borders, shapes and suits: each is one cell, whatever is beside it.
 _NARROW = re.compile("[ -~·…←-↓─-◼♠-♦]*")
 # Moving the cursor takes four bytes, so a shorter gap is not worth a run of its own.
@@ -53,7 +52,7 @@ def runs_of(text: str, pen: Pen) -> tuple[CellRun, ...]:
 def _measured(text: str, pen: Pen) -> Iterator[CellRun]:
     narrow = ""
     for start, end, width in split_graphemes(text)[0]:
-        glyph = _UNSAFE.sub("", text[start:end]) or " "
+        glyph = UNSAFE.sub("", text[start:end]) or " "
         if width == len(glyph) == 1:
             narrow += glyph
         elif width:
