@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from benchmarks.findings import Bench, Finding, within
 from benchmarks.one_table import play
-from benchmarks.screens import press
-from benchmarks.servers import Real
-from benchmarks.tables import check_played, prepare
+from tests.support.measured_server import Real
+from tests.support.prepared_tables import check_played, prepare
+from tests.support.timed_screens import press
 
 USUAL, LONG = 10_000, 100_000
 _PAGE_UP = b"\x1b[5~"
@@ -23,7 +23,10 @@ async def campaign(bench: Bench) -> AsyncIterator[Finding]:
     }
     seconds: dict[tuple[str, int], list[float]] = defaultdict(list)
     with ExitStack() as stack:
-        servers = {size: stack.enter_context(Real(each)) for size, each in benches.items()}
+        servers = {
+            size: stack.enter_context(Real(each.folder, each.profile))
+            for size, each in benches.items()
+        }
         seated = {size: await servers[size].seat_everyone(tables[size]) for size in servers}
         for turn in range(count):
             for size, server in servers.items():

@@ -7,11 +7,11 @@ from random import Random
 
 from benchmarks.findings import Bench, Finding, milliseconds, percentile
 from benchmarks.one_table import play
-from benchmarks.screens import Screen, pasted
-from benchmarks.servers import Real
-from benchmarks.tables import GAMES, NAMES, Prepared, is_stored, prepare, reading_store
 from dirtyaces_tui.table.store import Store
+from tests.support.measured_server import Real
+from tests.support.prepared_tables import GAMES, NAMES, Prepared, is_stored, prepare, reading_store
 from tests.support.ssh import PATIENCE
+from tests.support.timed_screens import Screen, pasted
 
 PERIOD = 2.0
 # The server is never still here, so whatever reaches a table for this long counts as its move's.
@@ -25,7 +25,7 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
     rounds = bench.samples(150, 15)
     games = [list(GAMES)[number % len(GAMES)] for number in range(bench.tables)]
     *tables, single = await prepare(bench.folder, [*games, games[0]], max(rounds, MOVES_ALONE))
-    with Real(bench) as server:
+    with Real(bench.folder, bench.profile) as server:
         empty = server.megabytes()
         screens = await server.seat_everyone(single)
         alone = [(await play(server, screens, move))[0][0] for move in single.moves[:MOVES_ALONE]]

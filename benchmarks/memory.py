@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from benchmarks.findings import Bench, Finding
-from benchmarks.screens import settle
-from benchmarks.servers import Real
-from benchmarks.tables import Prepared, prepare
+from tests.support.measured_server import Real
+from tests.support.prepared_tables import Prepared, prepare
+from tests.support.timed_screens import settle
 
 # Growth within this share is the allocator's, and not a leak.
 FLAT = 1.05
@@ -17,7 +17,7 @@ _QUIT = b"\x11"
 async def memory(bench: Bench) -> AsyncIterator[Finding]:
     [table] = await prepare(bench.folder, ["dirty_aces"], 0)
     total = bench.samples(1000, 200)
-    with Real(bench) as server:
+    with Real(bench.folder, bench.profile) as server:
         early = await _come_and_go(server, table, 100)
         server.inside()
         late = await _come_and_go(server, table, total - 100)

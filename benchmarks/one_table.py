@@ -5,10 +5,11 @@ from collections.abc import AsyncIterator, Sequence
 from statistics import median
 
 from benchmarks import bare
+from benchmarks.bare_process import Bare
 from benchmarks.findings import Bench, Finding, milliseconds, percentile, within
-from benchmarks.screens import Response, Screen, pasted, press
-from benchmarks.servers import Bare, Real, Server
-from benchmarks.tables import GAMES, Move, check_played, prepare
+from tests.support.measured_server import Real, Server
+from tests.support.prepared_tables import GAMES, Move, check_played, prepare
+from tests.support.timed_screens import Response, Screen, pasted, press
 
 _REPAINT = b"\x0c"
 _SENTENCE = b"I_tip_my_hat_and_ask_who_is_running_this_town"
@@ -31,7 +32,7 @@ async def moves(bench: Bench) -> AsyncIterator[Finding]:
 async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
     [table] = await prepare(bench.folder, [game], bench.samples(120, 50))
     played, baseline = [], []
-    with Real(bench) as real, Bare() as plain:
+    with Real(bench.folder, bench.profile) as real, Bare() as plain:
         screens, others = await real.seat_everyone(table), await plain.seat_everyone(table)
         real.inside()
         # In turn, so that both meet the same machine.
@@ -65,7 +66,7 @@ async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
 async def echo(bench: Bench) -> AsyncIterator[Finding]:
     [table] = await prepare(bench.folder, ["dirty_aces"], 0)
     typed, fanned, echoed = [], [], []
-    with Real(bench) as real, Bare() as plain:
+    with Real(bench.folder, bench.profile) as real, Bare() as plain:
         screens, others = await real.seat_everyone(table), await plain.seat_everyone(table)
         real.inside()
         for seat in range(bench.samples(2, 1)):
@@ -86,7 +87,7 @@ async def echo(bench: Bench) -> AsyncIterator[Finding]:
 async def login(bench: Bench) -> AsyncIterator[Finding]:
     [table] = await prepare(bench.folder, ["dirty_aces"], 20)
     ours, baseline = [], []
-    with Real(bench) as real, Bare() as plain:
+    with Real(bench.folder, bench.profile) as real, Bare() as plain:
         screens = await real.seat_everyone(table)
         for move in table.moves:
             await play(real, screens, move)

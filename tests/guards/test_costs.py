@@ -8,8 +8,8 @@ from statistics import median
 
 import pytest
 
-from benchmarks.tables import script
 from tests.guards.watching import bytes_for, seat_five
+from tests.support.prepared_tables import script
 from tests.support.tables import Room, do
 
 MOVES = 25

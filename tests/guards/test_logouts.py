@@ -1,13 +1,12 @@
 """The real server, which alone knows everything that might hold on to a closed screen."""
 
-from benchmarks.findings import Bench
-from benchmarks.servers import Real
-from benchmarks.tables import prepare
+from tests.support.measured_server import Real
+from tests.support.prepared_tables import prepare
 
 
 async def test_the_server_frees_every_app_by_itself(tmp_path):
     [table] = await prepare(tmp_path, ["dirty_aces"], 0)
-    with Real(Bench(tmp_path)) as server:
+    with Real(tmp_path) as server:
         polite, cut_off = await server.log_in(table, 0), await server.log_in(table, 1)
         assert server.inside().apps == 2
         polite.send(b"\x11")

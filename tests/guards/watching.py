@@ -2,11 +2,11 @@
 
 import asyncio
 
-from benchmarks.screens import SIZE
-from benchmarks.tables import NAMES, USUAL_ENTRIES, add_talk
 from dirtyaces_tui.ui.app import TableApp
 from dirtyaces_tui.ui.terminal.device import Terminal
+from tests.support.prepared_tables import NAMES, USUAL_ENTRIES, add_talk
 from tests.support.tables import PATIENCE, until
+from tests.support.timed_screens import SIZE
 
 
 class Counted:

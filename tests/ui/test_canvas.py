@@ -5,9 +5,9 @@ from unittest.mock import patch
 
 from textual.screen import Screen
 
-from benchmarks.tables import NAMES, script
 from dirtyaces_tui.ui.drawing import board
 from dirtyaces_tui.ui.remote.app import PaintedScreen
+from tests.support.prepared_tables import NAMES, script
 from tests.support.tables import do
 
 

@@ -1,4 +1,4 @@
-"""The real server and the bare one, each a process of its own, and screens that log in to them."""
+"""A server in a process of its own, whose time and memory are read, and screens that log in."""
 
 import asyncio
 import json
@@ -10,12 +10,10 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from benchmarks import bare
-from benchmarks.findings import Bench
-from benchmarks.screens import Screen, settle
-from benchmarks.tables import Prepared
 from dirtyaces_server.gc_policy import QUIET_SECONDS
+from tests.support.prepared_tables import Prepared
 from tests.support.server import ServerProcess
+from tests.support.timed_screens import Screen, settle
 
 
 class Server(ABC):
@@ -78,21 +76,6 @@ class Server(ABC):
     def _stop(self) -> None: ...
 
 
-class Bare(Server):
-    drawn = bare.READY
-
-    def __init__(self) -> None:
-        super().__init__()
-        command = [sys.executable, "-W", "ignore", "-m", bare.__name__]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE)
-        assert self.process.stdout
-        self.port = int(self.process.stdout.readline())
-
-    def _stop(self) -> None:
-        self.process.kill()
-        self.process.communicate()
-
-
 class Inside(NamedTuple):
     apps: int
     # The longest garbage collection since it was last asked, in seconds.
@@ -103,13 +86,11 @@ class Real(Server):
     # From the footer, which is drawn last and offers this only at a table.
     drawn = b"X-card"
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, folder: Path, profile: Path | None = None) -> None:
         super().__init__()
-        probe = (sys.executable, "-m", "benchmarks.probe", str(bench.profile or ""))
+        probe = (sys.executable, "-m", "tests.support.probe", str(profile or ""))
         # Every client comes from the one address.
-        self._server = ServerProcess(
-            bench.folder, "--limit", "connections_per_address=500", prefix=probe
-        )
+        self._server = ServerProcess(folder, "--limit", "connections_per_address=500", prefix=probe)
         self.process, self.port = self._server.process, self._server.port
 
     def inside(self) -> Inside:
