@@ -8,6 +8,7 @@ from attrs import define, field, frozen
 
 from dirtyaces_tui.language.source import BUILT_IN, Place, Source
 from dirtyaces_tui.language.types import NONE, NOTHING, Type
+from dirtyaces_tui.language.vocabulary import Position
 
 
 # Not frozen, only because a frozen class takes twice as long to make.
@@ -187,7 +188,7 @@ class DeckPart:
 class Panel:
     name: str
     subjects: Node
-    position: str
+    position: Position
     condition: Node
     body: Node
     note: Note

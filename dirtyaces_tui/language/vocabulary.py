@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal, get_args
+
 SUITS = ("hearts", "diamonds", "clubs", "spades")
 RANKS = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -87,10 +89,14 @@ FUNCTIONS = {
 }
 
 
-POSITIONS = ("header", "table", "hand", "sheet")
+Position = Literal["header", "table", "hand", "sheet"]
+POSITIONS: tuple[Position, ...] = get_args(Position)
 
-
-WIDGETS = {
+WidgetKind = Literal[
+    "title", "text", "note", "alert", "divider", "list", "cards", "slots", "mark", "pips", "track"
+]
+# How each is written.
+WIDGETS: dict[WidgetKind, str] = {
     "title": 'title "{it.name}"',
     "text": 'text "Round {round}"',
     "note": 'note "waiting"',

@@ -10,10 +10,9 @@ from functools import partial
 from typing import TypeVar
 
 from dirtyaces_tui.crashes import log_crash
-from dirtyaces_tui.engine.moves.available import SKIP
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import words
-from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.engine.public.tokens import SKIP, split_command
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.english import humanised, nearest
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError

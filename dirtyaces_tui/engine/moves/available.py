@@ -13,8 +13,6 @@ from dirtyaces_tui.english import humanised, nearest, series
 if TYPE_CHECKING:
     from dirtyaces_tui.engine.program import Program
 
-SKIP = "skip"
-
 
 def openings(program: Program, state: State, seat: Seat) -> list[AvailableAction]:
     """Questions first. Of several with one name, the oldest is answered first."""

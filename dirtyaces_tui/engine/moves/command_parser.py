@@ -7,12 +7,12 @@ from typing import Any
 
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.moves import domains
-from dirtyaces_tui.engine.moves.available import SKIP, opening_if_any, opening_named, skippable
+from dirtyaces_tui.engine.moves.available import opening_if_any, opening_named, skippable
 from dirtyaces_tui.engine.moves.forms import UNSET, Form, Move, Objection, Pick, default_of, follow
 from dirtyaces_tui.engine.moves.options import Unfit
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import Span
-from dirtyaces_tui.engine.public.tokens import Token, is_quoted, split_command, tokens_of
+from dirtyaces_tui.engine.public.tokens import SKIP, Token, is_quoted, split_command, tokens_of
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.english import cited, humanised, nearest
 from dirtyaces_tui.language.rulebook import ABSENT

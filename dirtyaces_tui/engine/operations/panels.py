@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from dirtyaces_tui.engine.model.pieces import Back, Hidden, Pile, Seat, Thing, size_of
 from dirtyaces_tui.engine.model.state import Frame
@@ -18,6 +18,7 @@ from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel
 from dirtyaces_tui.language.source import BUILT_IN
 from dirtyaces_tui.language.types import Type
+from dirtyaces_tui.language.vocabulary import WidgetKind
 
 _HIDDEN: Any = object()
 _UNMARKED = {code: CardView(code) for code in (*FACES, None)}
@@ -26,11 +27,15 @@ _UNMARKED = {code: CardView(code) for code in (*FACES, None)}
 class _Line(NamedTuple):
     """A widget before the panel's marks are laid on it."""
 
-    kind: str
+    kind: WidgetKind
     label: Phrase
     value: Any
     limit: Any
     type: Type
+
+
+class _Title(NamedTuple):
+    text: Phrase
 
 
 Marks = dict[int, Phrase]
@@ -72,7 +77,7 @@ class CompiledPanel:
     def _drawer(self, line: Node, gather: Evaluate) -> Evaluate:
         takes_marks = shows(line, "cards", "slots")
 
-        def draw(run: Run, frame: Frame) -> tuple[Widget, ...]:
+        def draw(run: Run, frame: Frame) -> tuple[Widget | _Title, ...]:
             shown = [each for each in gather(run, frame) if each.kind != "mark"]
             marks = self._marks(run, frame) if shown and takes_marks else {}
             return tuple(filter(None, [_finish(run, each, marks) for each in shown]))
@@ -97,13 +102,13 @@ class CompiledPanel:
         run.peeked = frozenset()
         if not is_shown:
             return None
-        widgets: list[Widget] = []
+        widgets: list[Widget | _Title] = []
         for line, draw in self._lines:
             widgets += run.recall((line, subject), draw, frame)
         del widgets[limits.PANEL_LINES :]
         for fault in run.faults[earlier_faults:]:
             fault.settle_at(panel.note.place)
-        titles = [widget.text for widget in widgets if widget.kind == "title"]
+        titles = [widget.text for widget in widgets if isinstance(widget, _Title)]
         if titles:
             title = titles[-1]
         elif subject is None:
@@ -115,7 +120,7 @@ class CompiledPanel:
         else:
             key = f"{panel.name} {subject}" if subject else panel.name
         seat = subject.id if isinstance(subject, Seat) else None
-        body = tuple(widget for widget in widgets if widget.kind != "title")
+        body = tuple(widget for widget in widgets if isinstance(widget, Widget))
         return PanelView(panel.name, panel.position, key, seat, title, body)
 
 
@@ -191,49 +196,73 @@ def _gatherer(line: Evaluate) -> Evaluate:
     return gather
 
 
-def _finish(run: Run, line: _Line, marks: Marks) -> Widget | None:
+def _finish(run: Run, line: _Line, marks: Marks) -> Widget | _Title | None:
     try:
         run.spend(1, BUILT_IN)
-        return widget_of(run, line.kind, line.label, line.value, line.type, marks, line.limit)
+        return _drawn(run, line, marks)
     except Fault as fault:
         run.survive(fault)
         return None
 
 
-def widget_of(
-    run: Run, kind: str, label: Phrase, value: Any, type: Type, marks: Marks, limit: Any = None
-) -> Widget:
-    if kind in ("pips", "track"):
-        number, most = (None if each is _HIDDEN else each for each in (value, limit))
-        return Widget(kind, label, number=number, limit=most)
-    if value is _HIDDEN:
-        return Widget(kind if kind in ("title", "note", "alert") else "text", label, (UNKNOWN,))
-    if kind == "cards":
-        return Widget(kind, label, marks.get(id(value), ()), cards=card_views(run, value, marks))
-    if kind not in ("slots", "list"):
-        return Widget(kind, label, words(value or ""))
-    if len(value) > limits.PANEL_LINES:
-        value = (
-            dict([*value.items()][-limits.PANEL_LINES :])
-            if type.kind == "map"
-            else value[-limits.PANEL_LINES :]
-        )
-    keys = [phrase_of(run, key, type.key) if type.kind == "map" else () for key in value]
-    items = value.values() if type.kind == "map" else value
-    if kind == "slots":
-        slots = (
-            Slot(key, card_views(run, pile, marks), marks.get(id(pile)))
-            for key, pile in zip(keys, items, strict=True)
-            if pile is not None and run.fuel >= 0
-        )
-        return Widget(kind, label, slots=tuple(slots))
-    phrases = (
-        (*key, *([Span("", ": ")] if key else ()), *phrase_of(run, item, type.item))
-        for key, item in zip(keys, items, strict=True)
-        if not (isinstance(item, str) and not item)
+def _drawn(run: Run, line: _Line, marks: Marks) -> Widget | _Title | None:
+    kind, label, value, limit, type = line
+    match kind:
+        case "mark":
+            # It is laid on the cards of other lines.
+            return None
+        case "title":
+            return _Title(_text_of(value))
+        case "text" | "note" | "alert" | "divider":
+            return Widget(kind, label, _text_of(value))
+        case "pips" | "track":
+            number = None if value is _HIDDEN else value
+            return Widget(kind, label, number=number, limit=None if limit is _HIDDEN else limit)
+        case "cards" | "slots" | "list" if value is _HIDDEN:
+            return Widget("text", label, (UNKNOWN,))
+        case "cards":
+            return cards_widget(run, label, value, marks)
+        case "slots":
+            return slots_widget(run, label, value, type, marks)
+        case "list":
+            return _list_widget(run, label, value, type)
+        case _:
+            assert_never(kind)
+
+
+def _text_of(value: Any) -> Phrase:
+    return (UNKNOWN,) if value is _HIDDEN else words(value or "")
+
+
+def cards_widget(run: Run, label: Phrase, cards: Any, marks: Marks) -> Widget:
+    return Widget("cards", label, marks.get(id(cards), ()), cards=card_views(run, cards, marks))
+
+
+def slots_widget(run: Run, label: Phrase, piles: Any, type: Type, marks: Marks) -> Widget:
+    slots = (
+        Slot(key, card_views(run, pile, marks), marks.get(id(pile)))
+        for key, pile in _keyed_items(run, piles, type)
+        if pile is not None and run.fuel >= 0
     )
-    return Widget(kind, label, items=tuple(phrases))
+    return Widget("slots", label, slots=tuple(slots))
 
 
-def shows(line: Node, *kinds: str) -> bool:
+def _list_widget(run: Run, label: Phrase, value: Any, type: Type) -> Widget:
+    phrases = []
+    for key, item in _keyed_items(run, value, type):
+        if not (isinstance(item, str) and not item):
+            heading = (*key, Span("", ": ")) if key else ()
+            phrases.append(heading + phrase_of(run, item, type.item))
+    return Widget("list", label, items=tuple(phrases))
+
+
+def _keyed_items(run: Run, value: Any, type: Type) -> list[tuple[Phrase, Any]]:
+    """The last items that fit a panel, each with its key in words if it is a map's."""
+    if type.kind != "map":
+        return [((), item) for item in value[-limits.PANEL_LINES :]]
+    entries = [*value.items()][-limits.PANEL_LINES :]
+    return [(phrase_of(run, key, type.key), item) for key, item in entries]
+
+
+def shows(line: Node, *kinds: WidgetKind) -> bool:
     return any(node.operation == "widget" and node.value in kinds for node in line.walk())

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dirtyaces_tui.engine.public.faces import FACES
 
+# Plain words are "". The text of a card is its code, and a gap stands between two cards.
+SpanKind = Literal["", "card", "back", "gap", "suit", "name", "hidden"]
+# An entry is a `term` and what it means, and a line is one of the story.
+ParagraphStyle = Literal["title", "heading", "prose", "text", "code", "entry", "line"]
+
 
 class Span(NamedTuple):
-    """`kind` is "" for plain words, or card (the text is its code), back, suit, name or hidden."""
-
-    kind: str
+    kind: SpanKind
     text: str
 
 
@@ -53,12 +56,10 @@ def spoken(phrase: Phrase) -> str:
 
 
 class Paragraph(NamedTuple):
-    """`style` is title, heading, prose, text, code, or entry: a `term` and what it means."""
-
-    style: str
+    style: ParagraphStyle
     text: Phrase
     term: str = ""
 
 
-def paragraph(style: str, text: str, term: str = "") -> Paragraph:
+def paragraph(style: ParagraphStyle, text: str, term: str = "") -> Paragraph:
     return Paragraph(style, words(text), term)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.faces import FACES, RANK_LETTERS, STANDARD, SUIT_SYMBOLS, Face
 
+# The command that passes over a question.
+SKIP = "skip"
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _WORD = re.compile(rf"(?:{_QUOTED}|,\s+|\S)+")
 _LIST_ITEM = re.compile(rf"((?:{_QUOTED}|[^,])*)(?:,|$)")

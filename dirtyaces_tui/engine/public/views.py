@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from attrs import field, frozen
 
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.language.source import Place
+from dirtyaces_tui.language.vocabulary import Position
+
+PanelPosition = Position
+# The widgets of the language, without `title` and `mark`: those end up on a panel and on its cards.
+WidgetKind = Literal["text", "note", "alert", "divider", "list", "cards", "slots", "pips", "track"]
+FieldShape = Literal["one", "several", "number", "text", "list", "per"]
 
 
 class CardView(NamedTuple):
@@ -26,7 +32,7 @@ class Slot(NamedTuple):
 class Widget(NamedTuple):
     """One line of a panel. A `number` of None is hidden."""
 
-    kind: str
+    kind: WidgetKind
     label: Phrase = ()
     text: Phrase = ()
     items: tuple[Phrase, ...] = ()
@@ -40,7 +46,7 @@ class Widget(NamedTuple):
 @frozen(cache_hash=True)
 class PanelView:
     name: str
-    position: str
+    position: PanelPosition
     # Panels about one thing share a subject, and are drawn together.
     subject: str
     seat: int | None
@@ -91,10 +97,10 @@ class OptionView(NamedTuple):
 
 
 class FieldView(NamedTuple):
-    """One choice of a form. `shape` is one, several, number, text, list or per."""
+    """One choice of a form."""
 
     name: str
-    shape: str
+    shape: FieldShape
     # As it would be typed after `name=`.
     value: str
     required: bool

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from copy import copy
-from typing import Any, Self
+from typing import Any, Self, assert_never
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import SPECTATORS, Back, Card, Pile, Seat, Thing
 from dirtyaces_tui.engine.model.state import Frame, State
-from dirtyaces_tui.engine.moves.available import SKIP
 from dirtyaces_tui.engine.moves.command_parser import usage, write_command
 from dirtyaces_tui.engine.moves.forms import AvailableAction, Move
 from dirtyaces_tui.engine.moves.search import Search, is_possible
-from dirtyaces_tui.engine.operations.panels import phrase_of, widget_of
+from dirtyaces_tui.engine.operations.panels import cards_widget, phrase_of, slots_widget
 from dirtyaces_tui.engine.public.errors import Fault
 from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, plain, words
+from dirtyaces_tui.engine.public.tokens import SKIP
 from dirtyaces_tui.engine.public.views import (
     ActionView,
     CardView,
@@ -241,7 +241,7 @@ def _private_piles(run: Run) -> Iterator[Widget]:
     for pile in run.state.piles():
         readers = run.pile_readers(pile)
         if pile.cards and readers & run.reader and not readers & SPECTATORS:
-            yield widget_of(run, "cards", words(titled(pile.field.name)), pile, types.PILE, {})
+            yield cards_widget(run, words(titled(pile.field.name)), pile, {})
 
 
 def _plain_panel(run: Run, owner: Thing) -> PanelView:
@@ -249,9 +249,10 @@ def _plain_panel(run: Run, owner: Thing) -> PanelView:
     widgets = []
     for name, field in owner.kind.fields.items():
         label, value = words(titled(name)), owner.fields[name]
-        if field.is_pile:
-            kind = "cards" if type(value) is Pile else "slots"
-            widgets.append(widget_of(run, kind, label, value, field.type, {}))
+        if field.is_pile and type(value) is Pile:
+            widgets.append(cards_widget(run, label, value, {}))
+        elif field.is_pile:
+            widgets.append(slots_widget(run, label, value, field.type, {}))
         elif not _is_readable(run, field, owner):
             widgets.append(Widget("text", label, (UNKNOWN,)))
         elif value is not None and value is not False and value not in ("", []) and name != "phase":
@@ -311,8 +312,10 @@ def _widget_json(widget: Widget) -> Json:
             found |= {"number": widget.number, "of": widget.limit}
         case "list":
             found["items"] = [plain(item) for item in widget.items]
-        case _:
+        case "text" | "note" | "alert" | "divider":
             found["text"] = plain(widget.text)
+        case _:
+            assert_never(widget.kind)
     return found
 
 

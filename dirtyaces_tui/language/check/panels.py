@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import assert_never
+
 from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.check.choices import every
@@ -13,7 +15,7 @@ from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel, block
 from dirtyaces_tui.language.variants import Entry
-from dirtyaces_tui.language.vocabulary import POSITIONS, WIDGETS
+from dirtyaces_tui.language.vocabulary import POSITIONS, WIDGETS, WidgetKind
 
 
 def check_panel(world: World, entry: Entry) -> Panel:
@@ -31,7 +33,9 @@ def check_panel(world: World, entry: Entry) -> Panel:
             fix = "Name a role, `seat`, a lookup, or a kind of your own."
             raise Mistake(written.each.place, f"There cannot be a panel for each {type.noun}.", fix)
         scope.variables[written.each] = scope.bind("it", type)
-    if written.position and written.position not in POSITIONS:
+    position = next((each for each in POSITIONS if each == (written.position or "table")), None)
+    if position is None:
+        assert written.position
         message = f"A panel cannot sit at `{written.position}`."
         raise Mistake(written.position.place, message, suggest(written.position, POSITIONS))
     condition = ABSENT
@@ -42,7 +46,6 @@ def check_panel(world: World, entry: Entry) -> Panel:
         message = f"A panel has at most {limits.PANEL_LINES} lines."
         raise Mistake(body.children[limits.PANEL_LINES].place, message, "Split it in two.")
     subjects = ABSENT if not written.each else every(world.types[written.each], entry.place)
-    position = str(written.position or "table")
     return Panel(str(entry.name), subjects, position, condition, body, note_on(entry))
 
 
@@ -58,9 +61,10 @@ def _widgets(written: syntax.Block, scope: Scope) -> Node:
 
 
 def _widget(written: syntax.Widget, formula: ExpressionChecker) -> Node:
-    place, kind = written.place, str(written.kind)
-    if kind not in WIDGETS:
-        raise Mistake(written.kind.place, f"A panel cannot show `{kind}`.", suggest(kind, WIDGETS))
+    place, word = written.place, written.kind
+    kind = next((each for each in WIDGETS if each == word), None)
+    if kind is None:
+        raise Mistake(word.place, f"A panel cannot show `{word}`.", suggest(word, WIDGETS))
     shown = [formula.check(each) for each in written.shown]
     if kind == "mark":
         shown.reverse()
@@ -83,17 +87,22 @@ def _said(value: Node) -> Node:
     return Node("text", types.TEXT, value.place, (value,))
 
 
-def _shown(kind: str, value: Node) -> Node:
+def _shown(kind: WidgetKind, value: Node) -> Node:
+    """The value as the type that this kind of widget shows."""
     purpose = f"`{kind}`"
-    if kind in ("pips", "track"):
-        return coerce(value, types.NUMBER, purpose)
-    if kind == "list":
-        return value if value.type.kind == "map" else as_list(value, purpose)
-    if kind in ("cards", "mark"):
-        return value if value.type == types.PILE else one_or_many(value, types.CARD, purpose)
-    if kind == "slots":
-        if not value.type.is_collection or value.type.item.kind != "pile":
-            message = f"`slots` shows several piles, but {value.place.quoted} is {value.type}."
-            raise Mistake(value.place, message, "Give it a `pile per suit`, or use `cards`.")
-        return value
-    return _said(value)
+    match kind:
+        case "title" | "text" | "note" | "alert" | "divider":
+            return _said(value)
+        case "pips" | "track":
+            return coerce(value, types.NUMBER, purpose)
+        case "list":
+            return value if value.type.kind == "map" else as_list(value, purpose)
+        case "cards" | "mark":
+            return value if value.type == types.PILE else one_or_many(value, types.CARD, purpose)
+        case "slots":
+            if not value.type.is_collection or value.type.item.kind != "pile":
+                message = f"`slots` shows several piles, but {value.place.quoted} is {value.type}."
+                raise Mistake(value.place, message, "Give it a `pile per suit`, or use `cards`.")
+            return value
+        case _:
+            assert_never(kind)

@@ -12,7 +12,7 @@ from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.engine.public.tokens import items_of, quoted, split_command, unquoted
-from dirtyaces_tui.engine.public.views import FieldView, FormView, OptionView
+from dirtyaces_tui.engine.public.views import FieldShape, FieldView, FormView, OptionView
 from dirtyaces_tui.engine.view.form_preview import field_view
 from dirtyaces_tui.english import titled
 from dirtyaces_tui.language.diagnostics import RulesError
@@ -131,7 +131,7 @@ def _chosen(
 
 
 def _listings(
-    name: str, shape: str, offered: Sequence[Listing], chosen: Sequence[Listing]
+    name: str, shape: FieldShape, offered: Sequence[Listing], chosen: Sequence[Listing]
 ) -> FieldView:
     options = tuple(OptionView(each.name, words(each.title)) for each in offered)
     names = tuple(each.name for each in chosen)

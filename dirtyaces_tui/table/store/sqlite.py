@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 import cattrs
 from attrs import astuple, define, evolve, field, frozen
 
-from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain
+from dirtyaces_tui.engine.public.phrases import Phrase, Span, SpanKind, plain
 from dirtyaces_tui.table.log import Entry
 from dirtyaces_tui.table.store import schema
 from dirtyaces_tui.table.store.records import (
@@ -281,5 +281,5 @@ def _entry(number: int, at: float, kind: str, public: str, private: str, *said: 
         return Entry(number, at, "table", (Span("", "This line is damaged."),))
 
 
-def _phrase(spans: list[list[str]] | None) -> Phrase | None:
+def _phrase(spans: list[tuple[SpanKind, str]] | None) -> Phrase | None:
     return None if spans is None else tuple(Span(*span) for span in spans)
