@@ -8,8 +8,8 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Protocol
 
 from dirtyaces_tui.engine.public.phrases import words
+from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.table.visit import Visit
 
 _BATCH_LETTERS = 16_384
 
@@ -24,7 +24,7 @@ class Channel(Protocol):
 
 
 class Conversation(ABC):
-    def __init__(self, visit: Visit, channel: Channel) -> None:
+    def __init__(self, visit: SeatAccess, channel: Channel) -> None:
         self.visit = visit
         self.channel = channel
         self._speaking = asyncio.Lock()

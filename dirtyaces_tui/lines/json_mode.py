@@ -7,16 +7,16 @@ from typing import Any
 
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.lines.conversation import Channel, Conversation
+from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.log import line_as_json
 from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.table.visit import Visit
 
 Json = dict[str, Any]
 _MISSED_LINES = 200
 
 
 class JsonMode(Conversation):
-    def __init__(self, visit: Visit, channel: Channel) -> None:
+    def __init__(self, visit: SeatAccess, channel: Channel) -> None:
         super().__init__(visit, channel)
         self._table = ""
         self._status: Json = {}
@@ -27,7 +27,7 @@ class JsonMode(Conversation):
         reply = await visit.answer_invitation("")
         rejoin = {"rejoin": visit.rejoin_token} if visit.rejoin_token else {}
         failure = [] if reply.ok else [{"event": "error", "why": _text(reply.text)}]
-        await self._send([{"event": "hello", "you": visit.person.name, **rejoin}, *failure])
+        await self._send([{"event": "hello", "you": visit.name, **rejoin}, *failure])
 
     async def answer(self, line: str) -> Reply:
         return await self.visit.send(line)

@@ -7,15 +7,14 @@ from typing import Any
 
 from attrs import evolve
 
-from dirtyaces_tui.engine.public.phrases import paragraph, words
+from dirtyaces_tui.engine.public.phrases import paragraph, plain, words
 from dirtyaces_tui.engine.public.tokens import split_command
 from dirtyaces_tui.engine.public.views import ActionView
 from dirtyaces_tui.english import series
 from dirtyaces_tui.lines import sentences
 from dirtyaces_tui.lines.conversation import Channel, Conversation
-from dirtyaces_tui.table.log import Line, lead_in
-from dirtyaces_tui.table.views import Reply, TableView
-from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.views import Reply, TableView, own_widgets, rejoin_advice
 
 _RECAP_LINES = 5
 _MISSED_LINES = 50
@@ -26,7 +25,7 @@ _TO_LEARN_MORE = "/moves explains every move, /help and a move's name its choice
 
 
 class LineMode(Conversation):
-    def __init__(self, visit: Visit, channel: Channel) -> None:
+    def __init__(self, visit: SeatAccess, channel: Channel) -> None:
         super().__init__(visit, channel)
         self._view: TableView | None = None
         self._is_new = True
@@ -37,12 +36,12 @@ class LineMode(Conversation):
 
     async def greet(self) -> None:
         await self.say(["Dirty Aces TUI, in lines of text. /help lists the commands."])
-        await self.say([_ASK_NAME] if self.visit.invited_to else [])
+        await self.say([_ASK_NAME] if self.visit.is_invited else [])
 
     async def answer(self, line: str) -> Reply | None:
         visit, line = self.visit, line.strip()
         name, rest = split_command(line) if line.startswith("/") else ("", "")
-        if visit.invited_to and name != "quit":
+        if visit.is_invited and name != "quit":
             reply = await visit.answer_invitation("" if name else line)
             if not reply.ok or not name:
                 return reply
@@ -76,16 +75,16 @@ class LineMode(Conversation):
         elif reply.page:
             await self.say(sentences.page_lines(reply.page))
         elif reply.text:
-            ending = _TO_CONFIRM * reply.confirmable
+            ending = _TO_CONFIRM if reply.confirmable else ""
             lead = "" if reply.ok else "Warning. " if reply.confirmable else "Refused. "
             await self.say([f"{lead}{sentences.said(reply.text)}{ending}"])
-        await self.say([_ASK_NAME] if self.visit.invited_to else [])
+        await self.say([_ASK_NAME] if self.visit.is_invited else [])
 
     async def catch_up(self) -> None:
         visit, before = self.visit, self._view
         view = self._view = await visit.view()
         if view is None:
-            if (before or self._is_new) and not visit.invited_to:
+            if (before or self._is_new) and not visit.is_invited:
                 self._is_new = False
                 await self._lobby()
             return
@@ -93,12 +92,12 @@ class LineMode(Conversation):
         if before is None or before.id != view.id:
             await self._arrive(view)
         else:
-            await self.say([*map(_line, await visit.news()), *_changes(before, view)])
+            await self.say([*sentences.story_lines(await visit.news()), *_changes(before, view)])
         await self.say(await self._prompt(view))
 
     async def _lobby(self) -> None:
         lobby = await self.visit.lobby_view()
-        returns = [each for each in lobby.offers if each.command.startswith("/open")]
+        returns = [each for each in lobby.offers if split_command(each.command)[0] == "open"]
         await self.say(
             [
                 *([f"(Table) {lobby.notice}"] if lobby.notice else []),
@@ -113,15 +112,15 @@ class LineMode(Conversation):
         story = await visit.lines_before(None, _MISSED_LINES)
         missed = [line for line in story if line.number > visit.missed_after]
         lines = [f"You are {view.you}.", *sentences.table_lines(view)]
-        lines += map(_line, story[: len(story) - len(missed)][-_RECAP_LINES:])
+        lines += sentences.story_lines(story[: len(story) - len(missed)][-_RECAP_LINES:])
         if missed:
-            more = " /history has more." * (len(missed) == _MISSED_LINES)
-            lines += [f"While you were away:{more}", *map(_line, missed)]
+            more = " /history has more." if len(missed) == _MISSED_LINES else ""
+            lines += [f"While you were away:{more}", *sentences.story_lines(missed)]
         if view.invitation and not view.game.started:
             lines.append(f"Friends join with: {view.invitation}")
-        lines += [visit.rejoin_advice()] if visit.rejoin_token else []
+        lines += [plain(rejoin_advice(visit.rejoin_line))] if visit.rejoin_token else []
         lines += [f"(Table) {view.notice}"] if view.notice else []
-        await self.say([*lines, *map(_line, await visit.news())])
+        await self.say([*lines, *sentences.story_lines(await visit.news())])
 
     async def _prompt(self, view: TableView) -> list[str]:
         game = view.game
@@ -133,7 +132,7 @@ class LineMode(Conversation):
             and (action.awaited or action.score > 0 or (is_awaited and not action.anytime))
         }
         chief = {name: each.prompt for name, each in worthwhile.items() if _is_chief(each)}
-        cards = [widget.cards for widget in sentences.own_widgets(view)] if chief else []
+        cards = [widget.cards for widget in own_widgets(view)] if chief else []
         situation = (view.paused, game.started, view.runs_table, is_awaited, chief, cards)
         is_same, self._situation = situation == self._situation, situation
         if view.paused:
@@ -187,10 +186,6 @@ def _all_moves(view: TableView, moves: list[dict[str, Any]]) -> list[str]:
     lines = [sentences.move_line(m, actions.get(m["action"]), explained=True) for m in moves]
     lines += [f"Type {each.command} - {each.refusal or each.help}" for each in view.offers]
     return lines or ["There is nothing for you to do just now."]
-
-
-def _line(line: Line) -> str:
-    return sentences.story_line(lead_in(line), line.text)
 
 
 def _changes(before: TableView, view: TableView) -> Iterable[str]:

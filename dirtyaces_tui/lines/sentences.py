@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, assert_never
 
 from dirtyaces_tui.engine.public.faces import FACES
 from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, Span, spoken
 from dirtyaces_tui.engine.public.views import ActionView, CardView, FieldView, Widget
 from dirtyaces_tui.english import counted, humanised, series
-from dirtyaces_tui.table.views import TableView
+from dirtyaces_tui.table.log import Line, as_paragraph
+from dirtyaces_tui.table.views import TableView, own_widgets
 
 _SUIT_WORDS = {"♥": "hearts", "♦": "diamonds", "♣": "clubs", "♠": "spades"}
 _BY_SYMBOL = {face.symbol: face.words for face in FACES.values()}
@@ -38,21 +39,26 @@ def said(phrase: Phrase) -> str:
     return " ".join(_ORNAMENTS.sub("", text).split())
 
 
-def story_line(lead_in: str, text: Phrase) -> str:
-    """Speech is left as typed, but for runs of spaces, which could wrap it into a forged line."""
-    if lead_in == "(Fault)":
-        return f"{lead_in} " + spoken(text).replace("\n", "\n  ")
-    return f"{lead_in} {' '.join(spoken(text).split()) if lead_in.endswith(':') else said(text)}"
-
-
-def page_lines(page: list[Paragraph]) -> Iterator[str]:
+def page_lines(page: Iterable[Paragraph]) -> Iterator[str]:
     for style, text, term in page:
-        if style == "code":
-            yield f"  {spoken(text)}".rstrip()
-        elif style == "line":
-            yield story_line(term, text)
-        else:
-            yield ": ".join(filter(None, [term, said(text)]))
+        match style:
+            case "code":
+                yield f"  {spoken(text)}".rstrip()
+            case "speech":
+                # As typed, but for runs of spaces, which could wrap it into a forged line.
+                yield f"{term} {' '.join(spoken(text).split())}"
+            case "fault":
+                yield f"{term} " + spoken(text).replace("\n", "\n  ")
+            case "line":
+                yield f"{term} {said(text)}"
+            case "title" | "heading" | "prose" | "text" | "entry":
+                yield ": ".join(filter(None, [term, said(text)]))
+            case _:
+                assert_never(style)
+
+
+def story_lines(lines: Iterable[Line]) -> Iterator[str]:
+    return page_lines(map(as_paragraph, lines))
 
 
 def table_lines(view: TableView) -> Iterator[str]:
@@ -71,13 +77,6 @@ def table_lines(view: TableView) -> Iterator[str]:
     for title, sentences in subjects.values():
         if kept := [_sentence(each) for each in dict.fromkeys(sentences) if each]:
             yield f"About {title}. {' '.join(kept)}"
-
-
-def own_widgets(view: TableView) -> list[Widget]:
-    """What the reader holds, and is being told to do."""
-    panels = [panel for panel in view.game.panels if panel.position == "hand"]
-    widgets = [*(widget for panel in panels for widget in panel.widgets), *view.game.hand]
-    return widgets if view.game.started else []
 
 
 def own_lines(view: TableView) -> Iterator[str]:
@@ -105,7 +104,7 @@ def field_line(field: FieldView) -> str:
     if field.entries:
         wanted = f"a value for each of {series(entry.name for entry in field.entries)}"
     elif options:
-        more = ", among others" * (len(options) > _MOST_OPTIONS)
+        more = ", among others" if len(options) > _MOST_OPTIONS else ""
         some = series(options[:_MOST_OPTIONS], "or" if field.shape == "one" else "and")
         wanted = f"{'' if field.shape == 'one' else 'some of '}{some}{more}"
     elif field.shape == "number":
@@ -129,8 +128,10 @@ def widget_words(widget: Widget) -> str:
             text = f"{number} of {widget.limit}" if widget.limit is not None else str(number)
         case "list":
             text = "; ".join(map(said, widget.items)) or "none"
-        case _:
+        case "text" | "note" | "alert" | "divider":
             text = said(widget.text)
+        case _:
+            assert_never(widget.kind)
     label = said(widget.label) or _UNLABELLED.get(widget.kind, "")
     return f"{label}: {text}" if label and text else label or text
 
@@ -160,7 +161,8 @@ def _sentence(text: str) -> str:
 
 def _stage(view: TableView) -> str:
     if view.game.finished:
-        return f"The game is over.{f' Won by {said(view.game.winners)}.' * bool(view.game.winners)}"
+        winners = view.game.winners
+        return f"The game is over. Won by {said(winners)}." if winners else "The game is over."
     if not view.game.started:
         return "The game has not started."
-    return f"The phase is {humanised(view.game.phase)}.{' Play is paused.' * view.paused}"
+    return f"The phase is {humanised(view.game.phase)}.{' Play is paused.' if view.paused else ''}"

@@ -46,11 +46,15 @@ class LobbyConfig:
     idle_seconds: float = 60.0
 
 
+# The names by which programs outside know them.
+Customs, Shelf = LobbyConfig, RuleSets
+
+
 class Lobby:
     def __init__(self, store: Store, shelf: RuleSets, customs: LobbyConfig | None = None) -> None:
-        self.store, self.shelf = store, shelf
-        self.customs = customs or LobbyConfig()
-        self.limits = self.customs.limits
+        self.store, self.rule_sets = store, shelf
+        self.config = customs or LobbyConfig()
+        self.limits = self.config.limits
         self.throttle = Throttle(self.limits.wrong_codes)
         self.story_quota = StoryQuota(self.limits)
         self.tables: dict[str, Table] = {}
@@ -59,11 +63,19 @@ class Lobby:
         self._table_quota = TableQuota(self.limits.tables_per_address)
         self._making = asyncio.Lock()
         self._loading: dict[str, asyncio.Task[Table]] = {}
-        self._pacers: dict[str, asyncio.Task[None]] = {}
+        self._bot_runners: dict[str, asyncio.Task[None]] = {}
         self._idle: dict[str, asyncio.TimerHandle] = {}
         self._people: WeakValueDictionary[str, Person] = WeakValueDictionary()
         self._links: dict[str, tuple[Person, float]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
+
+    @property
+    def shelf(self) -> RuleSets:
+        return self.rule_sets
+
+    @property
+    def customs(self) -> LobbyConfig:
+        return self.config
 
     async def close(self) -> None:
         for table in list(self.tables.values()):
@@ -72,7 +84,7 @@ class Lobby:
             await asyncio.gather(*self._tasks, return_exceptions=True)
         for table in list(self.tables.values()):
             self.put_away(table)
-        self.shelf.close()
+        self.rule_sets.close()
         await self.store.close()
 
     def start(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
@@ -84,7 +96,7 @@ class Lobby:
         return task
 
     def ssh_line(self, user: str) -> str:
-        return self.customs.ssh_line.replace("{user}", user)
+        return self.config.ssh_line.replace("{user}", user)
 
     # People
 
@@ -155,17 +167,17 @@ class Lobby:
         self, maker: Attendee, rules: RuleSet, title: str, typed: dict[str, str]
     ) -> AsyncIterator[Change]:
         """A new table's first change. If that fails, there is no table."""
-        program, seed = await self.shelf.program(rules), self.new_seed()
-        kept, settings = await self.shelf.off_loop(
+        program, seed = await self.rule_sets.program(rules), self.new_seed()
+        kept, settings = await self.rule_sets.off_loop(
             lambda: house_rules.settings_for(program, {}, typed)
         )
-        game = await self.shelf.off_loop(lambda: Game.new(program, seed, settings))
+        game = await self.rule_sets.off_loop(lambda: Game.new(program, seed, settings))
         # One at a time, or many at once would all find room for one more.
         async with self._making:
             await self._make_room(maker)
             id, code = secrets.token_hex(6), await self.unused_code()
             record = TableRecord(id, code, title, maker.person.id, [], settings=kept)
-            table = Table(record, game, rules, self.store, self.shelf, self.limits)
+            table = Table(record, game, rules, self.store, self.rule_sets, self.limits)
             async with table.changing(maker) as change:
                 yield change
             self._table_quota.note_made(id, maker.address)
@@ -181,16 +193,16 @@ class Lobby:
         id = table.record.id
         if timer := self._idle.pop(id, None):
             timer.cancel()
-        if self.tables.get(id) is table and not table.guests:
+        if self.tables.get(id) is table and not table.attendees:
             loop = asyncio.get_running_loop()
             self._idle[id] = loop.call_later(
-                self.customs.idle_seconds, self._put_away_if_idle, table
+                self.config.idle_seconds, self._put_away_if_idle, table
             )
 
     def put_away(self, table: Table) -> None:
         id = table.record.id
         self.tables.pop(id, None)
-        for pending in (self._idle.pop(id, None), self._pacers.pop(id, None)):
+        for pending in (self._idle.pop(id, None), self._bot_runners.pop(id, None)):
             if pending:
                 pending.cancel()
 
@@ -211,7 +223,7 @@ class Lobby:
             await self.delete(id)
 
     async def reread_rules(self) -> None:
-        if await self.shelf.refresh():
+        if await self.rule_sets.refresh():
             logger.info("The rule files have changed.")
             for table in list(self.tables.values()):
                 self.start(house_rules.review(table))
@@ -219,7 +231,7 @@ class Lobby:
     def _keep(self, table: Table) -> None:
         id = table.record.id
         self.tables[id] = table
-        self._pacers[id] = self.start(BotRunner(table, self.customs.bot_pace).run())
+        self._bot_runners[id] = self.start(BotRunner(table, self.config.bot_pace).run())
         self.note_idle(table)
 
     async def _make_room(self, maker: Attendee) -> None:
@@ -241,7 +253,7 @@ class Lobby:
     def _put_away_if_idle(self, table: Table) -> None:
         if table.lock.locked():
             self.note_idle(table)
-        elif not table.guests:
+        elif not table.attendees:
             self.put_away(table)
 
     async def _load(self, id: str) -> Table:
@@ -252,9 +264,13 @@ class Lobby:
             record = stored.record
             game, *variants = (listing_from(part, stored.rule_texts) for part in record.rules)
             rules = RuleSet(game, tuple(variants))
-            program = await self.shelf.program(rules, stored=True)
-            state = await self.shelf.off_loop(lambda: restore(program, json.loads(stored.state)))
-            table = Table(record, Game(program, state), rules, self.store, self.shelf, self.limits)
+            program = await self.rule_sets.program(rules, stored=True)
+            state = await self.rule_sets.off_loop(
+                lambda: restore(program, json.loads(stored.state))
+            )
+            table = Table(
+                record, Game(program, state), rules, self.store, self.rule_sets, self.limits
+            )
             table.own_rules = {p.name: listing_from(p, stored.rule_texts) for p in record.own_rules}
             table.saved_state = stored.state
             table.note_stored()

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, assert_never, get_args
 
 from attrs import field, frozen
 
-from dirtyaces_tui.engine.public.phrases import Phrase
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase
 
 # What people say, and so may take back.
-SPOKEN = ("say", "ooc", "me", "as", "whisper", "note", "shared")
-NOTES = ("note", "shared")
+SpokenKind = Literal["say", "ooc", "me", "as", "whisper", "note", "shared"]
+LineKind = Literal[SpokenKind, "game", "table", "scene", "fault", "retracted", "retraction"]
+SPOKEN: tuple[SpokenKind, ...] = get_args(SpokenKind)
+NOTES: tuple[SpokenKind, ...] = ("note", "shared")
 
 
 class Reader(NamedTuple):
@@ -21,12 +23,12 @@ class Reader(NamedTuple):
 class Line(NamedTuple):
     """An entry as one reader sees it.
 
-    `kind` is one of SPOKEN, or game, table, scene, fault, retracted, or retraction. `detail` is
-    whom a whisper is to, who is spoken as, or the number of the line that a retraction removes.
+    `detail` is whom a whisper is to, who is spoken as, or the number of the line that a retraction
+    removes.
     """
 
     number: int
-    kind: str
+    kind: LineKind
     text: Phrase
     speaker: str = ""
     detail: str = ""
@@ -37,7 +39,7 @@ class Line(NamedTuple):
 class Entry:
     number: int
     at: float
-    kind: str
+    kind: LineKind
     # None: only those in `private` see it.
     public: Phrase | None
     # By "seat 2" or by a person's id. None: not told.
@@ -61,17 +63,46 @@ def seat_key(seat: int | None) -> str:
 
 def lead_in(line: Line) -> str:
     """Who is talking and how, in words. No name can imitate it, for none has a colon or bracket."""
-    manner = {
-        "ooc": " (out of character)",
-        "me": " (acts)",
-        "as": f" (as {line.detail})",
-        "whisper": f" (whispers to {line.detail})",
-        "note": " (private note)",
-        "shared": " (shared note)",
-    }
+    match line.kind:
+        case "say" | "ooc" | "me" | "as" | "whisper" | "note" | "shared":
+            manner = _manner(line.kind, line.detail)
+            return f"{line.speaker} ({manner}):" if manner else f"{line.speaker}:"
+        case "scene":
+            return "(Scene)"
+        case "game":
+            return "(Game)"
+        case "fault":
+            return "(Fault)"
+        case "table" | "retracted" | "retraction":
+            return "(Table)"
+        case _:
+            assert_never(line.kind)
+
+
+def _manner(kind: SpokenKind, detail: str) -> str:
+    match kind:
+        case "say":
+            return ""
+        case "ooc":
+            return "out of character"
+        case "me":
+            return "acts"
+        case "as":
+            return f"as {detail}"
+        case "whisper":
+            return f"whispers to {detail}"
+        case "note":
+            return "private note"
+        case "shared":
+            return "shared note"
+        case _:
+            assert_never(kind)
+
+
+def as_paragraph(line: Line) -> Paragraph:
     if line.kind in SPOKEN:
-        return f"{line.speaker}{manner.get(line.kind, '')}:"
-    return {"scene": "(Scene)", "game": "(Game)", "fault": "(Fault)"}.get(line.kind, "(Table)")
+        return Paragraph("speech", line.text, lead_in(line))
+    return Paragraph("fault" if line.kind == "fault" else "line", line.text, lead_in(line))
 
 
 def line_as_json(line: Line) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""How much one address may add to the store. It is counted in memory, so a restart forgets it."""
+"""How much one address may store, and guess. It is counted in memory, so a restart forgets it."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ _WEEK = 7 * _DAY
 _ROW_BYTES = 200
 # Taking words back is never refused. Each line can be retracted once, so there is an end to it.
 _FREE_KINDS = ("retracted", "retraction")
+_SECONDS_A_GUESS = 3.0
+_LONGEST_WAIT = 10.0
 
 
 class OverQuota(Refusal):
@@ -92,10 +94,6 @@ class _Allowance:
 def _bytes_of(entry: Entry) -> int:
     """The store keeps the words twice: to show, and to search."""
     return _ROW_BYTES + 2 * len(dumped([entry.public, entry.private]).encode(errors="replace"))
-
-
-_SECONDS_A_GUESS = 3.0
-_LONGEST_WAIT = 10.0
 
 
 class Throttle:

@@ -10,7 +10,7 @@ from dirtyaces_tui.table.live import seating
 from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.store.records import BOT, VACANT, Person
-from dirtyaces_tui.table.views import Glance, LobbyView, Offer, Presence, TableView
+from dirtyaces_tui.table.views import Glance, LobbyView, Offer, Presence, Status, TableView
 
 _TO_LOBBY = Offer("Back to the lobby", "/table lobby", "Your seat and the story are kept.")
 
@@ -20,7 +20,7 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
     record, seat = table.record, table.seat_of(person.id)
     member, runs_table = record.member(person.id), person.id in table.keepers()
     game = await table.game_view(seat)
-    notice = table.rules_notice if runs_table else ""
+    notice = table.rules_notice.text if runs_table and table.rules_notice else ""
     if runs_table and table.viewer.faults:
         fault = table.viewer.faults[0]
         notice = f"{fault.place}: {fault.message}"
@@ -74,11 +74,10 @@ async def lobby_view(lobby: Lobby, person: Person, notice: str) -> LobbyView:
 
 def _people(table: Table) -> Iterator[Presence]:
     record = table.record
-    here = {guest.person.id for guest in table.guests}
+    here = {attendee.person.id for attendee in table.attendees}
+    statuses: dict[str, Status] = {**dict.fromkeys(here, "here"), BOT: "bot", VACANT: "vacant"}
     for occupant, seat in zip(record.occupants, table.game.state.seats, strict=True):
-        status = {BOT: "bot", VACANT: "vacant"}.get(
-            occupant, "here" if occupant in here else "away"
-        )
+        status = statuses.get(occupant, "away")
         yield Presence(seat.name, seat.id, seat.role, status)
     for member in record.members:
         if member.person in here and member.person not in record.occupants:
@@ -106,12 +105,11 @@ def _offers(table: Table, seat: Seat | None, runs_table: bool) -> Iterator[Offer
         if has_room:
             yield Offer("Add a bot", "/table bot", "It takes a free seat.")
         yield Offer(
-            "Variants and settings", "/table settings", "They can change later too.", "", True
+            "Variants and settings", "/table settings", "They can change later too.", has_form=True
         )
-    if runs_table and table.rules_notice:
-        is_sound = table.rules_notice.endswith("accept")
-        label = "Accept the new rules" if is_sound else "See why the new rules do not load"
-        yield Offer(label, "/table accept", table.rules_notice)
+    if runs_table and (notice := table.rules_notice):
+        label = "Accept the new rules" if notice.loads else "See why the new rules do not load"
+        yield Offer(label, "/table accept", notice.text)
     if seat is None and (has_room or VACANT in record.occupants):
         yield Offer("Take a seat", "/table sit", "There is one free.")
     if state.finished:

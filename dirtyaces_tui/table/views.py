@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from attrs import field, frozen
 
-from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, paragraph, words
-from dirtyaces_tui.engine.public.views import GameView
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, Span, paragraph, words
+from dirtyaces_tui.engine.public.views import GameView, Widget
 from dirtyaces_tui.language.diagnostics import RulesError
+
+Status = Literal["here", "away", "bot", "vacant"]
+# What Tab offers after one of the table's own commands.
+Completes = Literal["", "people", "games"]
+# The fields of /new and /practice whose values are typed with no `name=`.
+BARE_FIELDS = ("Game", "Seat", "Variants")
+# Something for the screen itself to do.
+Request = Literal["", "quit", "look", "moves", "help", "edit", "search", "form"]
+
+
+@frozen
+class Preferences:
+    theme: str = "dark"
+    ascii: bool = False
+    bell: bool = True
+    colours: str = "auto"
 
 
 class Presence(NamedTuple):
-    """`status` is here, away, bot or vacant."""
-
     name: str
     seat: int | None
     role: str
-    status: str
+    status: Status
 
 
 class Offer(NamedTuple):
@@ -73,6 +87,7 @@ class CommandHelp(NamedTuple):
     usage: str
     help: str
     of_game: bool = False
+    completes: Completes = ""
 
 
 @frozen
@@ -86,8 +101,9 @@ class Reply:
     data: dict[str, Any] = field(factory=dict)
     # The same line with " !" after it would be accepted.
     confirmable: bool = False
-    # Something for the screen itself to do: quit, look, edit, search, or a form to open.
-    request: str = ""
+    request: Request = ""
+    # The command whose form is to be opened.
+    form: str = ""
 
     @classmethod
     def saying(cls, text: str, **data: Any) -> Reply:
@@ -99,3 +115,19 @@ class Reply:
         page = [paragraph("code", line) for line in f"{error}\n\n{outcome}".strip().splitlines()]
         summary = f"{first.place}: {first.message} {outcome}".strip()
         return cls(False, words(summary), [paragraph("title", "These rules do not load"), *page])
+
+
+def to_copy(lead: str, line: str) -> Phrase:
+    """Words, and then a line that the reader will paste elsewhere, so it must not be broken."""
+    return (*words(f"{lead} "), Span("copy", line))
+
+
+def rejoin_advice(line: str) -> Phrase:
+    return to_copy("You have no ssh key, so keep this private line to come back:", line)
+
+
+def own_widgets(view: TableView) -> list[Widget]:
+    """What the rules put `at hand`, for this seat alone."""
+    game = view.game
+    own = (widget for panel in game.panels if panel.position == "hand" for widget in panel.widgets)
+    return [*own, *game.hand] if game.started else []

@@ -1,110 +1,47 @@
-"""One connection's stay. It is all that a screen holds: a way to send lines, and views to draw."""
+"""One connection's stay: how it begins, and what comes of each line that it sends."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
-from functools import partial
-from typing import TypeVar
+from contextlib import suppress
 
 from dirtyaces_tui.crashes import log_crash
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.engine.public.tokens import SKIP, split_command
 from dirtyaces_tui.engine.public.views import FormView
-from dirtyaces_tui.english import humanised, nearest
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import NotFound
-from dirtyaces_tui.table import codes, view_builder
+from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.commands import COMMANDS, command_forms, rules
-from dirtyaces_tui.table.commands.registry import Turn, help_for
+from dirtyaces_tui.table.commands.registry import TurnCommand, commands_for, unknown_command
 from dirtyaces_tui.table.live import history, house_rules, moves, seating
-from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.lobby import Lobby
-from dirtyaces_tui.table.log import Entry, Line, Reader
 from dirtyaces_tui.table.sanitize import UNNAMED, checked_name, clean, offered_name
-from dirtyaces_tui.table.store.records import Person, StoreError
-from dirtyaces_tui.table.views import CommandHelp, Glance, LobbyView, Reply, TableView
+from dirtyaces_tui.table.store.records import StoreError
+from dirtyaces_tui.table.views import CommandHelp, Preferences, Reply
+from dirtyaces_tui.table.visitor import NOT_AT_A_TABLE, Seen, Visitor
 
+__all__ = ["NOT_AT_A_TABLE", "Seen", "Visit", "arrive", "identify"]
 logger = logging.getLogger(__name__)
-Seen = TypeVar("Seen")
-NOT_AT_A_TABLE = "You are not at a table. Try /new, /join, /practice or /help"
-_NEWS_AT_ONCE = 500
 
 
-class Visit:
-    def __init__(self, lobby: Lobby, person: Person, address: str = "") -> None:
-        self.lobby, self.person, self.address = lobby, person, address
-        self.table: Table | None = None
-        # Only a guest has one.
-        self.rejoin_token = ""
-        # The table that an invitation leads to, while its newcomer is asked their name.
-        self.invited_to: Table | None = None
-        self.invitation = ""
-        # Why they are back in the lobby, if it was not their doing.
-        self.parting = ""
-        # Lines after this one, and up to where the news begins, were missed.
-        self.missed_after = 0
-        # Bots wait for someone who is in the middle of a sentence.
-        self.is_typing = False
-        # Set whenever there may be something new to show.
-        self.changed = asyncio.Event()
-        self._told_up_to = 0
-        self._is_closed = False
+class Visit(Visitor):
+    """What a screen is handed, as a `SeatAccess`: it obeys typed lines, and fills in forms."""
 
-    # Coming and going
+    @property
+    def name(self) -> str:
+        return self.person.name
 
-    def wake(self) -> None:
-        table = self.table
-        if table and (table.deleted or not table.record.member(self.person.id)):
-            title = table.record.title
-            ending = (
-                f"{title} has been deleted." if table.deleted else f"You are no longer at {title}."
-            )
-            self.leave()
-            self.parting = self.parting or ending
-        self.changed.set()
+    @property
+    def preferences(self) -> Preferences:
+        return self.person.preferences
 
-    def enter(self, table: Table) -> None:
-        if table is self.table or self._is_closed:
-            return
-        self.leave()
-        member = table.record.member(self.person.id)
-        self.table, self.parting, self.invited_to = table, "", None
-        self._told_up_to = history.last_number(table)
-        self.missed_after = member.read if member else self._told_up_to
-        table.guests.append(self)
-        self.lobby.note_idle(table)
-        table.wake_all(is_presence=True)
-
-    def leave(self) -> None:
-        if table := self.table:
-            self.table = None
-            table.guests.remove(self)
-            self.lobby.note_idle(table)
-            table.wake_all(is_presence=True)
-
-    def close(self) -> None:
-        """A command that is still being seen through must not bring them back to a table."""
-        self._is_closed = True
-        self.leave()
-
-    async def join(self, table: Table, role: str, *, or_watch: bool = False) -> None:
-        async with table.changing(self) as change:
-            is_new = table.record.member(self.person.id) is None
-            await seating.admit(change, self.person, role, or_watch=or_watch)
-            if is_new and (member := table.record.member(self.person.id)):
-                member.read = table.record.lines
-        self.enter(table)
-
-    async def come_to(self, table: Table) -> None:
-        """By invitation, or from the list of one's own: a spectator stays one."""
-        if table.record.member(self.person.id):
-            self.enter(table)
-        else:
-            await self.join(table, "", or_watch=True)
+    @property
+    def is_invited(self) -> bool:
+        return self.invited_to is not None
 
     async def answer_invitation(self, name: str) -> Reply:
         """With no name they are seated as a guest."""
@@ -126,19 +63,6 @@ class Visit:
 
         return await self._answering(work)
 
-    async def step_out(self) -> None:
-        await self.note_all_read()
-        self.leave()
-
-    async def note_all_read(self) -> None:
-        with suppress(Refusal, StoreError):
-            async with self.turn() as turn:
-                turn.member.read = max(turn.member.read, self._told_up_to)
-
-    def rejoin_advice(self) -> str:
-        line = self.lobby.ssh_line(self.rejoin_token)
-        return f"You have no ssh key, so keep this private line to come back: {line}"
-
     # Sending
 
     async def send(self, line: str) -> Reply:
@@ -152,30 +76,8 @@ class Visit:
 
         return await self._answering(work)
 
-    @asynccontextmanager
-    async def turn(self, needs: str = "member") -> AsyncIterator[Turn]:
-        table = self.own_table()
-        async with table.changing(self) as change:
-            member = table.record.member(self.person.id)
-            if member is None:
-                raise Refusal("table", NOT_AT_A_TABLE)
-            if needs == "keeper" and member.person not in table.keepers():
-                leader = table.game.program.book.leading_role
-                who = f"the {humanised(leader.name)}" if leader else "whoever made the table"
-                raise Refusal("role", f"Only {who} can do that.")
-            yield Turn(self, change, member)
-            if change.entries and not change.is_anonymous:
-                member.read = table.record.lines
-
-    def pay_for(self, entries: list[Entry]) -> None:
-        self.lobby.story_quota.charge(self.address, entries)
-
     def unknown_command(self, name: str) -> Refusal:
-        known = [each.name for each in self.commands()]
-        begun = [each for each in known if name and each.startswith(name)]
-        match = nearest(name, known) or " or /".join(begun[:3])
-        advice = f"Did you mean /{match}?" if match else "/help lists the commands."
-        return Refusal("command", f"There is no /{name[:40]}. {advice}")
+        return unknown_command(self, name)
 
     async def _answering(self, work: Callable[[], Awaitable[Reply | None]]) -> Reply:
         return await asyncio.shield(self.lobby.start(self._explaining_failure(work)))
@@ -217,7 +119,7 @@ class Visit:
         command = COMMANDS.get(name)
         if command is None:
             raise self.unknown_command(name)
-        if command.needs in ("member", "keeper"):
+        if isinstance(command, TurnCommand):
             async with self.turn(command.needs) as turn:
                 return await command.handler(turn, rest)
         if command.needs:
@@ -240,55 +142,8 @@ class Visit:
 
     # Looking
 
-    def own_table(self) -> Table:
-        if self.table is None:
-            raise Refusal("table", NOT_AT_A_TABLE)
-        return self.table
-
-    def reader(self) -> Reader:
-        """As stored: a change still being made must not show anyone another seat's lines."""
-        return self.own_table().reader(self.person.id)
-
     def commands(self) -> list[CommandHelp]:
-        if table := self.table:
-            return help_for(table.game.program, self.person.id in table.stored_keepers)
-        return help_for(None, False)
-
-    async def view(self) -> TableView | None:
-        """None in the lobby."""
-        return await self._looking(partial(view_builder.table_view, self.lobby))
-
-    async def glance(self) -> Glance | None:
-        return await self._looking(view_builder.glance)
-
-    async def _looking(self, look: Callable[[Table, Person], Awaitable[Seen]]) -> Seen | None:
-        while table := self.table:
-            async with table.lock:
-                if table is self.table:
-                    return await look(table, self.person)
-        return None
-
-    async def lobby_view(self) -> LobbyView:
-        return await view_builder.lobby_view(self.lobby, self.person, self.parting)
-
-    async def news(self) -> list[Line]:
-        """The lines since it was last asked. A reader far behind gets them a part at a time."""
-        table, first = self.table, self._told_up_to + 1
-        if table is None or first > history.last_number(table):
-            return []
-        reader, last = self.reader(), min(history.last_number(table), first + _NEWS_AT_ONCE)
-        self._told_up_to = last
-        if last < history.last_number(table):
-            self.changed.set()
-        entries = await history.entries_within(table, range(first, last + 1))
-        return [line for entry in entries if (line := entry.line_for(reader))]
-
-    async def lines_before(self, number: int | None, count: int) -> list[Line]:
-        """With no number, those that lead up to the news."""
-        if self.table is None:
-            return []
-        before = self._told_up_to + 1 if number is None else number
-        return await history.lines_before(self.table, self.reader(), before, count)
+        return commands_for(self)
 
     async def form(
         self, command: str, given: Mapping[str, str], focus: str = ""
@@ -297,8 +152,9 @@ class Visit:
         return await command_forms.form_for(self, command, given, focus)
 
     async def mistakes_in(self, text: str) -> list[Diagnostic]:
-        table = self.own_table()
-        return await self.lobby.shelf.off_loop(lambda: house_rules.mistakes_in(table, text))
+        if (table := self.table) is None:
+            return []
+        return await self.lobby.rule_sets.off_loop(lambda: house_rules.mistakes_in(table, text))
 
     def export(self) -> AsyncIterator[str]:
         return history.markdown(self.own_table(), self.reader())

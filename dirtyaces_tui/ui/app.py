@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from dirtyaces_tui.engine.public.phrases import words
+from dirtyaces_tui.engine.public.phrases import plain, words
 from dirtyaces_tui.english import titled
-from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.views import Reply, rejoin_advice
 from dirtyaces_tui.ui.canvas import Canvas
 from dirtyaces_tui.ui.controls import Controls
 from dirtyaces_tui.ui.drawing.cache import Holder
@@ -43,13 +43,15 @@ class TableApp(RemoteApp):
     InputLine > .input--placeholder { color: $foreground 55%; }
     """
 
-    def __init__(self, visit: Visit, terminal: Terminal | None = None, opens: str = "") -> None:
+    def __init__(
+        self, visit: SeatAccess, terminal: Terminal | None = None, opens: str = ""
+    ) -> None:
         """`opens` is a command whose form the lobby starts on."""
         super().__init__(terminal)
-        self.sitting = ScreenState(visit)
-        self.frame = ScreenLayout([])
+        self.state = ScreenState(visit)
+        self.screen_layout = ScreenLayout([])
         self._shares = Holder()
-        self._controls = Controls(self.sitting, self)
+        self._controls = Controls(self.state, self)
         self._main, self._sign, self._footer = (
             Canvas(id, self._click) for id in ("main", "sign", "footer")
         )
@@ -58,7 +60,7 @@ class TableApp(RemoteApp):
         self._opens = opens
         self._own_depth: ColourDepth | None = None
         self._drafts: dict[str, str] = {}
-        self.start_in(THEMES[visit.person.preferences.theme], THEMES.values())
+        self.start_in(THEMES[visit.preferences.theme], THEMES.values())
 
     @property
     def line(self) -> str:
@@ -72,10 +74,10 @@ class TableApp(RemoteApp):
         self._line.select_all()
 
     def carry_out(self, reply: Reply) -> None:
-        visit = self.sitting.visit
         if reply.request == "quit":
             # The screen is about to vanish, and with it a guest's only way back.
-            self.exit(message=visit.rejoin_advice() if visit.rejoin_token and visit.table else None)
+            line = self.state.visit.rejoin_line if self.state.view else ""
+            self.exit(message=plain(rejoin_advice(line)) if line else None)
         elif reply.request == "edit":
             self._edit(reply.data["source"])
 
@@ -90,10 +92,10 @@ class TableApp(RemoteApp):
     async def on_mount(self) -> None:
         self._own_depth = self.colour_depth
         async with self._updating():
-            await self.sitting.refresh()
+            await self.state.refresh()
             if self._opens:
-                self.sitting.menu.pick(self._opens)
-                await self.sitting.open_form(self._opens)
+                self.state.menu.pick(self._opens)
+                await self.state.open_form(self._opens)
         self.run_worker(self._follow())
 
     def on_resize(self) -> None:
@@ -101,22 +103,22 @@ class TableApp(RemoteApp):
             self.call_later(self._draw)
 
     async def _line_changed(self) -> None:
-        sitting = self.sitting
-        sitting.visit.is_typing = bool(self.line)
-        if self._controls.is_editing or sitting.completion or self.line.startswith("/"):
+        state = self.state
+        state.visit.is_typing = bool(self.line)
+        if self._controls.is_editing or state.completion or self.line.startswith("/"):
             async with self._updating():
                 await self._controls.typed()
 
     async def action_quit(self) -> None:
-        self.carry_out(await self.sitting.visit.send("/quit"))
+        self.carry_out(await self.state.visit.send("/quit"))
 
     async def _follow(self) -> None:
-        sitting = self.sitting
+        state = self.state
         while True:
-            await sitting.visit.changed.wait()
+            await state.visit.changed.wait()
             async with self._updating():
-                if sitting.visit.changed.is_set():
-                    if await sitting.refresh() and sitting.visit.person.preferences.bell:
+                if state.visit.changed.is_set():
+                    if await state.refresh() and state.visit.preferences.bell:
                         self.bell()
                     await self._controls.settle()
 
@@ -136,10 +138,10 @@ class TableApp(RemoteApp):
         return True
 
     async def _interrupt(self) -> None:
-        if self.sitting.message is _AGAIN_TO_QUIT:
+        if self.state.message is _AGAIN_TO_QUIT:
             await self.action_quit()
         async with self._updating():
-            self.line, self.sitting.message = "", _AGAIN_TO_QUIT
+            self.line, self.state.message = "", _AGAIN_TO_QUIT
 
     async def _click(self, target: ClickTarget) -> None:
         async with self._updating():
@@ -153,7 +155,7 @@ class TableApp(RemoteApp):
             self._draw()
 
     def _look(self) -> Look:
-        wanted = self.sitting.visit.person.preferences
+        wanted = self.state.visit.preferences
         depth = self._own_depth if wanted.colours == "auto" else ColourDepth(wanted.colours)
         if depth and depth != self.colour_depth:
             self.colour_depth = depth
@@ -162,20 +164,20 @@ class TableApp(RemoteApp):
         return Look(wanted.theme, self.colour_depth, wanted.ascii)
 
     def _draw(self) -> None:
-        sitting, look, is_editing = self.sitting, self._look(), self._controls.is_editing
+        state, look, is_editing = self.state, self._look(), self._controls.is_editing
         width, height = self.size
         with self._shares:
-            self.frame = draw(sitting, width, height, look.is_rich, is_editing)
-        self._main.show(self.frame.panes, look)
+            self.screen_layout = draw(state, width, height, look.is_rich, is_editing)
+        self._main.show(self.screen_layout.panes, look)
         self._sign.show([Pane(0, 0, 3, [_PEN if is_editing else _PROMPT])], look)
-        self._footer.show([Pane(0, 0, width, [self.frame.footer])], look)
-        if is_editing and sitting.form and sitting.form.spot:
-            placeholder = titled(sitting.form.spot.field.name)
-        elif sitting.visit.invited_to:
+        self._footer.show([Pane(0, 0, width, [self.screen_layout.footer])], look)
+        if is_editing and state.form and state.form.spot:
+            placeholder = titled(state.form.spot.field.name)
+        elif state.visit.is_invited:
             placeholder = "Your name"
         else:
             placeholder = (
-                "Type to speak, or / for commands" if sitting.view else "Type / for commands"
+                "Type to speak, or / for commands" if state.view else "Type / for commands"
             )
         self._line.placeholder = placeholder
         self.paint_now()
@@ -187,8 +189,8 @@ class TableApp(RemoteApp):
             if reply:
                 del self._drafts[source]
                 async with self._updating():
-                    self.sitting.message = Message(reply.text)
+                    self.state.message = Message(reply.text)
 
         self.push_screen(
-            Editor(self.sitting.visit, self._drafts.get(source, source), self._look()), closed
+            Editor(self.state.visit, self._drafts.get(source, source), self._look()), closed
         )

@@ -24,7 +24,7 @@ class Desk(Protocol):
     """What the controls need of the screen around them."""
 
     line: str
-    frame: ScreenLayout
+    screen_layout: ScreenLayout
 
     def select_line(self) -> None: ...
 
@@ -32,8 +32,8 @@ class Desk(Protocol):
 
 
 class Controls:
-    def __init__(self, sitting: ScreenState, desk: Desk) -> None:
-        self._sitting = sitting
+    def __init__(self, state: ScreenState, desk: Desk) -> None:
+        self._state = state
         self._desk = desk
         self._last_sent = ""
         # While the line holds a form's text: which field's, and the speech that was set aside.
@@ -49,14 +49,12 @@ class Controls:
         if key in _ALWAYS:
             return True
         is_free = not self._desk.line and not self._editing
-        return is_free and (
-            key in ("left", "right") or (key == "space" and bool(self._sitting.form))
-        )
+        return is_free and (key in ("left", "right") or (key == "space" and bool(self._state.form)))
 
     async def press(self, key: str) -> None:
-        sitting = self._sitting
+        state = self._state
         if key != "enter":
-            sitting.message, sitting.confirming = None, ""
+            state.message, state.confirming = None, ""
         if key in ("f1", "f2", "f3", "f4"):
             await self._function_key(key)
         elif key == "ctrl+r":
@@ -66,30 +64,30 @@ class Controls:
         elif key == "escape":
             await self._escape()
         elif key == "tab" and self._desk.line.startswith("/") and not self._editing:
-            found = await complete(sitting.visit, sitting.view, self._desk.line)
+            found = await complete(state.visit, state.view, self._desk.line)
             self._desk.line = found.line(self._desk.line)
-        elif (key not in _STEPS and key != "space") or sitting.page:
+        elif (key not in _STEPS and key != "space") or state.page:
             await self._scroll(key)
         else:
             await self._step(key)
         await self.settle()
 
     async def click(self, target: ClickTarget) -> None:
-        sitting, draft = self._sitting, self._sitting.draft
+        state, draft = self._state, self._state.draft
         kind, name, *rest = target
         if kind == "key":
             await self.press(name)
             return
-        item, spot = sitting.menu.item, draft.spot if draft else None
+        item, spot = state.menu.item, draft.spot if draft else None
         is_picked = (kind == "item" and item and item.command == name) or (
-            kind == "card" and spot and spot.field.value == name and not sitting.form
+            kind == "card" and spot and spot.field.value == name and not state.form
         )
         if is_picked:
             await self._act()
         else:
-            sitting.message, sitting.confirming = None, ""
+            state.message, state.confirming = None, ""
             if kind == "item":
-                sitting.menu.pick(name)
+                state.menu.pick(name)
             elif draft and kind == "card":
                 draft.choose(name)
             elif draft:
@@ -98,25 +96,25 @@ class Controls:
                     draft.step_value(int(rest[0]))
                 elif rest:
                     draft.choose(rest[0])
-            await sitting.refresh_draft()
+            await state.refresh_draft()
         await self.settle()
 
     async def typed(self) -> None:
         """The line's text has changed."""
-        sitting, line = self._sitting, self._desk.line
+        state, line = self._state, self._desk.line
         if self._editing and line.strip() != self._editing[0].text().strip():
             self._editing[0].type(line)
-            sitting.message = None
-            await sitting.refresh_draft()
+            state.message = None
+            await state.refresh_draft()
         elif line.startswith("/") and not self._editing:
-            sitting.message, sitting.confirming = None, ""
+            state.message, state.confirming = None, ""
         await self.settle()
 
     async def settle(self) -> None:
         """Lends the line to a form's text field, or takes it back, and keeps completion current."""
-        sitting, desk = self._sitting, self._desk
-        spot = sitting.form.spot if sitting.form else None
-        editing = (sitting.form, spot.key) if sitting.form and spot and spot.is_typed else None
+        state, desk = self._state, self._desk
+        spot = state.form.spot if state.form else None
+        editing = (state.form, spot.key) if state.form and spot and spot.is_typed else None
         if editing != self._editing:
             if self._editing is None:
                 self._set_aside = desk.line
@@ -125,28 +123,28 @@ class Controls:
             if editing:
                 desk.select_line()
         is_command = desk.line.startswith("/") and not editing
-        sitting.completion = (
-            await complete(sitting.visit, sitting.view, desk.line) if is_command else None
+        state.completion = (
+            await complete(state.visit, state.view, desk.line) if is_command else None
         )
 
     async def _function_key(self, key: str) -> None:
-        sitting, visit = self._sitting, self._sitting.visit
-        page = sitting.page
+        state, visit = self._state, self._state.visit
+        page = state.page
         if key == "f1":
             is_showing = page is not None and page.paragraphs[:1] == keys_page()[:1]
-            more = await visit.send("/table rules" if sitting.view else "/help")
-            sitting.page = None if is_showing else Page([*keys_page(), *more.page])
-        elif key == "f2" and sitting.view:
-            sitting.page = None if page and not page.paragraphs else Page([])
+            more = await visit.send("/table rules" if state.view else "/help")
+            state.page = None if is_showing else Page([*keys_page(), *more.page])
+        elif key == "f2" and state.view:
+            state.page = None if page and not page.paragraphs else Page([])
         elif key == "f3":
             await visit.send("/table ascii")
-        elif key == "f4" and sitting.view:
-            await sitting.send("/table x")
+        elif key == "f4" and state.view:
+            await state.send("/table x")
 
     async def _enter(self) -> None:
-        sitting, line = self._sitting, self._desk.line.strip()
-        form = sitting.form
-        if sitting.visit.invited_to and not line.startswith("/quit"):
+        state, line = self._state, self._desk.line.strip()
+        form = state.form
+        if state.visit.is_invited and not line.startswith("/quit"):
             await self._give_name(line)
         elif (
             form
@@ -156,102 +154,100 @@ class Controls:
         ):
             form.set(line)
             self._desk.line = ""
-            await sitting.refresh_draft()
+            await state.refresh_draft()
         elif line and not self._editing:
             self._desk.line, self._last_sent = "", line
-            if sitting.view is None and not line.startswith("/") and is_code_shaped(line):
+            if state.view is None and not line.startswith("/") and is_code_shaped(line):
                 line = f"/join {line}"
-            self._desk.carry_out(await sitting.send(line))
-        elif sitting.page:
-            sitting.page = None
+            self._desk.carry_out(await state.send(line))
+        elif state.page:
+            state.page = None
         else:
             await self._act()
 
     async def _give_name(self, name: str) -> None:
-        sitting = self._sitting
-        reply = await sitting.visit.answer_invitation(name) if name else None
+        state = self._state
+        reply = await state.visit.answer_invitation(name) if name else None
         if reply and reply.ok:
             self._desk.line = ""
-            await sitting.refresh()
+            await state.refresh()
         elif reply:
-            sitting.message = Message(reply.text, "wrong")
+            state.message = Message(reply.text, "wrong")
 
     async def _act(self) -> None:
-        sitting = self._sitting
-        item, draft = sitting.menu.item, sitting.draft
-        if sitting.confirming:
-            await sitting.send(sitting.confirming)
+        state = self._state
+        item, draft = state.menu.item, state.draft
+        if state.confirming:
+            await state.send(state.confirming)
         elif draft and draft.is_open:
             await self._send_form(draft)
         elif item is None:
-            sitting.message = Message(
-                words("Type to speak, or pick an action with ↑ and ↓."), "dim"
-            )
+            state.message = Message(words("Type to speak, or pick an action with ↑ and ↓."), "dim")
         elif item.refusal:
-            sitting.message = Message(item.refusal, "wrong")
+            state.message = Message(item.refusal, "wrong")
         elif draft is None:
-            self._desk.carry_out(await sitting.send(item.command))
+            self._desk.carry_out(await state.send(item.command))
         elif item.is_action and draft.is_quick:
-            await sitting.send(draft.form.command)
+            await state.send(draft.form.command)
         else:
-            draft.is_open, sitting.message = True, None
-            sitting.menu.pick(item.command)
-            await sitting.refresh_draft()
+            draft.is_open, state.message = True, None
+            state.menu.pick(item.command)
+            await state.refresh_draft()
 
     async def _send_form(self, draft: Draft) -> None:
         unfinished = [each for each in draft.spots if (each.parent or each.field).problem]
         if draft.has_typed and draft.spot not in (*unfinished, draft.spots[-1]):
             draft.step_focus(1)
-            await self._sitting.refresh_draft()
+            await self._state.refresh_draft()
         elif unfinished and draft.spot not in unfinished:
             draft.focus(unfinished[0].key)
-            await self._sitting.refresh_draft()
+            await self._state.refresh_draft()
         elif draft.form.refusal:
-            self._sitting.message = Message(draft.form.refusal, "wrong")
+            self._state.message = Message(draft.form.refusal, "wrong")
         else:
-            await self._sitting.send(draft.form.command)
+            await self._state.send(draft.form.command)
 
     async def _escape(self) -> None:
-        sitting = self._sitting
-        if sitting.page:
-            sitting.page = None
-        elif sitting.story.anchor:
-            await sitting.story.follow()
-        elif sitting.form:
-            await sitting.close_form()
+        state = self._state
+        if state.page:
+            state.page = None
+        elif state.scrollback.anchor:
+            await state.scrollback.follow()
+        elif state.form:
+            await state.close_form()
         elif self._desk.line:
             self._desk.line, self._last_sent = "", self._desk.line
-        elif sitting.view and sitting.view.lingering:
-            await sitting.visit.send("/table go")
+        elif state.view and state.view.lingering:
+            await state.visit.send("/table go")
 
     async def _step(self, key: str) -> None:
-        sitting, draft = self._sitting, self._sitting.draft
+        state, draft = self._state, self._state.draft
         if key == "space" and draft:
             draft.toggle()
-        elif key in ("up", "down") and not sitting.form:
-            sitting.menu.step(_STEPS[key])
+        elif key in ("up", "down") and not state.form:
+            state.menu.step(_STEPS[key])
         elif draft and key in ("left", "right"):
             draft.step_value(_STEPS[key])
         elif draft:
             draft.step_focus(_STEPS[key])
-        await sitting.refresh_draft()
+        await state.refresh_draft()
 
     async def _scroll(self, key: str) -> None:
-        sitting, frame = self._sitting, self._desk.frame
-        story, height = sitting.story, frame.reading_height
+        state, layout = self._state, self._desk.screen_layout
+        story, height = state.scrollback, layout.reading_height
         pages = {"pageup": 2 - height, "pagedown": height - 2, "up": -1, "down": 1}
         by = (pages | _WHEEL | {"ctrl+home": -(10**9), "ctrl+end": 10**9}).get(key, 0)
-        if sitting.page:
-            sitting.page.top = max(0, sitting.page.top + by)
-        elif sitting.view is None:
+        if state.page:
+            state.page.top = max(0, state.page.top + by)
+        elif state.view is None:
             return
         elif key == "ctrl+home":
-            await story.to_start(height, frame.draw_line)
+            await story.to_start(height, layout.draw_line)
         elif key == "ctrl+end":
             await story.follow()
         elif by > 0:
-            await story.scroll_down(by, frame.draw_line)
+            await story.scroll_down(by, layout.draw_line)
         else:
             # On a small screen the first press only makes room, by putting the table aside.
-            by = 0 if story.anchor is None and frame.story_grows else -by
-            await story.scroll_up(by, height, frame.draw_line)
+            by = 0 if story.anchor is None and layout.story_grows else -by
+            await story.scroll_up(by, height, layout.draw_line)

@@ -17,8 +17,8 @@ from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.english import counted
 from dirtyaces_tui.language.diagnostics import Diagnostic
 from dirtyaces_tui.language.parse.highlighting import PATTERNS
+from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.canvas import Canvas
 from dirtyaces_tui.ui.rows import ClickTarget, Pane, Row, fitted, gap, padded, say, styled, wrapped
 from dirtyaces_tui.ui.theme import Look, style_for
@@ -58,7 +58,7 @@ class RuleArea(TextArea):
             row, column = self.cursor_location
             line = self.document[row][:column]
             margin = line[: len(line) - len(line.lstrip())] if line.strip() else ""
-            self.replace(f"\n{margin}{'  ' * bool(_OPENS_BLOCK.match(line))}", *self.selection)
+            self.replace(f"\n{margin}{'  ' if _OPENS_BLOCK.match(line) else ''}", *self.selection)
 
     def mark(self, mistakes: list[Diagnostic]) -> None:
         self.mistakes = tuple(mistakes)
@@ -80,7 +80,7 @@ class Editor(Screen[tuple[str, Reply | None]]):
         Binding("f4", "pause", priority=True),
     ]
 
-    def __init__(self, visit: Visit, text: str, look: Look) -> None:
+    def __init__(self, visit: SeatAccess, text: str, look: Look) -> None:
         super().__init__()
         self._visit, self._look = visit, look
         self._area = RuleArea(text, show_line_numbers=True, tab_behavior="indent", soft_wrap=False)
@@ -116,8 +116,6 @@ class Editor(Screen[tuple[str, Reply | None]]):
 
     async def _check(self) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
-        if self._visit.table is None:
-            return
         mistakes = await self._visit.mistakes_in(self._area.text)
         self._area.mark(mistakes)
         rows = [

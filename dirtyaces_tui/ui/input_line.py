@@ -47,7 +47,7 @@ class InputLine(Input, Painted):
         """The stock widget keeps only the first line of a pasted paragraph."""
         event.stop()
         event.prevent_default()
-        lead, trail = (" " * edge.isspace() for edge in (event.text[:1], event.text[-1:]))
+        lead, trail = (" " if edge.isspace() else "" for edge in (event.text[:1], event.text[-1:]))
         self.replace(lead + clean(event.text) + trail, *self.selection)
 
     def refresh(

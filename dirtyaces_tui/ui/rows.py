@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -80,20 +80,27 @@ def phrase(spans: Phrase, style: str = "") -> Row:
     """What the rules said, with cards and suits in their colours."""
     inks: list[Ink] = []
     for kind, text in spans:
-        if kind == "card":
-            inks.append(Ink(FACES[text].symbol, f"{style} bold {FACES[text].suit or 'joker'}"))
-        elif kind == "suit":
-            inks += [Ink(SUIT_SYMBOLS[text], f"{style} {text} sign"), Ink(text, f"{style} {text}")]
-        elif kind == "back":
-            inks.append(Ink("▒▒", f"{style} back"))
-        elif kind == "name":
-            inks.append(Ink(text, f"{style} bold"))
-        elif text.isascii():
-            inks.append(_ink((text, style, ())))
-        else:
-            for index, part in enumerate(_SUIT_SIGN.split(text)):
-                inks += say(part, f"{style} {_SUITS_BY_SIGN[part[-1]]}" if index % 2 else style)
+        match kind:
+            case "card":
+                face = FACES[text]
+                inks.append(Ink(face.symbol, f"{style} bold {face.suit or 'joker'}"))
+            case "suit":
+                inks.append(Ink(SUIT_SYMBOLS[text], f"{style} {text} sign"))
+                inks.append(Ink(text, f"{style} {text}"))
+            case "back":
+                inks.append(Ink("▒▒", f"{style} back"))
+            case "name":
+                inks.append(Ink(text, f"{style} bold"))
+            case "" | "gap" | "hidden" | "copy":
+                inks += (_ink((text, style, ())),) if text.isascii() else _with_suits(text, style)
+            case _:
+                assert_never(kind)
     return tuple(inks)
+
+
+def _with_suits(text: str, style: str) -> Iterator[Ink]:
+    for index, part in enumerate(_SUIT_SIGN.split(text)):
+        yield from say(part, f"{style} {_SUITS_BY_SIGN[part[-1]]}" if index % 2 else style)
 
 
 def styled(row: Row, under: str = "", over: str = "", target: ClickTarget = ()) -> Row:
@@ -116,7 +123,7 @@ def cropped(row: Row, width: int) -> Row:
     for ink in row:
         if room <= 0 or cell_len(ink.text) > room:
             text = set_cell_size(ink.text, max(0, room)).rstrip()
-            kept.append(ink._replace(text=text + "…" * (width > 0)))
+            kept.append(ink._replace(text=text + ("…" if width > 0 else "")))
             break
         kept.append(ink)
         room -= cell_len(ink.text)
@@ -170,6 +177,11 @@ def flowed(items: Iterable[Row], width: int, between: Row = (SPACE,)) -> list[Ro
         else:
             rows.append(cropped(item, width))
     return rows
+
+
+def row_of(index: int, items: Sequence[Row], width: int, between: Row = (SPACE,)) -> int:
+    """Which row `flowed` puts that one of the items on."""
+    return max(0, len(flowed(items[: index + 1], width, between)) - 1)
 
 
 def beside(columns: Sequence[tuple[Sequence[Row], int]], height: int) -> list[Row]:

@@ -37,7 +37,7 @@ async def play_until(windows, reached):
         await settled(windows)
         if reached():
             return
-        awaited = [each for each in (*windows[1:], windows[0]) if each.app.sitting.is_awaited]
+        awaited = [each for each in (*windows[1:], windows[0]) if each.app.state.is_awaited]
         assert awaited, f"Nobody is awaited:\n{windows[0].text}"
         await enter_until_moved(awaited[0])
     raise AssertionError("It never got there.")

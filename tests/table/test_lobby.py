@@ -168,7 +168,7 @@ async def test_tables_are_limited_for_one_person_and_in_all(open_room):
 
 async def test_a_full_server_clears_away_an_abandoned_practice(open_room):
     room = open_room(library=library_with_test_rules(), tables=1)
-    room.lobby.customs.idle_seconds = 0.01
+    room.lobby.config.idle_seconds = 0.01
     guest, ann = await room.visit("cy", key=False), await room.visit("ann")
     await do(guest, "/practice duel")
     assert "limit of 1" in await refusal(ann, "/new duel")
@@ -191,12 +191,12 @@ async def test_a_new_practice_replaces_the_last_unless_it_is_refused_or_that_has
 
 
 async def test_an_idle_table_leaves_memory_and_comes_back_as_one_table(room, parlour):
-    room.lobby.customs.idle_seconds = 0.01
+    room.lobby.config.idle_seconds = 0.01
     code, before = parlour[1].table.record.code, (await look(parlour[1]), await log(parlour[1]))
     for visit in parlour:
         visit.close()
     await until(lambda: not room.lobby.tables)
-    room.lobby.customs.idle_seconds = 60
+    room.lobby.config.idle_seconds = 60
     ann, bo = await asyncio.gather(*(room.visit(name, login=code) for name in ("ann", "bo")))
     assert ann.table is bo.table
     assert (await look(ann), await log(ann)) == before

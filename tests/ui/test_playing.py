@@ -27,7 +27,7 @@ async def windows(seated):
 
 
 def picked(window):
-    sitting = window.app.sitting
+    sitting = window.app.state
     return sitting.menu.item.label, sitting.draft.spot.field.value
 
 
@@ -132,7 +132,7 @@ async def test_tab_completes_a_command_and_then_its_choice(windows):
 
 async def test_the_mouse_picks_a_card_and_then_plays_it(windows):
     ann = windows[1]
-    last = ann.app.sitting.draft.spot.field.options[-1]
+    last = ann.app.state.draft.spot.field.options[-1]
     shown = last.card.translate(str.maketrans("HDCS", "♥♦♣♠"))
     await ann.click(shown)
     assert picked(ann) == ("Play", last.card)
@@ -147,7 +147,7 @@ async def test_the_bell_rings_on_becoming_awaited_unless_it_is_off(windows):
     for _ in range(2):
         await enter_until_moved(dee)
     await settled(windows)
-    assert bo.app.sitting.is_awaited and cy.app.sitting.is_awaited
+    assert bo.app.state.is_awaited and cy.app.state.is_awaited
     assert [window.emulator.received.count(b"\a") for window in (bo, cy)] == [
         rings[0] + 1,
         rings[1],
@@ -271,7 +271,7 @@ async def test_a_move_that_nobody_asked_for_shows_its_form_first(seated):
     await play_to_phase(windows, "setup")
     await windows[1].pick("Trade")
     await windows[1].press("enter")
-    assert windows[1].app.sitting.form and not state_of(windows[1]).lists["offer"]
+    assert windows[1].app.state.form and not state_of(windows[1]).lists["offer"]
 
 
 async def test_an_old_refusal_does_not_label_a_new_action(windows):

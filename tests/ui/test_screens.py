@@ -17,12 +17,31 @@ SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "12
 PARTY = ("Dee", "Ann", "Bo", "Cy", "Di")
 
 
+# Every screen is kept as text. These are kept as pictures too, for their colours.
+PICTURED = {
+    "test_lobby[120x40]": {"menu"},
+    "test_lobby[80x24]": {"new table"},
+    "test_dirty_aces[120x40]": {"conflict, Dealer", "conflict, player", "story, player"},
+    "test_dirty_aces[80x24]": {"conflict, player"},
+    "test_dust_devils[120x40]": {"bidding, player", "narration, player", "sheets"},
+    "test_dust_devils[80x24]": {"picking, player"},
+    "test_terminal": {"player"},
+    "test_names": {"player"},
+    "test_the_end": {"warning"},
+    "test_pages": {"editor", "X-card"},
+}
+
+
 @pytest.fixture
-def capture(snapshot):
+def capture(snapshot, request):
+    pictured = PICTURED.get(request.node.name) or PICTURED.get(request.node.originalname, ())
+
     async def compare(name, window):
         await window.settle()
         assert window.text + "\n" == snapshot(name=name, extension_class=TextSnapshot)
-        assert window.picture == snapshot(name=f"{name} picture", extension_class=PictureSnapshot)
+        if name in pictured:
+            picture = snapshot(name=f"{name} picture", extension_class=PictureSnapshot)
+            assert window.picture == picture
 
     return compare
 
@@ -120,7 +139,7 @@ async def test_the_end(seated, capture):
     await dee.enter("/hazard doc calamity hand,heart Tornado")
     await ann.settle()
     await ann.press("enter", "enter")
-    assert ann.app.sitting.confirming
+    assert ann.app.state.confirming
     await capture("warning", ann)
     await ann.press("enter")
     await play_to_phase(windows, "narration")
@@ -144,7 +163,7 @@ async def test_terminal(seated, capture, options, command):
     await ann.press("right")
     if command:
         await ann.enter(command)
-    assert ann.app.sitting.draft.spot.field.value in hand_of(ann)
+    assert ann.app.state.draft.spot.field.value in hand_of(ann)
     await capture("player", ann)
 
 

@@ -7,10 +7,13 @@ from typing import Literal, NamedTuple
 
 from dirtyaces_tui.engine.public.faces import FACES
 
-# Plain words are "". The text of a card is its code, and a gap stands between two cards.
-SpanKind = Literal["", "card", "back", "gap", "suit", "name", "hidden"]
-# An entry is a `term` and what it means, and a line is one of the story.
-ParagraphStyle = Literal["title", "heading", "prose", "text", "code", "entry", "line"]
+# Plain words are "". The text of a card is its code, a gap stands between two cards, and a copy
+# is a line that the reader will paste elsewhere.
+SpanKind = Literal["", "card", "back", "gap", "suit", "name", "hidden", "copy"]
+# An entry is a `term` and what it means, and the last three are lines of the story.
+ParagraphStyle = Literal[
+    "title", "heading", "prose", "text", "code", "entry", "line", "speech", "fault"
+]
 
 
 class Span(NamedTuple):

@@ -23,7 +23,7 @@ def handbook(game: Game) -> list[Paragraph]:
     found += [paragraph("prose", each) for each in book.game.help.split("\n")]
     found.append(paragraph("text", f"Seats: {series(seats)}."))
     found += _section("Variants in force", (_entry(v.title, v.help) for v in book.variants))
-    found += _section("Settings", _settings(game))
+    found += _section("Settings", setting_entries(game))
     for phase in (*book.phases, ""):
         heading = f"In {humanised(phase)}" if phase else "In any phase"
         found += _section(heading, _actions(game, phase))
@@ -130,7 +130,7 @@ def _about(routine: Routine) -> str:
     return " ".join(filter(None, [text, _from(routine.notes)]))
 
 
-def _settings(game: Game) -> Iterator[Paragraph]:
+def setting_entries(game: Game) -> Iterator[Paragraph]:
     run = game.reading_as(None)
     for name, setting in game.program.book.settings.items():
         value = plain(phrase_of(run, game.state.settings[name], setting.type))

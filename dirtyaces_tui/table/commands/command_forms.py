@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.moves.literals import domain_of
@@ -19,42 +18,40 @@ from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing
 from dirtyaces_tui.table.live import house_rules
 from dirtyaces_tui.table.rule_sets import RuleSet
-
-if TYPE_CHECKING:
-    from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.table.visitor import Visitor
 
 Given = Mapping[str, str]
 
 
-async def form_for(visit: Visit, command: str, given: Given, focus: str) -> FormView | None:
+async def form_for(visitor: Visitor, command: str, given: Given, focus: str) -> FormView | None:
     """`focus` is the name of the field, or the word of the option, that help is wanted for."""
     name, rest = split_command(command)
-    table = visit.table
+    table = visitor.table
     if name == "table":
-        return await _settings(visit, given, focus) if rest == "settings" and table else None
+        return await _settings(visitor, given, focus) if rest == "settings" and table else None
     if table:
         async with table.lock:
-            if seat := table.seat_of(visit.person.id):
+            if seat := table.seat_of(visitor.person.id):
                 return await table.work(lambda: table.fresh_viewer().form(seat, name, given))
             return None
     if name in ("new", "practice"):
         if not given:
-            await visit.lobby.reread_rules()
-        return await _new_table(visit, name, given, focus)
-    label, default = ("Code", "") if name == "join" else ("Name", visit.person.name)
+            await visitor.lobby.reread_rules()
+        return await _new_table(visitor, name, given, focus)
+    label, default = ("Code", "") if name == "join" else ("Name", visitor.person.name)
     field = _text(label, given, default)
     return FormView(name, (field,), f"/{name} {unquoted(field.value)}")
 
 
-async def _new_table(visit: Visit, name: str, given: Given, focus: str) -> FormView:
-    library = visit.lobby.shelf.library
+async def _new_table(visitor: Visitor, name: str, given: Given, focus: str) -> FormView:
+    library = visitor.lobby.rule_sets.library
     game = library.games.get(given.get("Game", "")) or next(iter(library.games.values()))
     fields = [_listings("Game", "one", [*library.games.values()], [game])]
     offered = library.variants_of(game.name)
     chosen = _chosen(offered, given, ())
     helps = {each.name: each.help for each in offered} | {game.name: game.help}
     command = [f"/{name}", game.name, *(each.name for each in chosen)]
-    program, refusal = await _compiled(visit, RuleSet(game, chosen))
+    program, refusal = await _compiled(visitor, RuleSet(game, chosen))
     if name == "practice" and program:
         roles = sorted(program.book.roles.values(), key=lambda role: role.runs_table)
         options = tuple(OptionView(role.name, words(titled(role.name))) for role in roles)
@@ -62,41 +59,43 @@ async def _new_table(visit: Visit, name: str, given: Given, focus: str) -> FormV
         fields.append(FieldView("Seat", "one", role, False, len(roles) < 2, options, (role,)))
         command.append(role)
     elif name == "new":
-        fields.append(_text("Title", given, f"{visit.person.name}'s table"))
+        fields.append(_text("Title", given, f"{visitor.person.name}'s table"))
         command.append(f"Title={fields[-1].value}")
     if offered:
         fields.append(_listings("Variants", "several", offered, chosen))
     form = FormView(name, tuple(fields), " ".join(command), words(refusal) or None)
     if name == "new" and program:
-        form = await visit.lobby.shelf.off_loop(lambda: _with_settings(form, program, {}, given))
+        form = await visitor.lobby.rule_sets.off_loop(
+            lambda: _with_settings(form, program, {}, given)
+        )
         helps |= {
             key: each.note.help or each.note.comment for key, each in program.book.settings.items()
         }
     return form._replace(hints=(words(helps.get(focus) or game.help),))
 
 
-async def _settings(visit: Visit, given: Given, focus: str) -> FormView:
-    table = visit.own_table()
+async def _settings(visitor: Visitor, given: Given, focus: str) -> FormView:
+    table = visitor.own_table()
     live = {each.name: each for each in table.rules.variants}
     offered = [*(house_rules.available(table) | live).values()]
     chosen = _chosen(offered, given, table.rules.variants)
     fields = (_listings("Variants", "several", offered, chosen),) if offered else ()
     command = " ".join(["/table settings", *(f"Variants={field.value}" for field in fields)])
-    program, refusal = await _compiled(visit, RuleSet(table.rules.game, chosen))
+    program, refusal = await _compiled(visitor, RuleSet(table.rules.game, chosen))
     form = FormView("settings", fields, command, words(refusal) or None)
     helps = {each.name: each.help for each in offered}
     if program:
         earlier = table.record.settings
-        form = await table.shelf.off_loop(lambda: _with_settings(form, program, earlier, given))
+        form = await table.rule_sets.off_loop(lambda: _with_settings(form, program, earlier, given))
         helps |= {
             key: each.note.help or each.note.comment for key, each in program.book.settings.items()
         }
     return form._replace(hints=(words(helps.get(focus, "")),))
 
 
-async def _compiled(visit: Visit, rules: RuleSet) -> tuple[Program | None, str]:
+async def _compiled(visitor: Visitor, rules: RuleSet) -> tuple[Program | None, str]:
     try:
-        return await visit.lobby.shelf.program(rules), ""
+        return await visitor.lobby.rule_sets.program(rules), ""
     except RulesError as error:
         return None, f"{error.diagnostics[0].message} ({error.diagnostics[0].place})"
 

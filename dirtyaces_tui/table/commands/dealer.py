@@ -13,56 +13,74 @@ from dirtyaces_tui.engine.rulings import Repaired, Rulings
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
-    Turn,
-    command,
     first_and_rest,
     misused,
     switched,
+    turn_command,
 )
 from dirtyaces_tui.table.live import moves, seating
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.store.records import BOT, VACANT
-from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.views import Reply, to_copy
+from dirtyaces_tui.table.visitor import Turn
 
 _OLD_CODES_KEPT = 100
 _REMOVED_KEPT = 1_000
 
 
-@command("/undo", "Undo the last move or repair. Nothing is dealt differently.", RUNNING, "keeper")
+@turn_command(
+    "/undo", "Undo the last move or repair. Nothing is dealt differently.", RUNNING, "keeper"
+)
 async def undo(turn: Turn, rest: str) -> None:
     table = turn.table
     moves.check_open(table)
-    step, hindsight = await moves.last_step(table)
-    seen = await table.work(lambda: hindsight.showed_cards(table.game))
+    step, replay = await moves.last_step(table)
+    seen = await table.work(lambda: replay.showed_cards(table.game))
     await moves.go_back(turn.change, step)
-    turn.change.announce(f"{turn.name} undoes {step.summary}.{' Cards were seen.' * seen}")
+    turn.change.announce(f"{turn.name} undoes {step.summary}.{' Cards were seen.' if seen else ''}")
 
 
-@command("/set [NAME.]FIELD VALUE", "Set a value, as in /set ann.chips 3", RUNNING, "keeper")
+@turn_command(
+    "/set [NAME.]FIELD VALUE",
+    "Set a value, as in /set ann.chips 3",
+    RUNNING,
+    "keeper",
+    completes="people",
+)
 async def set_value(turn: Turn, rest: str) -> None:
-    await _repair(turn, "/set", lambda repairs: repairs.set(rest))
+    await _rule(turn, "/set", lambda rulings: rulings.set(rest))
 
 
-@command(
+@turn_command(
     "/move CARD|top [from PILE] to PILE",
     "Move a card, as in /move 9c to ann.hand",
     RUNNING,
     "keeper",
 )
 async def move_card(turn: Turn, rest: str) -> None:
-    await _repair(turn, "/move", lambda repairs: repairs.move(rest))
+    await _rule(turn, "/move", lambda rulings: rulings.move(rest))
 
 
-@command(
-    "/peek [NAME.]FIELD", "Look at a hidden pile or value. The table is told.", RUNNING, "keeper"
+@turn_command(
+    "/peek [NAME.]FIELD",
+    "Look at a hidden pile or value. The table is told.",
+    RUNNING,
+    "keeper",
+    completes="people",
 )
 async def peek(turn: Turn, rest: str) -> None:
     _check_played(turn)
-    repairs = Rulings(turn.table.game, turn.seat, turn.name)
-    turn.change.tell((await turn.table.work(lambda: repairs.look(rest))).told, "table")
+    rulings = Rulings(turn.table.game, turn.seat, turn.name)
+    turn.change.tell((await turn.table.work(lambda: rulings.look(rest))).told, "table")
 
 
-@command("/answer NAME", "Make a bot's move for someone who is awaited.", RUNNING, "keeper")
+@turn_command(
+    "/answer NAME",
+    "Make a bot's move for someone who is awaited.",
+    RUNNING,
+    "keeper",
+    completes="people",
+)
 async def answer(turn: Turn, rest: str) -> None:
     table, seat = turn.table, await _awaited(turn, rest)
 
@@ -81,7 +99,7 @@ async def answer(turn: Turn, rest: str) -> None:
     await moves.play(turn.change, seat, line, turn.member.person)
 
 
-@command("/drop NAME", "Skip someone's open question.", RUNNING, "keeper")
+@turn_command("/drop NAME", "Skip someone's open question.", RUNNING, "keeper", completes="people")
 async def drop(turn: Turn, rest: str) -> None:
     table, seat = turn.table, await _awaited(turn, rest)
     game = table.game
@@ -94,7 +112,13 @@ async def drop(turn: Turn, rest: str) -> None:
     turn.change.undoable(f"{turn.name}'s /drop")
 
 
-@command("/bot [NAME|ROLE]", "Add a bot, or give someone's seat to one.", RUNNING, "keeper")
+@turn_command(
+    "/bot [NAME|ROLE]",
+    "Add a bot, or give someone's seat to one.",
+    RUNNING,
+    "keeper",
+    completes="people",
+)
 async def bot(turn: Turn, rest: str) -> None:
     table, record = turn.table, turn.record
     moves.check_open(table)
@@ -114,11 +138,12 @@ async def bot(turn: Turn, rest: str) -> None:
     record.occupants[seat.id] = BOT
 
 
-@command(
+@turn_command(
     "/give SEAT [PERSON]",
     "Give a seat to someone here, or to whoever joins next.",
     RUNNING,
     "keeper",
+    completes="people",
 )
 async def give(turn: Turn, rest: str) -> None:
     table = turn.table
@@ -136,15 +161,19 @@ async def give(turn: Turn, rest: str) -> None:
         seating.give_seat(turn.change, seat, member)
 
 
-@command(
-    "/dealer NAME", "Hand the running of the table to someone. You swap seats.", RUNNING, "keeper"
+@turn_command(
+    "/dealer NAME",
+    "Hand the running of the table to someone. You swap seats.",
+    RUNNING,
+    "keeper",
+    completes="people",
 )
 async def hand_over(turn: Turn, rest: str) -> None:
     member = seating.member_named(turn.table, rest.strip('"'))
     seating.hand_over(turn.change, member, turn.name)
 
 
-@command("/spectators on|off", "Admit spectators, or not.", RUNNING, "keeper")
+@turn_command("/spectators on|off", "Admit spectators, or not.", RUNNING, "keeper")
 async def spectators(turn: Turn, rest: str) -> None:
     record = turn.record
     record.admits_spectators = switched("spectators", rest, record.admits_spectators)
@@ -156,7 +185,13 @@ async def spectators(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} closes the table to spectators.")
 
 
-@command("/remove NAME", "Remove someone, and bar their key. Their seat stays.", RUNNING, "keeper")
+@turn_command(
+    "/remove NAME",
+    "Remove someone, and bar their key. Their seat stays.",
+    RUNNING,
+    "keeper",
+    completes="people",
+)
 async def remove(turn: Turn, rest: str) -> Reply:
     table, record, typed = turn.table, turn.record, rest.strip('"')
     name = seating.anyone_named(table, typed)
@@ -172,24 +207,23 @@ async def remove(turn: Turn, rest: str) -> Reply:
         record.members.remove(member)
     if seat:
         await seating.unseat(turn.change, seat)
-    return Reply.saying(
-        "With another key they could still use the code. /code changes it." * bool(member)
-    )
+    advice = "With another key they could still use the code. /code changes it."
+    return Reply.saying(advice if member else "")
 
 
-@command("/code", "Change the invitation code. Nobody here is locked out.", RUNNING, "keeper")
+@turn_command("/code", "Change the invitation code. Nobody here is locked out.", RUNNING, "keeper")
 async def change_code(turn: Turn, rest: str) -> Reply:
     record = turn.record
     record.old_codes = [*record.old_codes, record.code][-_OLD_CODES_KEPT:]
     # The new code keeps them out as well, until someone sends it to them.
     record.removed = []
-    record.code = await turn.visit.lobby.unused_code()
+    record.code = await turn.visitor.lobby.unused_code()
     turn.change.announce(f"{turn.name} changes the table's code. /invite shows the new one.")
-    invitation = turn.visit.lobby.ssh_line(record.code) or record.code
-    return Reply.saying(f"The invitation is now: {invitation}", code=record.code)
+    invitation = turn.visitor.lobby.ssh_line(record.code) or record.code
+    return Reply(text=to_copy("The invitation is now:", invitation), data={"code": record.code})
 
 
-@command("/title TITLE", "Rename the table.", RUNNING, "keeper")
+@turn_command("/title TITLE", "Rename the table.", RUNNING, "keeper")
 async def retitle(turn: Turn, rest: str) -> None:
     if not rest:
         raise misused("title")
@@ -197,7 +231,7 @@ async def retitle(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} renames the table: {turn.record.title}")
 
 
-@command(
+@turn_command(
     "/archive [on|off]", "Put the table away, still readable, or reopen it.", RUNNING, "keeper"
 )
 async def archive(turn: Turn, rest: str) -> None:
@@ -206,18 +240,18 @@ async def archive(turn: Turn, rest: str) -> None:
     turn.change.announce(f"{turn.name} {'archives' if record.archived else 'reopens'} the table.")
 
 
-@command("/delete", "Delete the table and its story, for everyone.", RUNNING, "keeper")
+@turn_command("/delete", "Delete the table and its story, for everyone.", RUNNING, "keeper")
 async def delete(turn: Turn, rest: str) -> None:
     if rest != "!":
         why = "This deletes the table and its whole story, for everyone and for good."
         raise Refusal("table", why, confirmable=True)
-    await turn.visit.lobby.delete(turn.record.id)
+    await turn.visitor.lobby.delete(turn.record.id)
 
 
-async def _repair(turn: Turn, name: str, repair: Callable[[Rulings], Repaired]) -> None:
+async def _rule(turn: Turn, name: str, ruling: Callable[[Rulings], Repaired]) -> None:
     table = turn.table
     _check_played(turn)
-    told, fault = await table.work(lambda: repair(Rulings(table.game, turn.seat, turn.name)))
+    told, fault = await table.work(lambda: ruling(Rulings(table.game, turn.seat, turn.name)))
     turn.change.played(told[:1], "table")
     turn.change.played(told[1:])
     turn.change.undoable(f"{turn.name}'s {name}")

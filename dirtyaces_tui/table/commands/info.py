@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph
+from dirtyaces_tui.engine.public.phrases import paragraph
 from dirtyaces_tui.english import humanised
-from dirtyaces_tui.table.commands.registry import COMMANDS, GROUPS, command, misused
+from dirtyaces_tui.table.commands.registry import (
+    COMMANDS,
+    GROUPS,
+    command,
+    commands_for,
+    misused,
+    unknown_command,
+)
 from dirtyaces_tui.table.live import history
-from dirtyaces_tui.table.log import NOTES, Line, lead_in, line_as_json
-from dirtyaces_tui.table.views import Reply
-
-if TYPE_CHECKING:
-    from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.table.log import NOTES, Line, as_paragraph, line_as_json
+from dirtyaces_tui.table.views import Reply, to_copy
+from dirtyaces_tui.table.visitor import Visitor
 
 _MOST_LINES = 500
 
 
 @command("/help [COMMAND]", "List the commands, or explain one.", "You")
-async def help_page(visit: Visit, rest: str) -> Reply:
-    offered = visit.commands()
+async def help_page(visitor: Visitor, rest: str) -> Reply:
+    offered = commands_for(visitor)
     if name := rest.removeprefix("/").lower():
         found = [each for each in offered if each.name in (name, f"table {name}")]
         if not found:
-            raise visit.unknown_command(name)
+            raise unknown_command(visitor, name)
         return Reply(page=[paragraph("entry", each.help, each.usage) for each in found])
     page = [paragraph("title", "Commands")]
     page.append(paragraph("text", "A line that starts with / is a command. Any other is speech."))
@@ -33,19 +36,19 @@ async def help_page(visit: Visit, rest: str) -> Reply:
         entries = [e for e in offered if not e.of_game and e.name.removeprefix("table ") in names]
         page += [paragraph("heading", group)] if entries else []
         page += [paragraph("entry", each.help, each.usage) for each in entries]
-    if visit.table:
+    if visitor.table:
         page.append(paragraph("text", "For the game's own commands: /moves, or /rules for all."))
     return Reply(page=page, data={"commands": [each.usage for each in offered]}, request="help")
 
 
 @command("/table COMMAND", "Reach one of these when the game has an action of its name.", "You")
-async def table_command(visit: Visit, rest: str) -> Reply:
+async def table_command(visitor: Visitor, rest: str) -> Reply:
     raise misused("table")
 
 
 @command("/who", "See who is at the table.", "Play", "table")
-async def who(visit: Visit, rest: str) -> Reply:
-    view = await visit.view()
+async def who(visitor: Visitor, rest: str) -> Reply:
+    view = await visitor.view()
     people = view.people if view else ()
     page = [paragraph("entry", f"{humanised(p.role)}, {p.status}", p.name) for p in people]
     listed = [{"name": p.name, "role": p.role, "status": p.status} for p in people]
@@ -53,22 +56,22 @@ async def who(visit: Visit, rest: str) -> Reply:
 
 
 @command("/invite", "Show the line that brings a friend here.", "Tables", "table")
-async def invite(visit: Visit, rest: str) -> Reply:
-    code = visit.own_table().record.code
-    if not (line := visit.lobby.ssh_line(code)):
+async def invite(visitor: Visitor, rest: str) -> Reply:
+    code = visitor.own_table().record.code
+    if not (line := visitor.lobby.ssh_line(code)):
         raise Refusal("table", "This table is on your own machine. To host one: dirtyaces-server")
-    return Reply.saying(f"Friends join with: {line}", code=code)
+    return Reply(text=to_copy("Friends join with:", line), data={"code": code})
 
 
 @command("/history [COUNT] [before NUMBER]", "Read the story so far.", "Story", "table")
-async def show_history(visit: Visit, rest: str) -> Reply:
+async def show_history(visitor: Visitor, rest: str) -> Reply:
     count, _, before = (part.strip() for part in rest.partition("before"))
     if not all(
         part.isascii() and part.isdigit() and len(part) < 10 for part in (count, before) if part
     ):
         raise misused("history")
     wanted = max(1, min(_MOST_LINES, int(count or 20)))
-    lines = await visit.lines_before(int(before) if before else None, wanted)
+    lines = await visitor.lines_before(int(before) if before else None, wanted)
     reply = _lines("The story", lines, "Nothing yet.")
     if lines and lines[0].number > 1:
         reply.page.append(paragraph("text", f"Earlier: /history {wanted} before {lines[0].number}"))
@@ -76,29 +79,30 @@ async def show_history(visit: Visit, rest: str) -> Reply:
 
 
 @command("/search WORDS", "Find lines in the story.", "Story", "table")
-async def search(visit: Visit, rest: str) -> Reply:
+async def search(visitor: Visitor, rest: str) -> Reply:
     if not rest:
         raise misused("search")
-    lines = await history.search(visit.own_table(), visit.reader(), rest, _MOST_LINES)
+    lines = await history.search(visitor.own_table(), visitor.reader(), rest, _MOST_LINES)
     reply = _lines(f"Lines with {rest}", lines, "No line has those words.")
     return Reply(page=reply.page, data=reply.data, request="search" if lines else "")
 
 
 @command("/notes", "Read your notes, and the shared ones.", "Story", "table")
-async def notes(visit: Visit, rest: str) -> Reply:
-    lines = await history.search(visit.own_table(), visit.reader(), "", _MOST_LINES, NOTES)
+async def notes(visitor: Visitor, rest: str) -> Reply:
+    lines = await history.search(visitor.own_table(), visitor.reader(), "", _MOST_LINES, NOTES)
     return _lines("Notes", lines, "None yet. Write one with /table note, or /share")
 
 
 @command("/export", "Show how to save the story as Markdown.", "Story", "table")
-async def export(visit: Visit, rest: str) -> Reply:
-    line = visit.lobby.ssh_line(visit.rejoin_token or "me")
+async def export(visitor: Visitor, rest: str) -> Reply:
+    line = visitor.lobby.ssh_line(visitor.rejoin_token or "me")
     if not line:
         raise Refusal("table", "A practice table on your own machine keeps no story.")
-    return Reply.saying(f"In a shell: {line} export {visit.own_table().record.code} > story.md")
+    code = visitor.own_table().record.code
+    return Reply(text=to_copy("In a shell:", f"{line} export {code} > story.md"))
 
 
 def _lines(title: str, lines: list[Line], otherwise: str) -> Reply:
-    page = [Paragraph("line", line.text, lead_in(line)) for line in lines]
+    page = [as_paragraph(line) for line in lines]
     page = [paragraph("title", title), *(page or [paragraph("text", otherwise)])]
     return Reply(page=page, data={"lines": [line_as_json(line) for line in lines]})

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.table.commands.registry import RUNNING, Turn, command
+from dirtyaces_tui.table.commands.registry import RUNNING, turn_command
 from dirtyaces_tui.table.live import moves, seating
 from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.visitor import Turn
 
 
-@command("/start", "Begin the game.", RUNNING, "keeper")
+@turn_command("/start", "Begin the game.", RUNNING, "keeper")
 async def start(turn: Turn, rest: str) -> None:
     table = turn.table
     moves.check_in_play(table)
@@ -19,7 +20,7 @@ async def start(turn: Turn, rest: str) -> None:
     turn.change.played(outcome.told)
 
 
-@command("/look", "See the whole table, and everyone's sheets.", "Play", "member")
+@turn_command("/look", "See the whole table, and everyone's sheets.", "Play")
 async def look(turn: Turn, rest: str) -> Reply:
     table, seat = turn.table, turn.seat
     view = await table.game_view(seat)
@@ -27,7 +28,7 @@ async def look(turn: Turn, rest: str) -> Reply:
     return Reply(data={"view": seen}, request="look")
 
 
-@command("/moves", "List what you can do now, best first.", "Play", "member")
+@turn_command("/moves", "List what you can do now, best first.", "Play")
 async def list_moves(turn: Turn, rest: str) -> Reply:
     table, seat = turn.table, turn.seat
     if seat is None or turn.record.paused or turn.record.archived:
@@ -36,26 +37,28 @@ async def list_moves(turn: Turn, rest: str) -> Reply:
     return Reply(data={"moves": found}, request="moves")
 
 
-@command("/back", "Take back your last move, if it showed you nothing new.", "Play", "member")
+@turn_command("/back", "Take back your last move, if it showed you nothing new.", "Play")
 async def back(turn: Turn, rest: str) -> None:
     table = turn.table
     moves.check_in_play(table)
-    step, hindsight = await moves.last_step(table)
+    step, replay = await moves.last_step(table)
     seat = turn.seat
     if seat is None or (step.seat, step.person) != (seat.id, turn.member.person):
         raise Refusal(
             "table", f"The last move was {step.summary}, so it is not yours to take back."
         )
     # Only a refusal is ever asked for twice, and what a move has revealed stays revealed.
-    if await moves.looked_into(table, step, "back", lambda: hindsight.taught_anything(table.game)):
+    if await moves.looked_into(table, step, "back", lambda: replay.taught_anything(table.game)):
         why = "That move revealed something. Only whoever runs the table can /undo it."
         raise Refusal("table", why)
-    seen = await table.work(lambda: hindsight.showed_cards(table.game))
+    seen = await table.work(lambda: replay.showed_cards(table.game))
     await moves.go_back(turn.change, step)
-    turn.change.announce(f"{turn.name} takes back their move.{' Their card was seen.' * seen}")
+    turn.change.announce(
+        f"{turn.name} takes back their move.{' Their card was seen.' if seen else ''}"
+    )
 
 
-@command("/go", "Tell a bot that is leaving you time to go on.", "Play", "member")
+@turn_command("/go", "Tell a bot that is leaving you time to go on.", "Play")
 async def go_on(turn: Turn, rest: str) -> None:
     if turn.seat is None or turn.table.lingering is None:
         raise Refusal("table", "No bot is waiting for you.")
@@ -63,7 +66,7 @@ async def go_on(turn: Turn, rest: str) -> None:
     turn.table.changed.set()
 
 
-@command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "member")
+@turn_command("/x", "The X-card: pause the table. Nobody is told who did.", "Play")
 async def pause(turn: Turn, rest: str) -> None:
     moves.check_open(turn.table)
     # No quota stands in its way. /resume pays, so the two cannot fill a story.
@@ -73,7 +76,7 @@ async def pause(turn: Turn, rest: str) -> None:
         turn.change.announce("The X-card is up, and play is paused. Nobody needs to say why.")
 
 
-@command("/resume", "Go on after the X-card. Nobody is told who did.", "Play", "member")
+@turn_command("/resume", "Go on after the X-card. Nobody is told who did.", "Play")
 async def resume(turn: Turn, rest: str) -> None:
     if not turn.record.paused:
         raise Refusal("table", "The table is not paused.")
@@ -81,14 +84,14 @@ async def resume(turn: Turn, rest: str) -> None:
     turn.change.announce("The X-card is down, and play goes on.")
 
 
-@command("/sit [ROLE]", "Stop watching, and take a free seat.", "Play", "member")
+@turn_command("/sit [ROLE]", "Stop watching, and take a free seat.", "Play")
 async def sit(turn: Turn, rest: str) -> None:
     if turn.seat:
         raise Refusal("table", "You have a seat.")
-    await seating.admit(turn.change, turn.visit.person, rest.lower())
+    await seating.admit(turn.change, turn.visitor.person, rest.lower())
 
 
-@command("/leave", "Give up your seat for good. It stays as it is, vacant.", "Tables", "member")
+@turn_command("/leave", "Give up your seat for good. It stays as it is, vacant.", "Tables")
 async def leave(turn: Turn, rest: str) -> None:
     table, record, seat = turn.table, turn.record, turn.seat
     if len(record.members) == 1:
@@ -106,4 +109,4 @@ async def leave(turn: Turn, rest: str) -> None:
     if ran_it and (heir := record.member([*table.keepers(), record.members[0].person][0])):
         record.maker = heir.person
         turn.change.announce(f"{heir.name} now runs the table.")
-    turn.visit.parting = f"You have left {record.title}."
+    turn.visitor.parting = f"You have left {record.title}."

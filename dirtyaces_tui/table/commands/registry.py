@@ -4,100 +4,110 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Final, Literal, get_args
 
 from attrs import frozen
 
-from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.moves import command_parser
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.tokens import tokens_of, unquoted
-from dirtyaces_tui.english import series
-from dirtyaces_tui.table.live.table import Change, Table
-from dirtyaces_tui.table.store.records import Member, TableRecord
-from dirtyaces_tui.table.views import CommandHelp, Reply
+from dirtyaces_tui.english import nearest, series
+from dirtyaces_tui.table.views import CommandHelp, Completes, Reply
+from dirtyaces_tui.table.visitor import Standing, Turn, Visitor
 
-if TYPE_CHECKING:
-    from dirtyaces_tui.table.visit import Visit
-
-Handler = TypeVar("Handler", bound=Callable[[Any, str], Awaitable[Reply | None]])
-RUNNING = "Running the table"
-GROUPS = ("Tables", "Play", "Story", "Rules", "You", RUNNING)
+TurnHandler = Callable[[Turn, str], Awaitable[Reply | None]]
+VisitorHandler = Callable[[Visitor, str], Awaitable[Reply | None]]
+# Where a command that changes no table can be used: anywhere, or only at one.
+Whereabouts = Literal["", "table"]
+Group = Literal["Tables", "Play", "Story", "Rules", "You", "Running the table"]
+RUNNING: Final = "Running the table"
+GROUPS: tuple[Group, ...] = get_args(Group)
 
 
 @frozen
-class Command:
-    """`needs` is "" for anywhere, "table" to read one, "member" to change it, or "keeper".
-
-    The last two are handed a Turn, inside the table's lock. The others are handed the Visit.
-    """
-
+class _Described:
     name: str
     arguments: str
     help: str
-    group: str
-    needs: str
-    handler: Callable[[Any, str], Awaitable[Reply | None]]
+    group: Group
+    completes: Completes
 
     @property
     def usage(self) -> str:
         return f"/{self.name} {self.arguments}".strip()
 
 
-COMMANDS: dict[str, Command] = {}
+@frozen
+class TurnCommand(_Described):
+    """It runs inside the table's lock, and all that it does is stored, or none."""
+
+    needs: Standing
+    handler: TurnHandler
 
 
-def command(usage: str, help: str, group: str, needs: str = "") -> Callable[[Handler], Handler]:
+@frozen
+class VisitorCommand(_Described):
+    needs: Whereabouts
+    handler: VisitorHandler
+
+
+COMMANDS: dict[str, TurnCommand | VisitorCommand] = {}
+
+
+def turn_command(
+    usage: str, help: str, group: Group, needs: Standing = "member", completes: Completes = ""
+) -> Callable[[TurnHandler], TurnHandler]:
     name, _, arguments = usage.removeprefix("/").partition(" ")
 
-    def register(handler: Handler) -> Handler:
-        COMMANDS[name] = Command(name, arguments, help, group, needs, handler)
+    def register(handler: TurnHandler) -> TurnHandler:
+        COMMANDS[name] = TurnCommand(name, arguments, help, group, completes, needs, handler)
         return handler
 
     return register
 
 
+def command(
+    usage: str, help: str, group: Group, needs: Whereabouts = "", completes: Completes = ""
+) -> Callable[[VisitorHandler], VisitorHandler]:
+    name, _, arguments = usage.removeprefix("/").partition(" ")
+
+    def register(handler: VisitorHandler) -> VisitorHandler:
+        COMMANDS[name] = VisitorCommand(name, arguments, help, group, completes, needs, handler)
+        return handler
+
+    return register
+
+
+def commands_for(visitor: Visitor) -> list[CommandHelp]:
+    """The game's commands, and those of ours that are any use to them where they are."""
+    if table := visitor.table:
+        return _help_for(table.game.program, visitor.person.id in table.stored_keepers)
+    return _help_for(None, False)
+
+
 # Completion asks with every letter.
 @lru_cache(maxsize=16)
-def help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
-    """The game's commands, and those of ours that are any use to someone here."""
+def _help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
     taken, found = program.commands if program else set(), []
     for form in program.forms.values() if program else ():
-        found.append(
-            CommandHelp(form.routine.name, command_parser.usage(form), form.routine.help, True)
-        )
-    needs = [""] + ["table", "member"] * bool(program) + ["keeper"] * is_keeper
-    for name, command in COMMANDS.items():
-        if command.needs in needs:
+        usage = command_parser.usage(form)
+        found.append(CommandHelp(form.routine.name, usage, form.routine.help, of_game=True))
+    is_met = {"": True, "table": bool(program), "member": bool(program), "keeper": is_keeper}
+    for name, own in COMMANDS.items():
+        if is_met[own.needs]:
             prefix = "table " if name in taken else ""
-            found.append(CommandHelp(prefix + name, f"/{prefix}{command.usage[1:]}", command.help))
+            usage = f"/{prefix}{own.usage[1:]}"
+            found.append(CommandHelp(prefix + name, usage, own.help, completes=own.completes))
     return list({each.name: each for each in found}.values())
 
 
-@frozen
-class Turn:
-    """One member's go at changing a table."""
-
-    visit: Visit
-    change: Change
-    member: Member
-
-    @property
-    def table(self) -> Table:
-        return self.change.table
-
-    @property
-    def record(self) -> TableRecord:
-        return self.table.record
-
-    @property
-    def name(self) -> str:
-        return self.member.name
-
-    @property
-    def seat(self) -> Seat | None:
-        return self.table.seat_of(self.member.person)
+def unknown_command(visitor: Visitor, name: str) -> Refusal:
+    known = [each.name for each in commands_for(visitor)]
+    begun = [each for each in known if name and each.startswith(name)]
+    match = nearest(name, known) or " or /".join(begun[:3])
+    advice = f"Did you mean /{match}?" if match else "/help lists the commands."
+    return Refusal("command", f"There is no /{name[:40]}. {advice}")
 
 
 def misused(name: str) -> Refusal:

@@ -5,25 +5,25 @@ from __future__ import annotations
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import paragraph, words
 from dirtyaces_tui.engine.view.fault_report import describe
-from dirtyaces_tui.engine.view.handbook import glossary, handbook
+from dirtyaces_tui.engine.view.handbook import glossary, handbook, setting_entries
 from dirtyaces_tui.english import humanised, suggest
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
-    Turn,
-    command,
     misused,
     split_options,
     switched,
+    turn_command,
 )
 from dirtyaces_tui.table.live import house_rules, moves
 from dirtyaces_tui.table.live.house_rules import file_named, files_of, remark_on_examples
 from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.visitor import Turn
 
 
-@command("/rules [names]", "Read the rules in force, or the names to build on.", "Rules", "member")
+@turn_command("/rules [names]", "Read the rules in force, or the names to build on.", "Rules")
 async def rules(turn: Turn, rest: str) -> Reply:
     table = turn.table
     page = (
@@ -35,13 +35,11 @@ async def rules(turn: Turn, rest: str) -> Reply:
     return Reply(page=[*page, paragraph("text", f"Version {version}.")], data={"version": version})
 
 
-@command("/why", "See which rules made the last move come out as it did.", "Rules", "member")
+@turn_command("/why", "See which rules made the last move come out as it did.", "Rules")
 async def why(turn: Turn, rest: str) -> Reply:
     table, reader = turn.table, turn.seat.id if turn.seat else None
-    step, hindsight = await moves.last_step(table)
-    ran = await moves.looked_into(
-        table, step, ("why", reader), lambda: hindsight.rules_behind(reader)
-    )
+    step, replay = await moves.last_step(table)
+    ran = await moves.looked_into(table, step, ("why", reader), lambda: replay.rules_behind(reader))
     page = [paragraph("title", f"Behind {step.summary}")]
     if not ran:
         secret = "Which rules ran would give away something that you cannot see."
@@ -54,9 +52,9 @@ async def why(turn: Turn, rest: str) -> Reply:
     return Reply(page=page, data={"rules": [describe(routine) for routine in ran]})
 
 
-@command("/variants", "List this game's variants, and which are on.", "Rules", "member")
+@turn_command("/variants", "List this game's variants, and which are on.", "Rules")
 async def variants(turn: Turn, rest: str) -> Reply:
-    await turn.visit.lobby.reread_rules()
+    await turn.visitor.lobby.reread_rules()
     live = {each.name for each in turn.table.rules.variants}
     offered = house_rules.available(turn.table)
     page = [
@@ -69,7 +67,7 @@ async def variants(turn: Turn, rest: str) -> Reply:
     return Reply(page=[paragraph("title", "Variants"), *page], data={"variants": listed})
 
 
-@command("/source [NAME]", "Read a variant's file, or one of the game's.", "Rules", "member")
+@turn_command("/source [NAME]", "Read a variant's file, or one of the game's.", "Rules")
 async def source(turn: Turn, rest: str) -> Reply:
     files = files_of(turn.table)
     if not rest:
@@ -80,7 +78,7 @@ async def source(turn: Turn, rest: str) -> Reply:
     return Reply(page=page, data={"source": text})
 
 
-@command("/variant NAME [on|off]", "Switch a variant on or off.", RUNNING, "keeper")
+@turn_command("/variant NAME [on|off]", "Switch a variant on or off.", RUNNING, "keeper")
 async def variant(turn: Turn, rest: str) -> None:
     name, _, word = rest.partition(" ")
     if not name:
@@ -92,16 +90,15 @@ async def variant(turn: Turn, rest: str) -> None:
     await _switch(turn, RuleSet(turn.table.rules.game, await _variants_named(turn, chosen)), {})
 
 
-@command(
+@turn_command(
     "/settings [SETTING=VALUE]...", "See or change the settings and variants.", RUNNING, "keeper"
 )
 async def settings(turn: Turn, rest: str) -> Reply | None:
     table, (bare, typed) = turn.table, split_options(rest)
     if not rest:
-        page = handbook(table.game)
-        entries = [each for each in page if each.style == "entry" and " = " in each.term]
+        entries = setting_entries(table.game)
         return Reply(
-            page=[paragraph("title", "Settings"), *entries], request="form /table settings"
+            page=[paragraph("title", "Settings"), *entries], request="form", form="/table settings"
         )
     if len(bare) == 2 and not typed:
         bare, typed = [], {bare[0]: bare[1]}
@@ -114,13 +111,13 @@ async def settings(turn: Turn, rest: str) -> Reply | None:
     return None
 
 
-@command("/accept", "Take the newer rule files that are waiting.", RUNNING, "keeper")
+@turn_command("/accept", "Take the newer rule files that are waiting.", RUNNING, "keeper")
 async def accept(turn: Turn, rest: str) -> None:
-    await turn.visit.lobby.reread_rules()
+    await turn.visitor.lobby.reread_rules()
     if problems := house_rules.unreadable(turn.table):
         raise RulesError(problems)
     table, newest = turn.table, house_rules.newest(turn.table)
-    hosted = {each.name for each in table.shelf.library.variants_of(newest.game.name)}
+    hosted = {each.name for each in table.rule_sets.library.variants_of(newest.game.name)}
     hidden = [each.name for each in newest.variants if each.name in hosted & set(table.own_rules)]
     if hidden and newest == table.rules:
         raise Refusal(
@@ -131,7 +128,7 @@ async def accept(turn: Turn, rest: str) -> None:
     await _switch(turn, newest, {})
 
 
-@command("/edit [NAME]", "Write a house rule here, or change one.", RUNNING, "keeper")
+@turn_command("/edit [NAME]", "Write a house rule here, or change one.", RUNNING, "keeper")
 async def edit(turn: Turn, rest: str) -> Reply:
     table, name = turn.table, rest.lower().replace(" ", "_") or "house_rule"
     listing = house_rules.available(table).get(name)
@@ -140,7 +137,7 @@ async def edit(turn: Turn, rest: str) -> Reply:
     return Reply(text=words(advice), data={"source": text}, request="edit")
 
 
-@command(
+@turn_command(
     "/forget NAME", "Delete one of this table's own rule files that is off.", RUNNING, "keeper"
 )
 async def forget(turn: Turn, rest: str) -> None:
@@ -158,14 +155,14 @@ async def forget(turn: Turn, rest: str) -> None:
 async def upload(turn: Turn, data: bytes) -> Reply:
     table = turn.table
     moves.check_open(table)
-    listing = await table.shelf.off_loop(lambda: house_rules.checked_file(table, data))
+    listing = await table.rule_sets.off_loop(lambda: house_rules.checked_file(table, data))
     wanted = house_rules.with_file(table.rules, listing)
-    await table.shelf.program(wanted)
+    await table.rule_sets.program(wanted)
     table.own_rules[listing.name] = listing
     if len(table.own_rules) > table.limits.rule_files:
         why = f"A table keeps at most {table.limits.rule_files} files of its own. /forget one."
         raise Refusal("limit", why)
-    remark = await table.shelf.off_loop(lambda: remark_on_examples(wanted.game, listing))
+    remark = await table.rule_sets.off_loop(lambda: remark_on_examples(wanted.game, listing))
     if wanted == table.rules:
         return Reply.saying(
             f"{listing.title} is already live, in version {wanted.version}.{remark}"
@@ -183,7 +180,7 @@ async def upload(turn: Turn, data: bytes) -> Reply:
 
 async def _variants_named(turn: Turn, names: list[str]) -> tuple[Listing, ...]:
     """One that is already on stays at its version: only /accept takes a newer."""
-    await turn.visit.lobby.reread_rules()
+    await turn.visitor.lobby.reread_rules()
     live = {each.name: each for each in turn.table.rules.variants}
     offered = house_rules.available(turn.table) | live
     for name in names:

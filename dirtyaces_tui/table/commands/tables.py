@@ -4,53 +4,61 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import paragraph
 from dirtyaces_tui.engine.public.tokens import unquoted
 from dirtyaces_tui.engine.setup import usual_roles
 from dirtyaces_tui.english import series, suggest
-from dirtyaces_tui.table.commands.registry import command, misused, split_options, words_of
+from dirtyaces_tui.table.commands.registry import (
+    command,
+    misused,
+    split_options,
+    words_of,
+)
 from dirtyaces_tui.table.live import seating
 from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.store.records import StoreError
 from dirtyaces_tui.table.views import Reply
-
-if TYPE_CHECKING:
-    from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.table.visitor import Visitor
 
 
-@command("/new GAME [VARIANT]... [title=...] [SETTING=...]", "Make a table.", "Tables")
-async def new(visit: Visit, rest: str) -> Reply:
+@command(
+    "/new GAME [VARIANT]... [title=...] [SETTING=...]", "Make a table.", "Tables", completes="games"
+)
+async def new(visitor: Visitor, rest: str) -> Reply:
     names, options = split_options(rest)
-    rules = await _rules(visit, "new", names)
-    program = await visit.lobby.shelf.program(rules)
+    rules = await _rules(visitor, "new", names)
+    program = await visitor.lobby.rule_sets.program(rules)
     title = options.pop("Title", None)
     if "title" not in program.book.settings:
         title = options.pop("title", title)
     title = checked_title(
-        unquoted(title or "") or f"{visit.person.name}'s table", visit.lobby.limits
+        unquoted(title or "") or f"{visitor.person.name}'s table", visitor.lobby.limits
     )
     role = program.book.leading_role or next(iter(program.book.roles.values()))
-    async with visit.lobby.making(visit, rules, title, options) as change:
-        await seating.admit(change, visit.person, role.name)
-    return _opened(visit, change.table)
+    async with visitor.lobby.making(visitor, rules, title, options) as change:
+        await seating.admit(change, visitor.person, role.name)
+    return _opened(visitor, change.table)
 
 
-@command("/practice GAME [ROLE] [VARIANT]...", "Play at once, with bots.", "Tables")
-async def practice(visit: Visit, rest: str) -> Reply:
-    lobby, (names, options) = visit.lobby, split_options(rest)
-    variants = {each.name for each in lobby.shelf.library.variants.values()}
+@command(
+    "/practice GAME [ROLE] [VARIANT]...", "Play at once, with bots.", "Tables", completes="games"
+)
+async def practice(visitor: Visitor, rest: str) -> Reply:
+    lobby, (names, options) = visitor.lobby, split_options(rest)
+    variants = {each.name for each in lobby.rule_sets.library.variants.values()}
     asked = [name.lower() for name in names[1:] if name not in variants]
-    rules = await _rules(visit, "practice", [*names[:1], *(n for n in names[1:] if n in variants)])
-    book = (await lobby.shelf.program(rules)).book
+    rules = await _rules(
+        visitor, "practice", [*names[:1], *(n for n in names[1:] if n in variants)]
+    )
+    book = (await lobby.rule_sets.program(rules)).book
     if asked and (asked[0] not in book.roles or asked[1:]):
         known = [
             *book.roles,
-            *(each.name for each in lobby.shelf.library.variants_of(book.game.name)),
+            *(each.name for each in lobby.rule_sets.library.variants_of(book.game.name)),
         ]
         raise Refusal(
             "role", f"`{asked[-1][:40]}` is no role or variant. {suggest(asked[-1], known)}"
@@ -62,43 +70,45 @@ async def practice(visit: Visit, rest: str) -> Reply:
         if own in roles
         else [own, *roles]
     )
-    async with lobby.making(visit, rules, "Practice", options) as change:
+    async with lobby.making(visitor, rules, "Practice", options) as change:
         table = change.table
         table.record.is_practice = True
-        await seating.admit(change, visit.person, own)
+        await seating.admit(change, visitor.person, own)
         bots = [await seating.add_bot(change, role) for role in roles[1:]]
         if bots:
             change.announce(f"Bots sit down: {series(bots)}.")
         change.played((await table.work(table.game.start)).told)
-    reply = _opened(visit, table)
-    await _clear_old_practice(visit, table)
+    reply = _opened(visitor, table)
+    await _clear_old_practice(visitor, table)
     return reply
 
 
 @command(
     "/join CODE [ROLE]", "Take your seat, or a free one. The role spectator watches.", "Tables"
 )
-async def join(visit: Visit, rest: str) -> Reply:
+async def join(visitor: Visitor, rest: str) -> Reply:
     code, role = _code_and_role(rest.split())
-    table = await visit.lobby.find(code, visit.person, visit.address)
-    await visit.join(table, role.lower())
-    return _seated(visit, table)
+    table = await visitor.lobby.find(code, visitor.person, visitor.address)
+    await visitor.join(table, role.lower())
+    return _seated(visitor, table)
 
 
 @command("/open CODE", "Go back to one of your tables, as you left it.", "Tables")
-async def open_table(visit: Visit, rest: str) -> Reply:
+async def open_table(visitor: Visitor, rest: str) -> Reply:
     if len(words_of(rest)) != 1:
         raise misused("open")
-    table = await visit.lobby.find(rest, visit.person, visit.address)
-    await visit.come_to(table)
-    return _seated(visit, table)
+    table = await visitor.lobby.find(rest, visitor.person, visitor.address)
+    await visitor.come_to(table)
+    return _seated(visitor, table)
 
 
 @command("/tables", "List your tables.", "Tables")
-async def tables(visit: Visit, rest: str) -> Reply:
-    found = await visit.lobby.store.summaries(visit.person.id)
+async def tables(visitor: Visitor, rest: str) -> Reply:
+    found = await visitor.lobby.store.summaries(visitor.person.id)
     page = [
-        paragraph("entry", f"{each.title}, {each.game}{' (archived)' * each.archived}", each.code)
+        paragraph(
+            "entry", f"{each.title}, {each.game}{' (archived)' if each.archived else ''}", each.code
+        )
         for each in found
     ]
     listed = [
@@ -110,9 +120,9 @@ async def tables(visit: Visit, rest: str) -> Reply:
 
 
 @command("/games", "List the games and variants that this server has.", "Tables")
-async def games(visit: Visit, rest: str) -> Reply:
-    await visit.lobby.reread_rules()
-    library, page, listed = visit.lobby.shelf.library, [paragraph("title", "Games")], {}
+async def games(visitor: Visitor, rest: str) -> Reply:
+    await visitor.lobby.reread_rules()
+    library, page, listed = visitor.lobby.rule_sets.library, [paragraph("title", "Games")], {}
     for name, game in library.games.items():
         variants = library.variants_of(name)
         page += [paragraph("heading", f"{game.title}: /new {name}"), paragraph("text", game.help)]
@@ -122,14 +132,14 @@ async def games(visit: Visit, rest: str) -> Reply:
 
 
 @command("/lobby", "Step out to the lobby. Your seat is kept.", "Tables")
-async def to_lobby(visit: Visit, rest: str) -> Reply:
-    await visit.step_out()
+async def to_lobby(visitor: Visitor, rest: str) -> Reply:
+    await visitor.step_out()
     return Reply()
 
 
 @command("/quit", "Disconnect. Your seat is kept.", "Tables")
-async def quit_visit(visit: Visit, rest: str) -> Reply:
-    await visit.note_all_read()
+async def quit_visit(visitor: Visitor, rest: str) -> Reply:
+    await visitor.note_all_read()
     return Reply(request="quit")
 
 
@@ -144,9 +154,9 @@ def _code_and_role(words: list[str]) -> tuple[str, str]:
     return (" ".join(words[:-1]), words[-1]) if has_role else (" ".join(words), "")
 
 
-async def _rules(visit: Visit, name: str, names: list[str]) -> RuleSet:
-    await visit.lobby.reread_rules()
-    library = visit.lobby.shelf.library
+async def _rules(visitor: Visitor, name: str, names: list[str]) -> RuleSet:
+    await visitor.lobby.reread_rules()
+    library = visitor.lobby.rule_sets.library
     if not names:
         raise Refusal(
             "command", f"Which game? {series((f'/{name} {g}' for g in library.games), 'or')}"
@@ -156,21 +166,21 @@ async def _rules(visit: Visit, name: str, names: list[str]) -> RuleSet:
     return RuleSet(game, tuple(dict.fromkeys(variants)))
 
 
-async def _clear_old_practice(visit: Visit, latest: Table) -> None:
-    store = visit.lobby.store
+async def _clear_old_practice(visitor: Visitor, latest: Table) -> None:
+    store = visitor.lobby.store
     with suppress(StoreError):
-        own = {each.id for each in await store.summaries(visit.person.id)} - {latest.record.id}
+        own = {each.id for each in await store.summaries(visitor.person.id)} - {latest.record.id}
         for id in own.intersection(await store.practice_tables() if own else ()):
-            await visit.lobby.delete_when_free(id)
+            await visitor.lobby.delete_when_free(id)
 
 
-def _opened(visit: Visit, table: Table) -> Reply:
-    visit.enter(table)
-    visit.missed_after = table.record.lines
-    return _seated(visit, table)
+def _opened(visitor: Visitor, table: Table) -> Reply:
+    visitor.enter(table)
+    visitor.missed_after = table.record.lines
+    return _seated(visitor, table)
 
 
-def _seated(visit: Visit, table: Table) -> Reply:
-    member = table.record.member(visit.person.id)
+def _seated(visitor: Visitor, table: Table) -> Reply:
+    member = table.record.member(visitor.person.id)
     data = {"code": table.record.code, "you": member.name if member else None}
-    return Reply(data=data | ({"rejoin": visit.rejoin_token} if visit.rejoin_token else {}))
+    return Reply(data=data | ({"rejoin": visitor.rejoin_token} if visitor.rejoin_token else {}))

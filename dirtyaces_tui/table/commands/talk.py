@@ -6,43 +6,51 @@ from attrs import evolve
 
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import Phrase, words
-from dirtyaces_tui.table.commands.registry import RUNNING, Turn, command, first_and_rest, misused
+from dirtyaces_tui.table.commands.registry import (
+    RUNNING,
+    first_and_rest,
+    misused,
+    turn_command,
+)
 from dirtyaces_tui.table.live import seating
 from dirtyaces_tui.table.live.history import entries_within
 from dirtyaces_tui.table.live.moves import check_open
-from dirtyaces_tui.table.log import SPOKEN
+from dirtyaces_tui.table.log import SPOKEN, LineKind
 from dirtyaces_tui.table.sanitize import checked_name, checked_title
+from dirtyaces_tui.table.visitor import Turn
 
 _RETRACTABLE_LINES = 1_000
 
 
-def speak(turn: Turn, kind: str, text: str, to: list[str] | None = None, detail: str = "") -> None:
+def speak(
+    turn: Turn, kind: LineKind, text: str, to: list[str] | None = None, detail: str = ""
+) -> None:
     check_open(turn.table)
     if not text:
-        raise misused({"shared": "share"}.get(kind, kind))
+        raise misused("share" if kind == "shared" else kind)
     said, author = words(text), turn.member.person
     private: dict[str, Phrase | None] = {} if to is None else dict.fromkeys([author, *to], said)
     details = {"author": author, "speaker": turn.name, "detail": detail, "private": private}
     turn.change.add(kind, None if private else said, **details)
 
 
-@command("/say TEXT", "Speak in character. A line with no slash does the same.", "Story", "member")
+@turn_command("/say TEXT", "Speak in character. A line with no slash does the same.", "Story")
 async def say(turn: Turn, rest: str) -> None:
     # A spectator has no character to speak in.
     speak(turn, "say" if turn.seat else "ooc", rest)
 
 
-@command("/ooc TEXT", "Speak out of character.", "Story", "member")
+@turn_command("/ooc TEXT", "Speak out of character.", "Story")
 async def out_of_character(turn: Turn, rest: str) -> None:
     speak(turn, "ooc", rest)
 
 
-@command("/me TEXT", "Say what you do.", "Story", "member")
+@turn_command("/me TEXT", "Say what you do.", "Story")
 async def act(turn: Turn, rest: str) -> None:
     speak(turn, "me", rest)
 
 
-@command("/as NAME TEXT", "Speak as a named character.", RUNNING, "keeper")
+@turn_command("/as NAME TEXT", "Speak as a named character.", RUNNING, "keeper")
 async def speak_as(turn: Turn, rest: str) -> None:
     name, colon, text = rest.partition(": ")
     if not colon or name.startswith('"') or len(name.split()) > 3:
@@ -52,7 +60,7 @@ async def speak_as(turn: Turn, rest: str) -> None:
     speak(turn, "as", text.strip(), detail=checked_name(name, turn.table.limits.name_length))
 
 
-@command("/whisper NAME TEXT", "Speak to one person.", "Story", "member")
+@turn_command("/whisper NAME TEXT", "Speak to one person.", "Story", completes="people")
 async def whisper(turn: Turn, rest: str) -> None:
     name, text = first_and_rest(rest, [member.name for member in turn.record.members])
     if not text:
@@ -61,17 +69,17 @@ async def whisper(turn: Turn, rest: str) -> None:
     speak(turn, "whisper", text, to=[listener.person], detail=listener.name)
 
 
-@command("/note TEXT", "Write a note that only you see.", "Story", "member")
+@turn_command("/note TEXT", "Write a note that only you see.", "Story")
 async def note(turn: Turn, rest: str) -> None:
     speak(turn, "note", rest, to=[])
 
 
-@command("/share TEXT", "Write a note that everyone sees.", "Story", "member")
+@turn_command("/share TEXT", "Write a note that everyone sees.", "Story")
 async def share(turn: Turn, rest: str) -> None:
     speak(turn, "shared", rest)
 
 
-@command("/scene TITLE", "Start a new scene.", RUNNING, "keeper")
+@turn_command("/scene TITLE", "Start a new scene.", RUNNING, "keeper")
 async def scene(turn: Turn, rest: str) -> None:
     if not rest:
         raise misused("scene")
@@ -80,11 +88,8 @@ async def scene(turn: Turn, rest: str) -> None:
     turn.change.add("scene", words(turn.record.scene))
 
 
-@command(
-    "/retract [WORDS]",
-    "Take back your last line, or your last with those words.",
-    "Story",
-    "member",
+@turn_command(
+    "/retract [WORDS]", "Take back your last line, or your last with those words.", "Story"
 )
 async def retract(turn: Turn, rest: str) -> None:
     """The one exception to a log that only grows: the words themselves are erased."""

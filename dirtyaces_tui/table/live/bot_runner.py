@@ -91,7 +91,7 @@ class BotRunner:
         unread = [entry.public or () for entry in table.recent if entry.number > self._lines_read]
         reading = sum(len(plain(text)) for text in unread) / _LETTERS_READ_A_SECOND
         seconds = _LEAST_SECONDS + min(_LONGEST_READING, reading)
-        seats = {table.seat_of(guest.person.id) for guest in table.guests} - {None}
+        seats = {table.seat_of(attendee.person.id) for attendee in table.attendees} - {None}
         if is_warned and seats:
             return seconds + _SECONDS_PAST_A_WARNING
         for seat in seats:
@@ -114,7 +114,9 @@ class BotRunner:
         try:
             while table.version == plan.version and not table.is_urged:
                 now = loop.time()
-                if now >= (latest if any(guest.is_typing for guest in table.guests) else due):
+                if now >= (
+                    latest if any(attendee.is_typing for attendee in table.attendees) else due
+                ):
                     return
                 table.changed.clear()
                 with suppress(TimeoutError):
@@ -135,9 +137,11 @@ class BotRunner:
     def _payer(self) -> Attendee | None:
         """Whoever runs the table chose its bots and its rules, so they pay if they are here."""
         table = self._table
-        keepers = [guest for guest in table.guests if guest.person.id in table.stored_keepers]
-        return next(iter(keepers or table.guests), None)
+        keepers = [
+            attendee for attendee in table.attendees if attendee.person.id in table.stored_keepers
+        ]
+        return next(iter(keepers or table.attendees), None)
 
     def _may_move(self) -> bool:
         table = self._table
-        return bool(table.guests) and not (table.record.paused or table.record.archived)
+        return bool(table.attendees) and not (table.record.paused or table.record.archived)

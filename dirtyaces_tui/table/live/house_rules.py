@@ -1,4 +1,4 @@
-"""Changing a live table's rules and settings. A change that fails in any way changes nothing."""
+"""A live table's rule files: reading, trying and changing them. A failure changes nothing."""
 
 from __future__ import annotations
 
@@ -24,26 +24,28 @@ from dirtyaces_tui.language.library import Listing, listing_of, sources_of, stra
 from dirtyaces_tui.language.parse.encoding import read_source
 from dirtyaces_tui.language.parse.parser import parse
 from dirtyaces_tui.language.source import Source
-from dirtyaces_tui.table.live import house_rules
 from dirtyaces_tui.table.live.moves import check_open
-from dirtyaces_tui.table.live.table import Change, Table
+from dirtyaces_tui.table.live.table import Change, RulesNotice, Table
 from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.unsafe_text import made_safe
 
 QUESTION_OPEN = "Rules change only when no question is open."
 _MOST_OPENERS_TOLD = 10
+# The table waits meanwhile, and a stranger's file can hold any amount of work.
+EXAMPLE_SECONDS = 3.0
+_ADVICE = "`dirtyaces test` says more."
 
 
 def available(table: Table) -> dict[str, Listing]:
     """The variants that this table could use, newest versions. Its own hide the host's."""
-    hosted = table.shelf.library.variants_of(table.rules.game.name)
+    hosted = table.rule_sets.library.variants_of(table.rules.game.name)
     own = [each for each in table.own_rules.values() if each.base is not None]
     return {each.name: each for each in (*table.rules.variants, *hosted, *own)}
 
 
 def newest(table: Table) -> RuleSet:
     """The rules in force, each file as it now stands. One that has gone stays as it was."""
-    game, library = table.rules.game, table.shelf.library
+    game, library = table.rules.game, table.rule_sets.library
     own = [each for each in table.own_rules.values() if each.base is None]
     game = own[0] if own else library.games.get(game.name, game)
     return RuleSet(game, tuple(available(table)[each.name] for each in table.rules.variants))
@@ -52,7 +54,7 @@ def newest(table: Table) -> RuleSet:
 def unreadable(table: Table) -> list[Diagnostic]:
     """Of the files in force, those that on the host can no longer even be placed."""
     names = {source.name for source in sources_of(table.rules.listings)}
-    return [each for each in table.shelf.library.problems if each.place.source.name in names]
+    return [each for each in table.rule_sets.library.problems if each.place.source.name in names]
 
 
 def starter(name: str, game: str) -> str:
@@ -66,16 +68,18 @@ def starter(name: str, game: str) -> str:
 async def review(table: Table) -> None:
     """Tells whoever runs the table of newer files, and whether they load."""
     offered, live = newest(table), table.rules
-    notice = ""
+    notice = None
     try:
         if problems := unreadable(table):
             raise RulesError(problems)
         if offered != live:
-            await table.shelf.program(offered)
-            notice = f"Newer rules are waiting ({series(_differing(live, offered))}): /table accept"
+            await table.rule_sets.program(offered)
+            files = series(_differing(live, offered))
+            notice = RulesNotice(f"Newer rules are waiting ({files}): /table accept", loads=True)
     except RulesError as error:
         first = error.diagnostics[0]
-        notice = f"Version {live.version} stays live. {first.place}: {first.message}"
+        why = f"Version {live.version} stays live. {first.place}: {first.message}"
+        notice = RulesNotice(why, loads=False)
     if live == table.rules and notice != table.rules_notice:
         table.rules_notice = notice
         table.wake_all(is_presence=True)
@@ -124,8 +128,8 @@ async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str
     """`typed` are settings to change. Returns whether anything differs."""
     table, old = change.table, change.table.game
     check_open(table)
-    program = await table.shelf.program(rules) if rules != table.rules else old.program
-    kept, settings = await table.shelf.off_loop(
+    program = await table.rule_sets.program(rules) if rules != table.rules else old.program
+    kept, settings = await table.rule_sets.off_loop(
         lambda: settings_for(program, table.record.settings, typed)
     )
     if rules == table.rules and settings == {name: old.state.settings[name] for name in settings}:
@@ -141,7 +145,7 @@ async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str
             raise RulesError([Diagnostic(fault.place, fault.message, fault.fix)]) from None
 
     # Such rules can be written to fail only if a certain card lies in a certain hand.
-    if old.state.started and rules != table.rules and not table.shelf.is_shipped(rules):
+    if old.state.started and rules != table.rules and not table.rule_sets.is_shipped(rules):
         change.told_if_refused = f"{who} tries other rules on the game as it lies. They do not fit."
     game, told, differences = await table.work_aside(carried)
     changes = [*_switched(table.rules, rules), *differences]
@@ -196,11 +200,6 @@ def _differences(old: Game, new: Game) -> list[str]:
     ]
 
 
-# The table waits meanwhile, and a stranger's file can hold any amount of work.
-SECONDS = 3.0
-_ADVICE = "`dirtyaces test` says more."
-
-
 def remark_on_examples(game: Listing, listing: Listing) -> str:
     """A sentence to follow another, or "". As in `dirtyaces test`, no other variant is on."""
     if not re.search(r"^[ \t]*(replace +)?example\b", listing.sources[0].text, re.MULTILINE):
@@ -212,7 +211,7 @@ def remark_on_examples(game: Listing, listing: Listing) -> str:
     except RulesError as error:
         first = error.diagnostics[0]
         return f" Its examples cannot run. {first.place}: {first.message}"
-    deadline = time.monotonic() + SECONDS
+    deadline = time.monotonic() + EXAMPLE_SECONDS
 
     def check_time() -> None:
         if time.monotonic() >= deadline:
@@ -231,7 +230,7 @@ def remark_on_examples(game: Listing, listing: Listing) -> str:
 def files_of(table: Table) -> dict[str, str]:
     """What is in force comes first, so that everyone can read just what they play by."""
     live = {each.name: each for each in table.rules.variants}
-    variants = house_rules.available(table) | live
+    variants = available(table) | live
     files = {name: each.sources[0].text for name, each in variants.items()}
     return files | {each.name: each.text for each in sources_of([table.rules.game])}
 

@@ -51,7 +51,7 @@ async def last_step(table: Table) -> tuple[UndoPoint, Replay]:
 async def looked_into(
     table: Table, step: UndoPoint, question: object, work: Callable[[], Answer]
 ) -> Answer:
-    """Hindsight can hold the table for a second, so asking the same again must cost nothing."""
+    """A replay can hold the table for a second, so asking the same again must cost nothing."""
     if table not in _answers or _answers[table][0] != step:
         _answers[table] = step, {}
     answers = _answers[table][1]

@@ -29,7 +29,7 @@ from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing
 from dirtyaces_tui.table.limits import TableLimits
-from dirtyaces_tui.table.log import Entry, Reader, seat_key
+from dirtyaces_tui.table.log import Entry, LineKind, Reader, seat_key
 from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, part_of, texts_of
 from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
 from dirtyaces_tui.table.store.records import BOT, VACANT, Person, TableRecord, UndoPoint
@@ -42,6 +42,8 @@ _SECONDS_IN_DOUBT = 120
 
 
 class Attendee(Protocol):
+    """One connection at a table. A person may have several."""
+
     person: Person
     address: str
     changed: asyncio.Event
@@ -68,7 +70,7 @@ class Change:
     # Announced if it fails, where the failure itself could tell someone a secret.
     told_if_refused: str = ""
 
-    def add(self, kind: str, public: Phrase | None, **details: Any) -> None:
+    def add(self, kind: LineKind, public: Phrase | None, **details: Any) -> None:
         record = self.table.record
         record.lines += 1
         self.entries.append(Entry(record.lines, time.time(), kind, public, **details))
@@ -81,11 +83,11 @@ class Change:
             moved = zip([self.entries[-1], *self.entries[before:-1]], numbers, strict=True)
             self.entries[before:] = [evolve(entry, number=number) for entry, number in moved]
 
-    def played(self, told: Iterable[Told], kind: str = "game") -> None:
+    def played(self, told: Iterable[Told], kind: LineKind = "game") -> None:
         self.touched_game = True
         self.tell(told, kind)
 
-    def tell(self, told: Iterable[Told], kind: str = "game") -> None:
+    def tell(self, told: Iterable[Told], kind: LineKind = "game") -> None:
         for each in told:
             private = {seat_key(seat): text for seat, text in each.private.items()}
             if each.public is not None or private:
@@ -108,6 +110,13 @@ class Change:
         record = self.table.record
         record.steps += 1
         self.step = UndoPoint(record.steps, self.table.saved_state, summary, seat, command, by)
+
+
+class RulesNotice(NamedTuple):
+    """For whoever runs the table: newer rule files are waiting."""
+
+    text: str
+    loads: bool
 
 
 class _Before(NamedTuple):
@@ -135,28 +144,27 @@ class Table:
         game: Game,
         rules: RuleSet,
         store: Store,
-        shelf: RuleSets,
+        rule_sets: RuleSets,
         limits: TableLimits,
     ) -> None:
         self.record, self.game, self.rules = record, game, rules
-        self.store, self.shelf, self.limits = store, shelf, limits
+        self.store, self.rule_sets, self.limits = store, rule_sets, limits
         self.own_rules: dict[str, Listing] = {}
         self.saved_state = ""
         self.recent: deque[Entry] = deque(maxlen=RECENT_LINES)
-        self.guests: list[Attendee] = []
+        self.attendees: list[Attendee] = []
         self.lock = asyncio.Lock()
         self.deleted = False
         # Counts changes to the game, and is set off by any change at all.
         self.version = 0
         self.changed = asyncio.Event()
-        # For whoever runs the table: newer rules are waiting, or cannot be loaded.
-        self.rules_notice = ""
+        self.rules_notice: RulesNotice | None = None
         # The seat of a bot that is leaving people time, and whether one has said to go on.
         self.lingering: int | None = None
         self.is_urged = False
         self.stored_keepers: list[str] = []
         self._stored_occupants: list[str] = []
-        self._judged = rules, shelf.is_shipped(rules)
+        self._judged = rules, rule_sets.is_shipped(rules)
         self._viewer: Viewer | None = None
         self._views: dict[int | None, GameView] = {}
 
@@ -175,7 +183,7 @@ class Table:
         self._stored_occupants, self.stored_keepers = list(self.record.occupants), self.keepers()
 
     def is_here(self, person: str) -> bool:
-        return any(guest.person.id == person for guest in self.guests)
+        return any(attendee.person.id == person for attendee in self.attendees)
 
     def keepers(self) -> list[str]:
         """Who has the Dealer's powers: the role that runs the table, else whoever made it."""
@@ -193,11 +201,11 @@ class Table:
     async def work(self, task: Callable[[], Result]) -> Result:
         """Rules that we have not tested may spin up to their limits, so they do it aside."""
         if self._judged[0] is not self.rules:
-            self._judged = self.rules, self.shelf.is_shipped(self.rules)
+            self._judged = self.rules, self.rule_sets.is_shipped(self.rules)
         return task() if self._judged[1] else await self.work_aside(task)
 
     async def work_aside(self, task: Callable[[], Result]) -> Result:
-        return await _seen_through(self.shelf.off_loop(task))
+        return await _seen_through(self.rule_sets.off_loop(task))
 
     @property
     def viewer(self) -> Viewer:
@@ -244,11 +252,11 @@ class Table:
     def wake_all(self, *, is_presence: bool = False) -> None:
         """Comings and goings happen outside the lock, when the record may be half changed."""
         self.changed.set()
-        for guest in list(self.guests):
+        for attendee in list(self.attendees):
             if is_presence:
-                guest.changed.set()
+                attendee.changed.set()
             else:
-                guest.wake()
+                attendee.wake()
 
     def _as_it_is(self) -> _Before:
         return _Before(copy_of(self.record), self.game, self.rules, dict(self.own_rules))

@@ -4,16 +4,10 @@ from __future__ import annotations
 
 from attrs import define, field, frozen
 
+from dirtyaces_tui.table.views import Preferences
+
 BOT = "bot"
 VACANT = ""
-
-
-@frozen
-class Preferences:
-    theme: str = "dark"
-    ascii: bool = False
-    bell: bool = True
-    colours: str = "auto"
 
 
 @define(eq=False)
@@ -24,7 +18,7 @@ class Person:
     name: str = ""
     # A name that was typed outlasts the ssh user name, which is often only the machine's.
     chose_name: bool = False
-    preferences: Preferences = Preferences()
+    preferences: Preferences = field(factory=Preferences)
 
 
 @define

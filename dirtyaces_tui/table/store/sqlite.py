@@ -20,7 +20,7 @@ import cattrs
 from attrs import astuple, define, evolve, field, frozen
 
 from dirtyaces_tui.engine.public.phrases import Phrase, Span, SpanKind, plain
-from dirtyaces_tui.table.log import Entry
+from dirtyaces_tui.table.log import Entry, LineKind
 from dirtyaces_tui.table.store import schema
 from dirtyaces_tui.table.store.records import (
     Person,
@@ -170,7 +170,8 @@ class Store:
         rows = await self._query(
             "SELECT number, before, summary, seat, command, person FROM history "
             "WHERE table_id = ? AND number = ?",
-            *(table, number),
+            table,
+            number,
         )
         return UndoPoint(*rows[0]) if rows else None
 
@@ -183,7 +184,10 @@ class Store:
         rows = await self._query(
             f"SELECT {_ENTRY} FROM log WHERE table_id = ?1 AND number >= ?2 AND number < ?3 "
             "AND instr(words, ?4) AND (?5 = '' OR instr(?5, ' ' || kind || ' ')) ORDER BY number",
-            *(table, numbers.start, numbers.stop, words.casefold()),
+            table,
+            numbers.start,
+            numbers.stop,
+            words.casefold(),
             f" {' '.join(kinds)} " if kinds else "",
         )
         return [_entry(*row) for row in rows]
@@ -196,8 +200,15 @@ class Store:
             "INSERT INTO tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, coalesce(?9, '')) "
             "ON CONFLICT (id) DO UPDATE SET code = ?2, title = ?3, game = ?4, maker = ?5, "
             "archived = ?6, updated = ?7, record = ?8, state = coalesce(?9, state)",
-            *(table, record.code, record.title, commit.game, record.maker, record.archived),
-            *(time.time(), dumped(_converter.unstructure(record)), commit.state),
+            table,
+            record.code,
+            record.title,
+            commit.game,
+            record.maker,
+            record.archived,
+            time.time(),
+            dumped(_converter.unstructure(record)),
+            commit.state,
         )
         self._connection.executemany(
             "REPLACE INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -272,7 +283,7 @@ def _row(entry: Entry) -> tuple[object, ...]:
     return (entry.number, entry.at, entry.kind, public, private, *said)
 
 
-def _entry(number: int, at: float, kind: str, public: str, private: str, *said: str) -> Entry:
+def _entry(number: int, at: float, kind: LineKind, public: str, private: str, *said: str) -> Entry:
     try:
         versions = json.loads(private) if private else {}
         seen = {reader: _phrase(spans) for reader, spans in versions.items()}

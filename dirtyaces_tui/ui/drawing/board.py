@@ -61,7 +61,9 @@ def boxes_of(view: TableView, positions: Sequence[str]) -> tuple[Box, ...]:
         for panel in game.panels:
             if panel.position == position:
                 grouped.setdefault(panel.subject, []).append(panel)
-    statuses = {each.seat: each.status.replace("here", "") for each in view.people}
+    statuses: dict[int | None, str] = {
+        each.seat: "" if each.status == "here" else each.status for each in view.people
+    }
     statuses[game.you] = "you"
     seats, others = [], []
     for panels in grouped.values():
@@ -150,7 +152,8 @@ def _box(status: str, awaited: bool, *panels: PanelView) -> Box:
     first = panels[0]
     widgets = list(first.widgets)
     for before, panel in pairwise(panels):
-        widgets += [_DIVIDER] * (panel.position != before.position) + list(panel.widgets)
+        widgets += [_DIVIDER] if panel.position != before.position else []
+        widgets += panel.widgets
     title, is_seat = phrase(first.title, "bold bright"), first.seat is not None
     return Box(first.subject, title, status, awaited, is_seat, tuple(widgets))
 
@@ -206,9 +209,9 @@ def _lines(boxes: tuple[Box, ...], width: int, most: int, is_rich: bool) -> list
 
 
 def _heading(box: Box, width: int) -> Row:
-    pointer = say("▸" * box.awaited, "alert")
+    pointer = say("▸" if box.awaited else "", "alert")
     status = say(
-        f" ({box.status})" * bool(box.status),
+        f" ({box.status})" if box.status else "",
         "wrong" if box.status in ("away", "vacant") else "dim",
     )
     return pointer + cropped(box.title, width - width_of(pointer + status)) + status
@@ -222,7 +225,7 @@ def _in_border(box: Box) -> bool:
 def _contents(box: Box, width: int, fit: Fit) -> list[Row | None]:
     """None is a line across."""
     rows: list[Row | None] = []
-    for widget in box.widgets[_in_border(box) :]:
+    for widget in box.widgets[1:] if _in_border(box) else box.widgets:
         if widget.kind != "divider":
             rows += _rows_of(widget, width, fit)
         elif rows and rows[-1] is not None:

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS
 from dirtyaces_tui.engine.public.views import CardView
 from dirtyaces_tui.ui.drawing.cache import shared
-from dirtyaces_tui.ui.rows import Ink, Row, beside, centred, flowed, say, styled
+from dirtyaces_tui.ui.rows import Ink, Row, beside, centred, flowed, row_of, say, styled
 
 _BACKS_SHOWN = 5
+# Lifted is the choice, and spent would be refused.
+CardState = Literal["", "lifted", "spent"]
 
 
 class Held(NamedTuple):
-    """A card in a hand. `state` is "", lifted (the choice), or spent (it would be refused)."""
+    """A card in a hand."""
 
     code: str | None
-    state: str = ""
+    state: CardState = ""
     marked: bool = False
     # Set if a click can choose it.
     word: str = ""
@@ -29,7 +31,7 @@ def chip(code: str | None, is_rich: bool, *, lifted: bool = False, spent: bool =
     suit, text = face.suit or "joker", face.symbol if face.suit else "Jk"
     if is_rich:
         return say(text, f"bold face_{suit} {'lifted' if lifted else 'spent' if spent else 'face'}")
-    return say(text, "dim" if spent else f"bold {suit}{' underline' * lifted}")
+    return say(text, "dim" if spent else f"bold {suit}{' underline' if lifted else ''}")
 
 
 def chips(cards: tuple[CardView, ...], is_rich: bool) -> list[Row]:
@@ -49,15 +51,20 @@ def hand(cards: tuple[Held, ...], width: int, height: int, is_rich: bool) -> lis
     """As large as there is room for, with a row beneath for the pointer."""
     pitch = min(width // max(1, len(cards)), 8 if height > 4 else 6)
     if pitch < 4:
-        rows = flowed((_small(card, is_rich) for card in cards), width, ())
-        lifted = next((y for y, row in enumerate(rows) if any("▸" in i.text for i in row)), 0)
+        small = [_small(card, is_rich) for card in cards]
+        index = next((at for at, card in enumerate(cards) if card.state == "lifted"), 0)
+        rows, lifted = flowed(small, width, ()), row_of(index, small, width, ())
         return rows[max(0, lifted - height + 1) :][:height]
     tall = min(height - 1, 5 if pitch > 6 else 3)
     draw = _solid if is_rich else _outlined
     columns = []
     for card in cards:
         size = pitch - 1 if is_rich or pitch > 5 else pitch
-        pointer = say("▲", "accent") if card.state == "lifted" else say("★" * card.marked, "accent")
+        pointer = (
+            say("▲", "accent")
+            if card.state == "lifted"
+            else say("★" if card.marked else "", "accent")
+        )
         rows = [*draw(card, size, tall), centred(pointer, size)]
         target = ("card", card.word) if card.word else ()
         columns.append(([styled(row, target=target) for row in rows], pitch))
@@ -85,7 +92,7 @@ def _solid(card: Held, width: int, height: int) -> list[Row]:
     if card.code is None:
         return [say("▒" * width, "back")] * height
     style = f"bold face_{FACES[card.code].suit or 'joker'} {card.state or 'face'}"
-    margin = " " * (width > 5)
+    margin = " " if width > 5 else ""
     rows = _face_rows(card.code, width - 2 * len(margin), height)
     return [say(margin + text + margin, style) for text in rows]
 

@@ -48,50 +48,52 @@ class ScreenLayout(NamedTuple):
 
 
 def draw(
-    sitting: ScreenState, width: int, height: int, is_rich: bool, is_editing: bool
+    state: ScreenState, width: int, height: int, is_rich: bool, is_editing: bool
 ) -> ScreenLayout:
-    view, room = sitting.view, height - 2
+    view, room = state.view, height - 2
     if width < SMALLEST[0] or height < SMALLEST[1]:
         return ScreenLayout([Pane(0, 0, width, padded(_too_small(width, height), max(0, room)))])
-    footer = _footer(_keys(sitting, is_editing), width)
-    if sitting.page:
+    footer = _footer(_keys(state, is_editing), width)
+    if state.page:
         top = [_header(view, width, is_rich)] if view else []
-        below = [status_rule(sitting, view, width)] if view else []
-        below += advice_rows(sitting, width) if sitting.message or sitting.completion else []
+        below = [status_rule(state, view, width)] if view else []
+        below += advice_rows(state, width) if state.message or state.completion else []
         tall = room - len(top) - len(below)
-        rows = [*top, *_page(sitting.page, view, width, tall, is_rich), *below]
+        rows = [*top, *_page(state.page, view, width, tall, is_rich), *below]
         return ScreenLayout([Pane(0, 0, width, rows)], footer, tall)
     if view is None:
-        return ScreenLayout([Pane(0, 0, width, lobby.lobby(sitting, width, room, is_rich))], footer)
-    return _table(sitting, view, width, height, is_rich)._replace(footer=footer)
+        return ScreenLayout([Pane(0, 0, width, lobby.lobby(state, width, room, is_rich))], footer)
+    return _table(state, view, width, height, is_rich)._replace(footer=footer)
 
 
 def _table(
-    sitting: ScreenState, view: TableView, width: int, height: int, is_rich: bool
+    state: ScreenState, view: TableView, width: int, height: int, is_rich: bool
 ) -> ScreenLayout:
     top = [_header(view, width, is_rich)]
     if view.notice:
         top += [gap(1) + row for row in wrapped(say(view.notice, "wrong"), width - 2, 2)]
-    bottom = console(sitting, view, width, height, is_rich)
+    bottom = console(state, view, width, height, is_rich)
     room = height - 2 - len(top) - len(bottom)
     is_wide = width >= _WIDE
     story_width = min(width - 80, max(40, width * 2 // 5), 90) if is_wide else width
     board_width = width - story_width if is_wide else width
-    draw_line = _line_drawer(sitting, view, story_width)
+    draw_line = _line_drawer(state, view, story_width)
     if is_wide:
-        felt = _felt(sitting, view, board_width, room, is_rich, roomy=True)
+        felt = _felt(state, view, board_width, room, is_rich, roomy=True)
         felt = felt + [gap(board_width, "felt")] * (room - len(felt))
-        story = padded(sitting.story.column(room, draw_line), room)
+        story = padded(state.scrollback.column(room, draw_line), room)
         middle = [
             Pane(0, len(top), board_width, felt),
             Pane(board_width, len(top), story_width, story),
         ]
     else:
-        most = min(max(1, room - (0 if sitting.form else _LEAST_STORY)), max(10, room * 3 // 5))
+        most = min(max(1, room - (0 if state.form else _LEAST_STORY)), max(10, room * 3 // 5))
         felt = (
-            [] if sitting.story.anchor else _felt(sitting, view, width, most, is_rich, height >= 40)
+            []
+            if state.scrollback.anchor
+            else _felt(state, view, width, most, is_rich, height >= 40)
         )
-        story = _from_foot(sitting.story.rows(room - len(felt), draw_line), room - len(felt))
+        story = _from_foot(state.scrollback.rows(room - len(felt), draw_line), room - len(felt))
         middle = [Pane(0, len(top), width, felt + story)]
     below = len(top) + len(middle[0].rows)
     panes = [Pane(0, 0, width, top), *middle, Pane(0, below, width, bottom)]
@@ -99,11 +101,11 @@ def _table(
 
 
 def _felt(
-    sitting: ScreenState, view: TableView, width: int, height: int, is_rich: bool, roomy: bool
+    state: ScreenState, view: TableView, width: int, height: int, is_rich: bool, roomy: bool
 ) -> list[Row]:
     if not view.game.started:
         return [board.on_felt(row, width) for row in lobby.waiting_room(view, width)[-height:]]
-    rows, sitting.shelf = board.board(view, width, height, is_rich, roomy, sitting.shelf)
+    rows, state.shelf = board.board(view, width, height, is_rich, roomy, state.shelf)
     return rows
 
 
@@ -111,8 +113,8 @@ def _from_foot(rows: list[Row], height: int) -> list[Row]:
     return [*[()] * (height - len(rows)), *rows] if height > 0 else []
 
 
-def _line_drawer(sitting: ScreenState, view: TableView, width: int) -> Callable[[Line], list[Row]]:
-    story = sitting.story
+def _line_drawer(state: ScreenState, view: TableView, width: int) -> Callable[[Line], list[Row]]:
+    story = state.scrollback
     voices = {each.name: index for index, each in enumerate(view.people)}
     first_missed = (
         next((line.number for line in story.lines if line.number in story.missed), None)
@@ -164,26 +166,26 @@ def _page(page: Page, view: TableView | None, width: int, height: int, is_rich: 
 _laid_out = shared(page_rows)
 
 
-def _keys(sitting: ScreenState, is_editing: bool) -> tuple[keys.Key, ...]:
-    draft = sitting.draft
+def _keys(state: ScreenState, is_editing: bool) -> tuple[keys.Key, ...]:
+    draft = state.draft
     spot = draft.spot if draft else None
-    if sitting.visit.invited_to:
+    if state.visit.is_invited:
         return (keys.Key("Enter", "sit down", "enter"), keys.ASCII, keys.QUIT)
-    if sitting.page or sitting.story.anchor:
+    if state.page or state.scrollback.anchor:
         return (
-            keys.SCROLL if sitting.page else keys.Key("PgUp PgDn", "scroll"),
+            keys.SCROLL if state.page else keys.Key("PgUp PgDn", "scroll"),
             keys.BACK,
             keys.COMMANDS,
         )
-    if sitting.completion:
+    if state.completion:
         return (keys.COMPLETE, keys.SEND, keys.BACK, keys.HELP)
-    if sitting.form:
+    if state.form:
         ticks = (keys.TICK,) if spot and spot.field.shape == "several" else ()
         change = () if is_editing else (keys.CHANGE,)
-        goes_on = sitting.form.has_typed and spot != sitting.form.spots[-1]
+        goes_on = state.form.has_typed and spot != state.form.spots[-1]
         enter = keys.ONWARD if goes_on else keys.SEND
         return (keys.FIELDS, *change, *ticks, enter, keys.BACK, keys.HELP)
-    if sitting.view is None:
+    if state.view is None:
         return (keys.ACTIONS, keys.DO, keys.COMMANDS, keys.HELP, keys.ASCII, keys.QUIT)
     choosing: tuple[keys.Key, ...] = (keys.CHOICE,) if spot else ()
     choosing += (keys.NEXT,) if draft and spot and len(draft.spots) > 1 else ()

@@ -14,8 +14,8 @@ _ACES = tuple(cards.Held(code) for code in ("AH", "AD", "AC", "AS"))
 _COLUMN = 78
 
 
-def lobby(sitting: ScreenState, width: int, height: int, is_rich: bool) -> list[Row]:
-    form, invited = sitting.form, sitting.visit.invited_to
+def lobby(state: ScreenState, width: int, height: int, is_rich: bool) -> list[Row]:
+    form, invited = state.form, state.visit.is_invited
     column = _COLUMN if form else 60
     if invited:
         body = [
@@ -23,18 +23,18 @@ def lobby(sitting: ScreenState, width: int, height: int, is_rich: bool) -> list[
             (),
             centred(say("What shall the others call you? Type it below.", "alert"), column),
         ]
-        advice = advice_rows(sitting, column) if sitting.message else []
+        advice = advice_rows(state, column) if state.message else []
     else:
-        advice = advice_rows(sitting, column)
-        item, room = sitting.menu.item, height - 8 - len(advice)
+        advice = advice_rows(state, column)
+        item, room = state.menu.item, height - 8 - len(advice)
         if form:
             title = say(f" {item.label if item else ''}", "bold accent")
             body = [title, (), *form_window(form, column, room, is_rich)]
         else:
-            title = say(f" Welcome, {sitting.lobby.you}. ", "bright") + say(
-                sitting.lobby.notice, "alert"
+            title = say(f" Welcome, {state.lobby.you}. ", "bright") + say(
+                state.lobby.notice, "alert"
             )
-            body = [title, (), *menu_rows(sitting.menu, None, column, room - 4, is_rich)]
+            body = [title, (), *menu_rows(state.menu, None, column, room - 4, is_rich)]
     banner = _banner(width, is_rich, is_tall=height >= 30 or not form)
     rows = [*banner, (), *(gap((width - column) // 2) + row for row in (*body, (), *advice))]
     return padded(rows, height)
@@ -43,7 +43,9 @@ def lobby(sitting: ScreenState, width: int, height: int, is_rich: bool) -> list[
 def waiting_room(view: TableView, width: int) -> list[Row]:
     people = [
         say(each.name, "bold bright")
-        + say(f" {humanised(each.role)}{f', {each.status}' * (each.status != 'here')}", "dim")
+        + say(
+            f" {humanised(each.role)}{'' if each.status == 'here' else f', {each.status}'}", "dim"
+        )
         for each in view.people
     ]
     rows: list[Row] = [(), *flowed(people, width - 4, gap(4))[:3], ()]

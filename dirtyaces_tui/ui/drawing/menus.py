@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import assert_never
 
 from dirtyaces_tui.engine.public.tokens import items_of, unquoted
 from dirtyaces_tui.engine.public.views import FieldView, OptionView
@@ -18,6 +19,7 @@ from dirtyaces_tui.ui.rows import (
     gap,
     joined,
     phrase,
+    row_of,
     say,
     styled,
     width_of,
@@ -57,14 +59,13 @@ def form_rows(draft: Draft, width: int, is_rich: bool) -> tuple[list[Row], int]:
     cursor = 0
     for spot, label in zip(spots, labels, strict=True):
         has_focus = spot == focused
-        values = _value(spot, draft.cursor if has_focus else None, width - margin - 2, is_rich)
+        values, marked = _value(
+            spot, draft.cursor if has_focus else None, width - margin - 2, is_rich
+        )
         lead = say("▸ " if has_focus else "  ", "accent")
         lead += fitted(styled(label, "bold bright" if has_focus else "dim"), margin)
         if has_focus:
-            marked = (
-                y for y, row in enumerate(values) if any("chosen" in ink.style for ink in row)
-            )
-            cursor = len(rows) + next(marked, 0)
+            cursor = len(rows) + marked
         for y, row in enumerate(values):
             rows.append(styled((gap(margin + 2) if y else lead) + row, target=("field", spot.key)))
     return rows, cursor
@@ -78,7 +79,7 @@ def window(index: int, count: int, height: int) -> int:
 @lru_cache(maxsize=512)
 def _unpicked(label: str, command: str, is_refused: bool, is_recommended: bool, width: int) -> Row:
     style = "dim italic" if is_refused else "bright" if is_recommended else ""
-    row = gap(1) + say(f" {label}{' (not now)' * is_refused}", style, ("item", command))
+    row = gap(1) + say(f" {label}{' (not now)' if is_refused else ''}", style, ("item", command))
     return cropped(row, width)
 
 
@@ -125,22 +126,37 @@ def _label(spot: Spot) -> Row:
     return say(f"{titled(spot.parent.name)}: {name}" if spot.parent else name)
 
 
-def _value(spot: Spot, cursor: int | None, width: int, is_rich: bool) -> list[Row]:
+def _value(spot: Spot, cursor: int | None, width: int, is_rich: bool) -> tuple[list[Row], int]:
+    """With the index of the row that the pick is on. `cursor` is None without the focus."""
     field, has_focus = spot.field, cursor is not None
-    if field.shape == "number":
-        number = say(f" {field.value} ", "chosen" if has_focus else "bright")
-        ends = f"  {field.low} to {field.high}" if (field.high or 0) < 10**9 else ""
-        return [_stepper(spot.key, number) + say(ends, "dim") if has_focus else gap(2) + number]
-    if spot.is_typed:
-        items = items_of(field.value) if field.shape == "list" else [field.value]
-        text = ", ".join(map(unquoted, items))
-        blank = (
-            "type below" + ", with commas between" * (field.shape == "list") if has_focus else "…"
-        )
-        return [
-            gap(1) + row
-            for row in wrapped(say(text, "bright") or say(blank, "dim italic"), width - 1, 2)
-        ]
+    match field.shape:
+        case "number":
+            return [_number(spot, has_focus)], 0
+        case "text":
+            return _typed([field.value], "type below" if has_focus else "…", width), 0
+        case "list":
+            blank = "type below, with commas between" if has_focus else "…"
+            return _typed(items_of(field.value), blank, width), 0
+        case "one" | "several" | "per":
+            return _options(spot, cursor, width, is_rich)
+        case _:
+            assert_never(field.shape)
+
+
+def _number(spot: Spot, has_focus: bool) -> Row:
+    field = spot.field
+    number = say(f" {field.value} ", "chosen" if has_focus else "bright")
+    ends = f"  {field.low} to {field.high}" if (field.high or 0) < 10**9 else ""
+    return _stepper(spot.key, number) + say(ends, "dim") if has_focus else gap(2) + number
+
+
+def _typed(items: list[str], blank: str, width: int) -> list[Row]:
+    text = say(", ".join(map(unquoted, items)), "bright") or say(blank, "dim italic")
+    return [gap(1) + row for row in wrapped(text, width - 1, 2)]
+
+
+def _options(spot: Spot, cursor: int | None, width: int, is_rich: bool) -> tuple[list[Row], int]:
+    field, has_focus = spot.field, cursor is not None
     options = []
     for index, option in enumerate(field.options):
         is_chosen = option.word in field.chosen
@@ -148,7 +164,7 @@ def _value(spot: Spot, cursor: int | None, width: int, is_rich: bool) -> list[Ro
         if field.shape == "several":
             box = "[x]" if is_chosen else "[ ]"
             style = "chosen" if index == cursor else "accent" if is_chosen else "dim"
-            label = gap(1) + say(box, style) + gap(not option.card) + label
+            label = gap(1) + say(box, style) + gap(0 if option.card else 1) + label
         elif is_chosen:
             style = "chosen" if has_focus else "accent"
             inside = label if option.card else styled(label, over=style if has_focus else "bright")
@@ -156,10 +172,13 @@ def _value(spot: Spot, cursor: int | None, width: int, is_rich: bool) -> list[Ro
         else:
             label = gap(1) + styled(label, "dim") + gap(1)
         options.append(styled(label, target=("field", spot.key, option.word)))
-    rows = flowed(options, width, gap(field.shape == "several"))
+    between = gap(1) if field.shape == "several" else ()
+    rows = flowed(options, width, between)
     if has_focus or len(rows) == 1:
-        return rows
+        picked = next((at for at, o in enumerate(field.options) if o.word in field.chosen), 0)
+        index = cursor or 0 if field.shape == "several" else picked
+        return rows, row_of(index, options, width, between)
     chosen = [
         each for each, o in zip(options, field.options, strict=True) if o.word in field.chosen
     ]
-    return [cropped(joined(chosen) or say(" none", "dim"), width - 2) + say(" …", "dim")]
+    return [cropped(joined(chosen) or say(" none", "dim"), width - 2) + say(" …", "dim")], 0

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from dirtyaces_tui.engine.public.phrases import Phrase, plain
+from dirtyaces_tui.engine.public.phrases import Phrase, Span
 from dirtyaces_tui.engine.public.views import Widget
 from dirtyaces_tui.english import humanised, series, titled
-from dirtyaces_tui.table.views import TableView
+from dirtyaces_tui.table.views import Presence, TableView, own_widgets
 from dirtyaces_tui.ui.drawing import cards
 from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.drawing.menus import form_rows, menu_rows, window
 from dirtyaces_tui.ui.drawing.panel_lines import DOT, inline
 from dirtyaces_tui.ui.model.draft import Draft
-from dirtyaces_tui.ui.model.screen_state import Message, ScreenState, own_widgets
+from dirtyaces_tui.ui.model.screen_state import Message, ScreenState
 from dirtyaces_tui.ui.rows import (
     Row,
     apart,
@@ -32,44 +32,42 @@ _MENU_WIDTH = 34
 _ADVICE_ROWS = 3
 
 
-def console(
-    sitting: ScreenState, view: TableView, width: int, room: int, is_rich: bool
-) -> list[Row]:
+def console(state: ScreenState, view: TableView, width: int, room: int, is_rich: bool) -> list[Row]:
     """`room` is the height of the whole screen."""
     height = 6 if room >= 34 else 4
     widgets = own_widgets(view)
     held = [widget for widget in widgets if widget.kind == "cards" and widget.cards]
-    advice = advice_rows(sitting, width)
-    prompt = _prompt(sitting, view, [w for w in widgets if w.kind != "cards"], is_rich)
+    advice = advice_rows(state, width)
+    prompt = _prompt(state, view, [w for w in widgets if w.kind != "cards"], is_rich)
     prompts = _indented(prompt, width - 2, 2)
-    if form := sitting.form:
+    if form := state.form:
         in_form = any(option.card for spot in form.spots for option in spot.field.options)
         hand = [] if in_form else [gap(1) + inline(each, is_rich) for each in held[:1]]
         most = max(height, room // 2 - 1) - len(hand)
         body = padded([*hand, *form_window(form, width, most, is_rich)], 1000)
         body = body[: max(height, body.index(()) if () in body else 0)]
     else:
-        body = _hand_and_menu(sitting, held, width, height, is_rich)
-    return [status_rule(sitting, view, width), *prompts, *body, *advice]
+        body = _hand_and_menu(state, held, width, height, is_rich)
+    return [status_rule(state, view, width), *prompts, *body, *advice]
 
 
 def form_window(form: Draft, width: int, most: int, is_rich: bool) -> list[Row]:
     rows, cursor = form_rows(form, width - 3, is_rich)
     top = window(cursor, len(rows), most)
     shown = rows[top : top + most]
-    more = {0: "▲" * bool(top), len(shown) - 1: "▼" * (top + most < len(rows))}
+    more = {0: "▲" if top else "", len(shown) - 1: "▼" if top + most < len(rows) else ""}
     return [
         apart(gap(1) + row, say(more.get(y, ""), "dim"), width - 1) for y, row in enumerate(shown)
     ]
 
 
-def status_rule(sitting: ScreenState, view: TableView, width: int) -> Row:
-    game, story = view.game, sitting.story
+def status_rule(state: ScreenState, view: TableView, width: int) -> Row:
+    game, story = view.game, state.scrollback
     names = ["you" if seat.id == game.you else seat.name for seat in game.seats if seat.awaited]
     waiting = (
         f"Waiting for {series(sorted(names, key=lambda name: name != 'you'))}" if names else ""
     )
-    left = say(waiting, "alert" if sitting.is_awaited else "")
+    left = say(waiting, "alert" if state.is_awaited else "")
     if view.lingering:
         left = (
             say(f"{view.lingering} gives you a moment. ") + say("Esc", "accent") + say(" goes on")
@@ -82,13 +80,13 @@ def status_rule(sitting: ScreenState, view: TableView, width: int) -> Row:
     others = [
         say(f"{titled(each.role)} ", "dim")
         + say(each.name)
-        + say(f" ({'you' if each.seat == game.you else each.status})".replace(" (here)", ""), "dim")
+        + say(" (you)" if each.seat == game.you else _absence(each), "dim")
         for each in view.people
         if each.seat is not None and each.seat not in boxed and game.started
     ]
     if len(others) > 2:
         others = [
-            say(each.name) + say(f" ({each.status})" * (each.status != "here"), "dim")
+            say(each.name) + say(_absence(each), "dim")
             for each in view.people
             if each.seat is not None and each.seat not in boxed
         ]
@@ -100,18 +98,22 @@ def status_rule(sitting: ScreenState, view: TableView, width: int) -> Row:
     return apart(say("──", "edge") + left, right + say("──", "edge"), width, "─", "edge")
 
 
-def advice_rows(sitting: ScreenState, width: int) -> list[Row]:
+def _absence(person: Presence) -> str:
+    return "" if person.status == "here" else f" ({person.status})"
+
+
+def advice_rows(state: ScreenState, width: int) -> list[Row]:
     """What will come of Enter, or what came of it. Always one row at least, so nothing jumps."""
-    item, draft, completion = sitting.menu.item, sitting.draft, sitting.completion
-    if sitting.message:
-        return _message_rows(sitting.message, width)
+    item, draft, completion = state.menu.item, state.draft, state.completion
+    if state.message:
+        return _message_rows(state.message, width)
     if completion:
         command = completion.command
         usage = say(f"{command.usage} ", "accent") + say(command.help, "dim") if command else ()
         options = [] if command and completion.stem == "/" else completion.words
-        prefix = "/" * (completion.stem == "/")
+        prefix = "/" if completion.stem == "/" else ""
         listed = say("  ".join(prefix + word for word in options), "bright")
-        rows = [*wrapped(usage, width - 2, 2 - bool(listed))] * bool(usage)
+        rows = wrapped(usage, width - 2, 1 if listed else 2) if usage else []
         rows += wrapped(listed, width - 2, 2 - len(rows)) if listed else []
         return [gap(1) + row for row in rows] or [say(" No command starts like that.", "dim")]
     if draft and (draft.is_open or (item and item.is_action)):
@@ -141,11 +143,10 @@ def _indented(row: Row, width: int, most: int) -> list[Row]:
 
 def _message_rows(message: Message, width: int) -> list[Row]:
     """A line to copy into a shell gets a row to itself, so that it is not broken."""
-    text = plain(message.text)
-    words, mark, command = text.partition(": ssh ")
     parts = [phrase(*message)]
-    if mark and len(text) > width - 2:
-        parts = [say(f"{words}:", message.style), say(f"ssh {command}", "alert")]
+    *lead, last = message.text or (Span("", ""),)
+    if last.kind == "copy" and width_of(parts[0]) > width - 2:
+        parts = [phrase(tuple(lead), message.style), say(last.text, "alert")]
     return [gap(1) + row for part in parts for row in wrapped(part, width - 1, 2 * _ADVICE_ROWS)]
 
 
@@ -153,8 +154,8 @@ def _sentences(phrases: Iterable[Phrase], style: str) -> Row:
     return joined(phrase(each, style) for each in phrases)
 
 
-def _prompt(sitting: ScreenState, view: TableView, widgets: list[Widget], is_rich: bool) -> Row:
-    game, item = view.game, sitting.menu.item
+def _prompt(state: ScreenState, view: TableView, widgets: list[Widget], is_rich: bool) -> Row:
+    game, item = view.game, state.menu.item
     if view.paused:
         return say("Talk it over, or just take a breath. Anyone can pick Resume.", "bright")
     if game.finished:
@@ -163,9 +164,9 @@ def _prompt(sitting: ScreenState, view: TableView, widgets: list[Widget], is_ric
             if game.winners
             else ()
         )
-    if sitting.form:
-        is_item = item is not None and item.command == sitting.form.command
-        title = item.label if item and is_item else titled(sitting.form.form.action)
+    if state.form:
+        is_item = item is not None and item.command == state.form.command
+        title = item.label if item and is_item else titled(state.form.form.action)
         return joined(
             [
                 say(title, "bold accent"),
@@ -173,7 +174,7 @@ def _prompt(sitting: ScreenState, view: TableView, widgets: list[Widget], is_ric
             ],
             DOT,
         )
-    question = next((each.question for each in sitting.menu.items if each.question), None)
+    question = next((each.question for each in state.menu.items if each.question), None)
     row = joined(inline(widget, is_rich) for widget in widgets)
     if question:
         return phrase(question, "alert")
@@ -188,15 +189,15 @@ def _prompt(sitting: ScreenState, view: TableView, widgets: list[Widget], is_ric
         return say("You are watching. Type to talk.", "dim")
     return (
         say("Your move.", "alert")
-        if sitting.is_awaited
+        if state.is_awaited
         else say(titled(humanised(game.phase)), "dim")
     )
 
 
 def _hand_and_menu(
-    sitting: ScreenState, held: list[Widget], width: int, height: int, is_rich: bool
+    state: ScreenState, held: list[Widget], width: int, height: int, is_rich: bool
 ) -> list[Row]:
-    spot = sitting.draft.spot if sitting.draft else None
+    spot = state.draft.spot if state.draft else None
     options = [option for option in (spot.field.options if spot else ()) if option.card]
     shown = []
     for card in (card for widget in held for card in widget.cards):
@@ -205,14 +206,16 @@ def _hand_and_menu(
             shown.append(cards.Held(card.code, "", card.mark is not None))
             continue
         options.remove(option)
-        state = "lifted" if option.word == spot.field.value else "spent" if option.refusal else ""
-        shown.append(cards.Held(card.code, state, card.mark is not None, option.word))
+        lies: cards.CardState = "spent" if option.refusal else ""
+        if option.word == spot.field.value:
+            lies = "lifted"
+        shown.append(cards.Held(card.code, lies, card.mark is not None, option.word))
     # The arrows go through the options in their order, so the cards lie in that order too.
     if not any(card.marked for card in shown) and len(held) == 1:
         shown.sort(key=cards.order)
     wanted = max(cards.hand_width(len(shown), height > 4), min(48, width * 2 // 5) if shown else 0)
     room = min(wanted, width - 2 - (_MENU_WIDTH if len(shown) < 11 else _MENU_WIDTH - 10))
-    menu = menu_rows(sitting.menu, sitting.draft, min(width - room - 2, 60), height, is_rich)
+    menu = menu_rows(state.menu, state.draft, min(width - room - 2, 60), height, is_rich)
     hand = _hand(tuple(shown), room, height, is_rich)
     return [left + right for left, right in zip(hand, padded(menu, height), strict=True)]
 

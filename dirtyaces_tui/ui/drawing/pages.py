@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import assert_never
 
 from dirtyaces_tui.engine.public.phrases import Paragraph, plain
 from dirtyaces_tui.ui.drawing.story import ruled
@@ -23,7 +24,7 @@ def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
                 lambda each: each.style not in ("title", "heading"), page[index + 1 :]
             )
             margin = min(_TERM_WIDTH, 2 + max((len(each.term) for each in section), default=0))
-            rows += [()] * bool(rows)
+            rows += [()] if rows else []
             title = say(plain(text), "bold accent" if style == "title" else "bold bright")
             rows += ruled(title, width) if style == "title" else [gap(1) + title]
         elif style == "code":
@@ -32,14 +33,16 @@ def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
             rows += [
                 gap(1 + indent) + row for row in wrapped(say(code.lstrip()), width - 2 - indent)
             ]
-        elif style == "line":
+        elif style == "line" or style == "speech" or style == "fault":
             said = wrapped(say(f"{term} ", "bold") + phrase(text), width - 6)
             rows += [gap(5 if y else 1) + row for y, row in enumerate(said)]
         elif style == "entry":
             rows += _entry(say(term, "accent"), phrase(text), margin, width)
-        else:
+        elif style == "text" or style == "prose":
             rows += [gap(1) + row for row in wrapped(phrase(text), width - 2)]
-            rows += [()] * (style == "prose")
+            rows += [()] if style == "prose" else []
+        else:
+            assert_never(style)
     return rows
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.engine.public.views import Slot, Widget
@@ -22,7 +22,6 @@ from dirtyaces_tui.ui.rows import (
     wrapped,
 )
 
-_STYLES = {"note": "dim", "alert": "alert"}
 _MOST_PIPS = 15
 DOT = say(" · ", "dim")
 
@@ -62,7 +61,14 @@ def inline(widget: Widget, is_rich: bool, room: int = _MOST_PIPS) -> Row:
             return joined([*piles, phrase(widget.label)])
         case "list":
             return joined([label, joined(map(phrase, widget.items), say(", "))])
-    return joined([label, phrase(widget.text, _STYLES.get(widget.kind, ""))])
+        case "text":
+            return joined([label, phrase(widget.text)])
+        case "note":
+            return joined([label, phrase(widget.text, "dim")])
+        case "alert":
+            return joined([label, phrase(widget.text, "alert")])
+        case _:
+            assert_never(widget.kind)
 
 
 def boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
@@ -71,7 +77,7 @@ def boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
         case "cards" if is_large and 0 < len(widget.cards) * 4 <= width + 1 and not widget.text:
             held = tuple(Held(card.code, marked=card.mark is not None) for card in widget.cards)
             rows = hand(held, width + 1, 4, is_rich)[: 3 + any(card.marked for card in held)]
-            return [*[label] * bool(label), *(trimmed(row) for row in rows)]
+            return [*([label] if label else []), *map(trimmed, rows)]
         case "slots" if is_large and [len(slot.cards) for slot in widget.slots] == [1] * 4:
             return _large_corners(widget, width, is_rich)
         case "pips" | "track":
@@ -101,10 +107,8 @@ def boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
 
 
 def _cards(widget: Widget, is_rich: bool) -> list[Row]:
-    return [
-        *(chips(widget.cards, is_rich) or [say("–", "dim")] * bool(widget.label)),
-        *_mark(widget.text),
-    ]
+    nothing = [say("–", "dim")] if widget.label else []
+    return [*(chips(widget.cards, is_rich) or nothing), *_mark(widget.text)]
 
 
 def _mark(mark: Phrase | None) -> list[Row]:

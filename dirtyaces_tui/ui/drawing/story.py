@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import assert_never
+
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.table.log import Line
 from dirtyaces_tui.ui.drawing.cache import shared
@@ -14,33 +16,48 @@ _VOICES = 6
 @shared
 def line_rows(line: Line, width: int, voice: int, is_fresh: bool) -> list[Row]:
     """`is_fresh` is for what the last move told, which stands out until the next."""
-    kind, text = line.kind, plain(line.text)
-    if kind == "scene":
-        return ruled(say(text, "bold accent"), width)
-    if kind == "fault":
-        return [
-            say(" !", "wrong") + gap(1) + row
-            for part in text.splitlines()
-            for row in wrapped(say(part, "wrong"), width - 4)
-        ]
-    if kind == "game":
-        is_moment = any("!" in span.text for span in line.text if not span.kind)
-        style = "alert" if is_moment else "bright" if is_fresh else "dim"
-        sign = say("★" if is_moment else "▌" if is_fresh else "·", "accent" if is_fresh else "dim")
-        return _hung(sign, phrase(line.text, style), width)
-    if not line.speaker or kind == "retracted":
-        return _hung(say("·", "dim"), phrase(line.text, "dim italic"), width)
-    manner, style = {
-        "ooc": ("(ooc) ", "dim"),
-        "me": ("* ", "italic"),
-        "as": (f"(as {line.detail}) ", ""),
-        "whisper": (f"(whispers to {line.detail}) ", "quiet"),
-        "note": ("(private note) ", "quiet"),
-        "shared": ("(shared note) ", ""),
-    }.get(kind, ("", ""))
+    match line.kind:
+        case "scene":
+            return ruled(say(plain(line.text), "bold accent"), width)
+        case "fault":
+            return [
+                say(" !", "wrong") + gap(1) + row
+                for part in plain(line.text).splitlines()
+                for row in wrapped(say(part, "wrong"), width - 4)
+            ]
+        case "game":
+            return _told(line, width, is_fresh)
+        case "table" | "retracted" | "retraction":
+            return _hung(say("·", "dim"), phrase(line.text, "dim italic"), width)
+        case "say":
+            return _spoken(line, "", "", width, voice)
+        case "ooc":
+            return _spoken(line, "(ooc) ", "dim", width, voice)
+        case "me":
+            return _spoken(line, "* ", "italic", width, voice)
+        case "as":
+            return _spoken(line, f"(as {line.detail}) ", "", width, voice)
+        case "whisper":
+            return _spoken(line, f"(whispers to {line.detail}) ", "quiet", width, voice)
+        case "note":
+            return _spoken(line, "(private note) ", "quiet", width, voice)
+        case "shared":
+            return _spoken(line, "(shared note) ", "", width, voice)
+        case _:
+            assert_never(line.kind)
+
+
+def _told(line: Line, width: int, is_fresh: bool) -> list[Row]:
+    is_moment = any("!" in span.text for span in line.text if not span.kind)
+    style = "alert" if is_moment else "bright" if is_fresh else "dim"
+    sign = say("★" if is_moment else "▌" if is_fresh else "·", "accent" if is_fresh else "dim")
+    return _hung(sign, phrase(line.text, style), width)
+
+
+def _spoken(line: Line, manner: str, style: str, width: int, voice: int) -> list[Row]:
     colour = f"voice{voice % _VOICES}"
     name = say(line.speaker, f"bold {colour}")
-    body = say(manner, f"italic {colour}") + say(text, style)
+    body = say(manner, f"italic {colour}") + say(plain(line.text), style)
     # A long name is never cut short, since two might then look alike.
     if width_of(name) >= MARGIN - 1:
         rows = wrapped(body, width - MARGIN - 1)

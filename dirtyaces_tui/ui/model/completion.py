@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.tokens import quoted
-from dirtyaces_tui.table.views import CommandHelp, TableView
-from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.views import BARE_FIELDS, CommandHelp, TableView
 
 
 class Completion(NamedTuple):
@@ -18,14 +18,14 @@ class Completion(NamedTuple):
 
     def line(self, typed: str) -> str:
         if len(self.words) == 1:
-            return self.stem + self.words[0] + " " * (not self.words[0].endswith("="))
+            return self.stem + self.words[0] + ("" if self.words[0].endswith("=") else " ")
         columns = zip(*(word.lower() for word in self.words), strict=False)
         shared = list(takewhile(lambda letters: len(set(letters)) == 1, columns))
         longer = self.stem + self.words[0][: len(shared)] if self.words else ""
         return longer if len(longer) > len(typed) else typed
 
 
-async def complete(visit: Visit, view: TableView | None, typed: str) -> Completion:
+async def complete(visit: SeatAccess, view: TableView | None, typed: str) -> Completion:
     commands = {each.name: each for each in visit.commands()}
     if view:
         open_now = [action.name for action in view.game.actions]
@@ -45,8 +45,12 @@ async def complete(visit: Visit, view: TableView | None, typed: str) -> Completi
         return Completion("/", words, only)
     command = commands[named[0]]
     start = max(typed.rfind(mark) for mark in " ,=") + 1
-    words = [quoted(each.name) for each in view.people] if view and "NAME" in command.usage else []
-    if command.of_game or command.name in ("new", "practice"):
+    words = (
+        [quoted(each.name) for each in view.people]
+        if view and command.completes == "people"
+        else []
+    )
+    if command.of_game or command.completes == "games":
         words = await _choices(visit, command, typed[:start])
     matching = [
         word
@@ -56,7 +60,7 @@ async def complete(visit: Visit, view: TableView | None, typed: str) -> Completi
     return Completion(typed[:start], matching, command)
 
 
-async def _choices(visit: Visit, command: CommandHelp, stem: str) -> list[str]:
+async def _choices(visit: SeatAccess, command: CommandHelp, stem: str) -> list[str]:
     typed = stem.split()[1:]
     form = await visit.form(
         f"/{command.name}", {"Game": typed[0]} if typed and not command.of_game else {}
@@ -64,9 +68,8 @@ async def _choices(visit: Visit, command: CommandHelp, stem: str) -> list[str]:
     fields = form.fields if form else ()
     if not command.of_game:
         fields = fields[1:] if typed else fields[:1]
-        return [
-            option.word for field in fields if field.name[0].isupper() for option in field.options
-        ]
+        bare = [field for field in fields if field.name in BARE_FIELDS]
+        return [option.word for field in bare for option in field.options]
     is_within = stem.endswith((",", "="))
     named = typed[-1].partition("=")[0] if is_within and "=" in typed[-1] else ""
     required = [field for field in fields if field.required]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, paragraph, plain, words
 from dirtyaces_tui.engine.public.tokens import split_command
-from dirtyaces_tui.engine.public.views import FormView, Widget
-from dirtyaces_tui.table.views import LobbyView, Reply, TableView
-from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.engine.public.views import FormView
+from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.views import LobbyView, Reply, TableView, own_widgets, rejoin_advice
 from dirtyaces_tui.ui.model.completion import Completion
 from dirtyaces_tui.ui.model.draft import Draft
 from dirtyaces_tui.ui.model.menu import Menu, items_of
@@ -17,7 +17,7 @@ from dirtyaces_tui.ui.model.scrollback import Scrollback
 
 class Message(NamedTuple):
     text: Phrase
-    style: str = "bright"
+    style: Literal["bright", "dim", "alert", "wrong"] = "bright"
 
 
 class Page:
@@ -31,11 +31,11 @@ class Page:
 
 
 class ScreenState:
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: SeatAccess) -> None:
         self.visit = visit
         self.view: TableView | None = None
-        self.lobby = LobbyView(visit.person.name, (), "")
-        self.story = Scrollback(visit)
+        self.lobby = LobbyView(visit.name, (), "")
+        self.scrollback = Scrollback(visit)
         self.menu = Menu()
         self.draft: Draft | None = None
         self.page: Page | None = None
@@ -71,7 +71,7 @@ class ScreenState:
             self.menu.update(items_of((), offers))
             await self.refresh_draft()
             return False
-        self.story.add(await visit.news())
+        self.scrollback.add(await visit.news())
         if before and before.notice != view.notice and self.page and self.page.is_complaint:
             self.page = None
         newly_awaited = self.is_awaited and not was_awaited
@@ -149,7 +149,7 @@ class ScreenState:
                 self.menu.forget()
                 self.draft = self._interrupted = None
             if self.view and not reply.page:
-                await self.story.follow()
+                await self.scrollback.follow()
         await self.refresh()
         await self._show(reply, line, is_move)
         return reply
@@ -179,30 +179,21 @@ class ScreenState:
             ]
             nothing = [paragraph("text", "Nothing just now.")]
             self.page = Page([paragraph("title", "What you can do"), *(moves or nothing)])
-        elif reply.request.startswith("form "):
-            await self.open_form(reply.request.removeprefix("form "))
+        elif reply.request == "form":
+            await self.open_form(reply.form)
         elif reply.page:
-            self.page = Page(
-                reply.page, at_end=reply.page[-1].style == "line" or "lines" in reply.data
-            )
+            self.page = Page(reply.page, at_end="lines" in reply.data)
             self.page.is_complaint = not reply.ok
         elif reply.text and reply.request != "edit":
             self.message = Message(reply.text, "bright" if reply.ok else "wrong")
 
     async def _change_rooms(self) -> None:
-        self.story, self.menu = Scrollback(self.visit), Menu()
+        self.scrollback, self.menu = Scrollback(self.visit), Menu()
         self.draft = self.page = self.message = self._interrupted = None
         if self.view:
-            await self.story.open()
+            await self.scrollback.open()
             if self.visit.rejoin_token:
-                self.message = Message(words(self.visit.rejoin_advice()))
-
-
-def own_widgets(view: TableView) -> list[Widget]:
-    """What the rules put `at hand`, for this seat alone."""
-    game = view.game
-    own = (widget for panel in game.panels if panel.position == "hand" for widget in panel.widgets)
-    return [*own, *game.hand] if game.started else []
+                self.message = Message(rejoin_advice(self.visit.rejoin_line))
 
 
 def _prompt_of(view: TableView) -> tuple[str, str]:

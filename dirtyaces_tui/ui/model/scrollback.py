@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.log import Line
-from dirtyaces_tui.table.visit import Visit
 from dirtyaces_tui.ui.rows import Row
 
 _FETCHED = 100
@@ -15,7 +15,7 @@ Draw = Callable[[Line], list[Row]]
 
 
 class Scrollback:
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: SeatAccess) -> None:
         self._visit = visit
         self.lines: list[Line] = []
         # The line at the foot of the pane, and how many of its rows are below it. None: following.

@@ -251,14 +251,14 @@ class Painted(Widget):
         raise NotImplementedError
 
     def paint_soon(self) -> None:
-        cast("RemoteApp", self.app).paint_soon(self)
+        cast(RemoteApp, self.app).paint_soon(self)
 
 
 class PaintedScreen(Screen[None]):
     """For one that is covered by `Painted` widgets, and so has no need of the compositor."""
 
     def _compositor_refresh(self) -> None:
-        app = cast("RemoteApp", self.app)
+        app = cast(RemoteApp, self.app)
         if self is not app.screen or not app.is_uncovered:
             super()._compositor_refresh()
             return

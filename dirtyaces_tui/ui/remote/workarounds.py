@@ -5,7 +5,7 @@ without it, so after an upgrade the tests show which are still needed.
 """
 
 import asyncio
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import cache, lru_cache
 from typing import Any
@@ -16,7 +16,6 @@ from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.css.stylesheet import Stylesheet
 from textual.filter import ANSIToTruecolor
-from textual.message import Message
 from textual.message_pump import MessagePump
 from textual.strip import Strip
 
@@ -28,7 +27,6 @@ def install() -> None:
     stop_caches_pinning_apps()
     stop_strips_holding_themselves()
     share_parsed_styles()
-    remember_handlers()
     ignore_textual_variables()
 
 
@@ -70,35 +68,6 @@ def share_parsed_styles() -> None:
         return parse_once(tuple(self._variables.items()), *source, **options)
 
     _replace(Stylesheet, _parse_rules=parse_shared)
-
-
-def remember_handlers() -> None:
-    """For each message, and each pause after one, every class of its receiver is searched again."""
-    search = MessagePump._get_dispatch_methods
-    known: dict[tuple[type, type, str], list[tuple[type, Any]] | None] = {}
-
-    def handlers(self: MessagePump, name: str, message: Message) -> Iterator[tuple[type, Any]]:
-        key = type(self), type(message), name
-        if key not in known and not message._no_default_action:
-            found = [(owner, method.__func__) for owner, method in search(self, name, message)]  # type: ignore[attr-defined]
-            known[key] = None if _has_selectors(type(self)) else found
-        if (functions := known.get(key)) is None:
-            yield from search(self, name, message)
-            return
-        latest = None
-        for owner, function in functions:
-            if message._no_default_action and owner is not latest:
-                return
-            latest = owner
-            yield owner, function.__get__(self, owner)
-
-    _replace(MessagePump, _get_dispatch_methods=handlers)
-
-
-def _has_selectors(receiver: type) -> bool:
-    """Whether its handlers can depend on who sent a message."""
-    decorated = (vars(each).get("_decorated_handlers") or {} for each in receiver.__mro__)
-    return any(selectors for own in decorated for group in own.values() for _, selectors in group)
 
 
 def is_idle(pump: MessagePump) -> bool:

@@ -15,7 +15,7 @@ from textual.color import Color
 from textual.strip import Strip
 
 from dirtyaces_tui.ui.remote import workarounds
-from tests.support.demo_app import DemoApp, running, until
+from tests.support.demo_app import running, until
 
 
 @pytest.fixture(autouse=True)
@@ -50,16 +50,6 @@ def test_an_uncut_strip_does_not_hold_itself():
 async def test_apps_share_their_parsed_styles():
     async with running() as (_, first, _), running() as (_, second, _):
         assert first.stylesheet.rules[0] is second.stylesheet.rules[0]
-
-
-async def test_handlers_are_searched_for_once(monkeypatch):
-    async with running() as (window, app, _):
-        window.type("first\r")
-        await window.shows("Said <first>")
-        monkeypatch.setattr(DemoApp, "on_input_submitted", lambda self: self.action_say("found"))
-        window.type("second\r")
-        await until(lambda: len(app.said) == 2)
-        assert app.said == ["first", "second"]
 
 
 async def test_an_app_with_a_message_in_hand_is_not_idle():

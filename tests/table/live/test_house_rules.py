@@ -176,7 +176,7 @@ async def test_a_file_that_breaks_or_goes_leaves_its_tables_as_they_were(hosted,
     dee, ann = await hosted.table("parlour tip", "dee", "ann")
     write_rules(tmp_path / "rules", tip=TIP.format("oops"))
     assert "tip.rules:3" in await refusal(dee, "/accept")
-    await until(lambda: "stays live" in dee.table.rules_notice)
+    await until(lambda: "stays live" in dee.table.rules_notice.text)
     shutil.rmtree(tmp_path / "rules")
     await hosted.lobby.reread_rules()
     table = dee.table
@@ -253,7 +253,7 @@ async def test_a_real_game_comes_whole_through_a_change_at_any_point(room, game)
 async def test_an_upload_goes_live_and_says_if_an_example_fails(
     parlour, monkeypatch, line, seconds, remark
 ):
-    monkeypatch.setattr(house_rules, "SECONDS", seconds)
+    monkeypatch.setattr(house_rules, "EXAMPLE_SECONDS", seconds)
     example = f'example "lucky"\n  seat dee: dealer\n  seat ann: player\n  {line}\n'
     live, _, rest = plain((await upload(parlour[0], LUCK + example)).text).partition(".")
     assert live.startswith("Mine is live")

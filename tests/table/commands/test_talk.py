@@ -109,7 +109,7 @@ async def test_nothing_shown_stored_or_logged_depends_on_who_used_the_x_card(
     caplog.set_level("DEBUG", "dirtyaces_tui")
     traces = []
     for who in (1, 2):
-        other = open_room(library=room.lobby.shelf.library)
+        other = open_room(library=room.lobby.rule_sets.library)
         visits = await other.table("parlour", "dee", "ann", "bo")
         caplog.clear()
         await do(visits[who], *lines)

@@ -75,7 +75,7 @@ async def test_whatever_the_dealer_is_refused_is_the_same_however_the_cards_lie(
     ]
     answers = []
     for seed in "abc":
-        other = open_room(library=room.lobby.shelf.library, seed=seed)
+        other = open_room(library=room.lobby.rule_sets.library, seed=seed)
         dee, *_ = await other.table("parlour", "dee", "ann", "bo")
         answers.append([await refusal(dee, line) for line in lines])
     assert answers[0] == answers[1] == answers[2]

@@ -1,0 +1,74 @@
+"""All that a seat may do and see. A screen, a line mode or a page is given this, and no more."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+from typing import Protocol
+
+from dirtyaces_tui.engine.public.views import FormView
+from dirtyaces_tui.language.diagnostics import Diagnostic
+from dirtyaces_tui.table.log import Line
+from dirtyaces_tui.table.views import CommandHelp, Glance, LobbyView, Preferences, Reply, TableView
+
+
+class SeatAccess(Protocol):
+    """Whatever it returns is a plain value, already as this person may see it."""
+
+    # Set whenever there may be something new to show. Whoever shows it clears it.
+    changed: asyncio.Event
+    # Bots wait for someone who is in the middle of a sentence.
+    is_typing: bool
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def preferences(self) -> Preferences: ...
+
+    @property
+    def is_invited(self) -> bool:
+        """They came by an invitation, and have yet to give a name."""
+
+    @property
+    def rejoin_token(self) -> str:
+        """Only a guest has one."""
+
+    @property
+    def rejoin_line(self) -> str: ...
+
+    @property
+    def parting(self) -> str:
+        """Why they are back in the lobby, if it was not their doing."""
+
+    @property
+    def missed_after(self) -> int:
+        """Lines after this one, and up to where the news begins, were missed."""
+
+    # Doing
+
+    async def send(self, line: str) -> Reply: ...
+
+    async def answer_invitation(self, name: str) -> Reply: ...
+
+    async def upload(self, data: bytes) -> Reply: ...
+
+    # Seeing
+
+    async def view(self) -> TableView | None: ...
+
+    async def glance(self) -> Glance | None: ...
+
+    async def lobby_view(self) -> LobbyView: ...
+
+    async def news(self) -> list[Line]: ...
+
+    async def lines_before(self, number: int | None, count: int) -> list[Line]: ...
+
+    def commands(self) -> list[CommandHelp]: ...
+
+    async def form(
+        self, command: str, given: Mapping[str, str], focus: str = ""
+    ) -> FormView | None: ...
+
+    async def mistakes_in(self, text: str) -> list[Diagnostic]: ...

@@ -1,0 +1,216 @@
+"""Someone connected, as a command sees them: where they are, and what they may read there."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Literal, TypeVar
+
+from attrs import frozen
+
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.english import humanised
+from dirtyaces_tui.table import view_builder
+from dirtyaces_tui.table.live import history, seating
+from dirtyaces_tui.table.live.table import Change, Table
+from dirtyaces_tui.table.lobby import Lobby
+from dirtyaces_tui.table.log import Entry, Line, Reader
+from dirtyaces_tui.table.store.records import Member, Person, StoreError, TableRecord
+from dirtyaces_tui.table.views import (
+    Glance,
+    LobbyView,
+    TableView,
+    rejoin_advice,
+)
+
+# Who may take a turn: anyone at the table, or only whoever runs it.
+Standing = Literal["member", "keeper"]
+Seen = TypeVar("Seen")
+NOT_AT_A_TABLE = "You are not at a table. Try /new, /join, /practice or /help"
+_NEWS_AT_ONCE = 500
+
+
+class Visitor:
+    def __init__(self, lobby: Lobby, person: Person, address: str = "") -> None:
+        self.lobby, self.person, self.address = lobby, person, address
+        self.table: Table | None = None
+        # Only a guest has one.
+        self.rejoin_token = ""
+        # The table that an invitation leads to, while its newcomer is asked their name.
+        self.invited_to: Table | None = None
+        self.invitation = ""
+        # Why they are back in the lobby, if it was not their doing.
+        self.parting = ""
+        # Lines after this one, and up to where the news begins, were missed.
+        self.missed_after = 0
+        # Bots wait for someone who is in the middle of a sentence.
+        self.is_typing = False
+        # Set whenever there may be something new to show.
+        self.changed = asyncio.Event()
+        self._told_up_to = 0
+        self._is_closed = False
+
+    # Coming and going
+
+    def wake(self) -> None:
+        table = self.table
+        if table and (table.deleted or not table.record.member(self.person.id)):
+            title = table.record.title
+            ending = (
+                f"{title} has been deleted." if table.deleted else f"You are no longer at {title}."
+            )
+            self.leave()
+            self.parting = self.parting or ending
+        self.changed.set()
+
+    def enter(self, table: Table) -> None:
+        if table is self.table or self._is_closed:
+            return
+        self.leave()
+        member = table.record.member(self.person.id)
+        self.table, self.parting, self.invited_to = table, "", None
+        self._told_up_to = history.last_number(table)
+        self.missed_after = member.read if member else self._told_up_to
+        table.attendees.append(self)
+        self.lobby.note_idle(table)
+        table.wake_all(is_presence=True)
+
+    def leave(self) -> None:
+        if table := self.table:
+            self.table = None
+            table.attendees.remove(self)
+            self.lobby.note_idle(table)
+            table.wake_all(is_presence=True)
+
+    def close(self) -> None:
+        """A command that is still being seen through must not bring them back to a table."""
+        self._is_closed = True
+        self.leave()
+
+    async def join(self, table: Table, role: str, *, or_watch: bool = False) -> None:
+        async with table.changing(self) as change:
+            is_new = table.record.member(self.person.id) is None
+            await seating.admit(change, self.person, role, or_watch=or_watch)
+            if is_new and (member := table.record.member(self.person.id)):
+                member.read = table.record.lines
+        self.enter(table)
+
+    async def come_to(self, table: Table) -> None:
+        """By invitation, or from the list of one's own: a spectator stays one."""
+        if table.record.member(self.person.id):
+            self.enter(table)
+        else:
+            await self.join(table, "", or_watch=True)
+
+    async def step_out(self) -> None:
+        await self.note_all_read()
+        self.leave()
+
+    async def note_all_read(self) -> None:
+        with suppress(Refusal, StoreError):
+            async with self.turn() as turn:
+                turn.member.read = max(turn.member.read, self._told_up_to)
+
+    @property
+    def rejoin_line(self) -> str:
+        """Only a guest has one."""
+        return self.lobby.ssh_line(self.rejoin_token) if self.rejoin_token else ""
+
+    def rejoin_advice(self) -> str:
+        return plain(rejoin_advice(self.rejoin_line))
+
+    # Changing
+
+    @asynccontextmanager
+    async def turn(self, needs: Standing = "member") -> AsyncIterator[Turn]:
+        table = self.own_table()
+        async with table.changing(self) as change:
+            member = table.record.member(self.person.id)
+            if member is None:
+                raise Refusal("table", NOT_AT_A_TABLE)
+            if needs == "keeper" and member.person not in table.keepers():
+                leader = table.game.program.book.leading_role
+                who = f"the {humanised(leader.name)}" if leader else "whoever made the table"
+                raise Refusal("role", f"Only {who} can do that.")
+            yield Turn(self, change, member)
+            if change.entries and not change.is_anonymous:
+                member.read = table.record.lines
+
+    def pay_for(self, entries: list[Entry]) -> None:
+        self.lobby.story_quota.charge(self.address, entries)
+
+    # Looking
+
+    def own_table(self) -> Table:
+        if self.table is None:
+            raise Refusal("table", NOT_AT_A_TABLE)
+        return self.table
+
+    def reader(self) -> Reader:
+        """As stored: a change still being made must not show anyone another seat's lines."""
+        return self.own_table().reader(self.person.id)
+
+    async def view(self) -> TableView | None:
+        """None in the lobby."""
+        return await self._looking(partial(view_builder.table_view, self.lobby))
+
+    async def glance(self) -> Glance | None:
+        return await self._looking(view_builder.glance)
+
+    async def _looking(self, look: Callable[[Table, Person], Awaitable[Seen]]) -> Seen | None:
+        while table := self.table:
+            async with table.lock:
+                if table is self.table:
+                    return await look(table, self.person)
+        return None
+
+    async def lobby_view(self) -> LobbyView:
+        return await view_builder.lobby_view(self.lobby, self.person, self.parting)
+
+    async def news(self) -> list[Line]:
+        """The lines since it was last asked. A reader far behind gets them a part at a time."""
+        table, first = self.table, self._told_up_to + 1
+        if table is None or first > history.last_number(table):
+            return []
+        reader, last = self.reader(), min(history.last_number(table), first + _NEWS_AT_ONCE)
+        self._told_up_to = last
+        if last < history.last_number(table):
+            self.changed.set()
+        entries = await history.entries_within(table, range(first, last + 1))
+        return [line for entry in entries if (line := entry.line_for(reader))]
+
+    async def lines_before(self, number: int | None, count: int) -> list[Line]:
+        """With no number, those that lead up to the news."""
+        if self.table is None:
+            return []
+        before = self._told_up_to + 1 if number is None else number
+        return await history.lines_before(self.table, self.reader(), before, count)
+
+
+@frozen
+class Turn:
+    """One member's go at changing a table."""
+
+    visitor: Visitor
+    change: Change
+    member: Member
+
+    @property
+    def table(self) -> Table:
+        return self.change.table
+
+    @property
+    def record(self) -> TableRecord:
+        return self.table.record
+
+    @property
+    def name(self) -> str:
+        return self.member.name
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.table.seat_of(self.member.person)
