@@ -1,4 +1,4 @@
-"""Counting by where a client comes from, since keys and guests cost nothing to make."""
+"""Slows whatever comes too fast, and says which addresses count as one."""
 
 from __future__ import annotations
 
@@ -6,9 +6,14 @@ import ipaddress
 import time
 from collections.abc import Callable
 
+BURST_SECONDS = 10
+
 
 def network_of(address: str) -> str:
-    """One IPv6 customer holds a whole network."""
+    """What a client is counted by, since keys and guests cost nothing to make.
+
+    That is an IPv4 address, or an IPv6 network of 64 bits, of which one customer holds the whole.
+    """
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:
@@ -16,36 +21,36 @@ def network_of(address: str) -> str:
     return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
-class Debts:
-    """Seconds that each network owes. Time pays them off, and then it is forgotten."""
+class Meter:
+    """Allows each payer `rate` a second, and `burst_seconds` of that at once, as for a paste.
 
-    def __init__(self) -> None:
+    A charge is owed as seconds. Time pays them off, and then the payer is forgotten. A meter
+    that serves one client names no payer.
+    """
+
+    def __init__(
+        self,
+        rate: float,
+        burst_seconds: float = BURST_SECONDS,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        self._rate = rate
+        self._burst_seconds = burst_seconds
+        self._clock = clock or time.monotonic
         self._clear_at: dict[str, float] = {}
 
-    def owed(self, address: str) -> float:
-        now = time.monotonic()
-        return max(0.0, self._clear_at.get(network_of(address), now) - now)
-
-    def add(self, address: str, seconds: float) -> None:
-        now, network = time.monotonic(), network_of(address)
-        if network not in self._clear_at:
-            self._clear_at = {key: when for key, when in self._clear_at.items() if when > now}
-        self._clear_at[network] = now + self.owed(address) + seconds
-
-
-BURST_SECONDS = 10
-
-
-class Meter:
-    """Allows `rate` a second, and lets a quiet spell be saved up for a burst such as a paste."""
-
-    def __init__(self, rate: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._rate = rate
-        self._clock = clock
-        self._paid_until = clock() - BURST_SECONDS
-
-    def charge(self, amount: int = 1) -> float:
-        """Count `amount`, and return the seconds to wait before taking more."""
+    def charge(self, amount: int = 1, payer: str = "") -> float:
+        """Count `amount`, and return the seconds to wait before taking more. Below 0 it refunds."""
         now = self._clock()
-        self._paid_until = max(self._paid_until, now - BURST_SECONDS) + amount / self._rate
-        return max(0.0, self._paid_until - now)
+        if payer not in self._clear_at:
+            self._clear_at = {each: at for each, at in self._clear_at.items() if at > now}
+        owed = self._owed(payer, now) + amount / self._rate
+        self._clear_at[payer] = now + owed
+        return max(0.0, owed - self._burst_seconds)
+
+    def is_spent(self, payer: str = "") -> bool:
+        """Whether the whole burst has been used."""
+        return self._owed(payer, self._clock()) >= self._burst_seconds
+
+    def _owed(self, payer: str, now: float) -> float:
+        return max(0.0, self._clear_at.get(payer, now) - now)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.rates import Debts, network_of
+from dirtyaces_tui.rates import Meter, network_of
 from dirtyaces_tui.table.limits import TABLE_DAYS, TableLimits
 from dirtyaces_tui.table.log import SPOKEN, Entry
 from dirtyaces_tui.table.store import dumped
@@ -74,21 +74,20 @@ class _Allowance:
     """A week's worth can be spent at once, and comes back evenly."""
 
     def __init__(self, bytes_a_week: int, what: str, comfort: str) -> None:
-        self._seconds_a_byte = _WEEK / bytes_a_week
-        self._debts = Debts()
+        self._meter = Meter(bytes_a_week / _WEEK, burst_seconds=_WEEK)
         self._why = (
             f"Your address has reached its limit of {bytes_a_week:,} bytes of {what} a week. "
             f"It comes back little by little, so try again later. {comfort}"
         )
 
     def check(self, address: str) -> None:
-        if self._debts.owed(address) >= _WEEK:
+        if self._meter.is_spent(network_of(address)):
             raise OverQuota("limit", self._why)
 
     def spend(self, address: str, size: int) -> None:
         # Not by its size, or a refusal would measure lines that are hidden from the payer.
         self.check(address)
-        self._debts.add(address, size * self._seconds_a_byte)
+        self._meter.charge(size, network_of(address))
 
 
 def _bytes_of(entry: Entry) -> int:
@@ -100,16 +99,16 @@ class Throttle:
     """Every guess waits its turn, right or wrong, or the wait itself would give the answer."""
 
     def __init__(self, free_guesses: int) -> None:
-        self._allowance = free_guesses * _SECONDS_A_GUESS
-        self._debts = Debts()
+        self._meter = Meter(1 / _SECONDS_A_GUESS, burst_seconds=free_guesses * _SECONDS_A_GUESS)
 
     async def take_turn(self, address: str) -> None:
-        wait = self._debts.owed(address) + _SECONDS_A_GUESS - self._allowance
+        network = network_of(address)
+        wait = self._meter.charge(1, network)
         if wait > _LONGEST_WAIT:
+            self._meter.charge(-1, network)
             raise Refusal("code", "Too many wrong codes from your address. Try again in a minute.")
-        self._debts.add(address, _SECONDS_A_GUESS)
         if wait > 0:
             await asyncio.sleep(wait)
 
     def was_right(self, address: str) -> None:
-        self._debts.add(address, -_SECONDS_A_GUESS)
+        self._meter.charge(-1, network_of(address))

@@ -1,4 +1,4 @@
-"""The ssh server: who gets in, within which limits, and to which kind of seat."""
+"""The server: who gets in, within which limits, and to which kind of seat."""
 
 import warnings
 

@@ -14,11 +14,13 @@ from typing import Any
 import attrs
 import watchfiles
 
+from dirtyaces_server.access.admission import Admission
+from dirtyaces_server.access.bans import Bans
 from dirtyaces_server.admin import control_socket, data_folder
-from dirtyaces_server.admin.bans import Bans
 from dirtyaces_server.admin.commands import Host
 from dirtyaces_server.limits import Limits
 from dirtyaces_server.routes import Router
+from dirtyaces_server.ssh.allow_list import AllowList
 from dirtyaces_server.ssh.listener import Listener, listen
 from dirtyaces_tui.crashes import log_crash
 from dirtyaces_tui.language.diagnostics import RulesError
@@ -40,30 +42,32 @@ class Options:
     allow: Path | None = None
     public_address: str = ""
     limits: Limits = attrs.field(factory=Limits)
-    customs: LobbyConfig = attrs.field(factory=LobbyConfig)
+    lobby: LobbyConfig = attrs.field(factory=LobbyConfig)
 
 
 @asynccontextmanager
 async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
     """Raises StartupError or StoreError."""
     with data_folder.held(options.data) as path:
-        lobby = Lobby(Store(path), RuleSets(options.rules), options.customs)
+        lobby = Lobby(Store(path), RuleSets(options.rules), options.lobby)
         try:
-            reception, bans = Router(lobby), Bans(await lobby.store.bans())
+            router = Router(lobby)
+            bans = Bans(await lobby.store.bans())
+            allowed = AllowList(options.allow) if options.allow else None
+            admission = Admission(options.limits, bans, allowed)
             listener = await listen(
-                *(options.host, options.port),
+                options.host,
+                options.port,
                 data_folder=options.data,
-                limits=options.limits,
-                allowed_keys=options.allow,
-                banned=bans,
-                serve=reception.serve,
+                admission=admission,
+                serve=router.serve,
             )
             lobby.customs.ssh_line = _ssh_line(options, listener.port)
             loading = lobby.start(_load_games(lobby))
             stop_watching = asyncio.Event()
             lobby.start(_watch_rules(lobby, stop_watching))
             try:
-                async with control_socket.answering(options.data, Host(reception, bans, listener)):
+                async with control_socket.answering(options.data, Host(router, bans, admission)):
                     yield listener, lobby
             finally:
                 loading.cancel()
@@ -98,7 +102,7 @@ async def ask_without_server(folder: Path, request: list[str]) -> str:
 
 
 def _log_stray_crash(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """asyncio's own report quotes the exception and the callback's arguments."""
+    """Logs a crash in place of asyncio, which would quote the exception and its arguments."""
     if error := context.get("exception"):
         log_crash(logger, "A background task", error)
     else:
@@ -106,7 +110,7 @@ def _log_stray_crash(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -
 
 
 async def _load_games(lobby: Lobby) -> None:
-    """Unasked, so that the host hears of mistakes at once, and the first table opens quickly."""
+    """Loads every game, so that the host hears of mistakes at once, and tables open quickly."""
     for game in lobby.shelf.library.games.values():
         try:
             await lobby.shelf.program(RuleSet(game))

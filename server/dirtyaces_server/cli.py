@@ -96,8 +96,8 @@ def main(
     of_tables = {
         name: limits.pop(name) for name in attrs.fields_dict(TableLimits) if name in limits
     }
-    customs = LobbyConfig(limits=TableLimits(**of_tables), bot_pace=bot_pace)
-    options = app.Options(data=context.obj, limits=Limits(**limits), customs=customs, **network)
+    lobby = LobbyConfig(limits=TableLimits(**of_tables), bot_pace=bot_pace)
+    options = app.Options(data=context.obj, limits=Limits(**limits), lobby=lobby, **network)
     with _explained():
         asyncio.run(app.serve_until_stopped(options))
 

@@ -1,4 +1,4 @@
-"""What the transport raises. Each message is a sentence fit to show as it is."""
+"""What the server raises. Each message is a sentence fit to show as it is."""
 
 
 class StartupError(Exception):

@@ -1,4 +1,4 @@
-"""Meets each session, and sends it where its ssh line asked to go."""
+"""Sends each client where its command asks: to a screen, to lines, or to a file transfer."""
 
 import json
 import logging
@@ -41,11 +41,11 @@ class Router:
         word, *arguments = clean((client.command or "")[:_LONGEST_COMMAND]).split() or [""]
         try:
             if word in ("export", "upload", "download"):
-                return await self._errand(client, word, arguments)
+                return await self._transfer(client, word, arguments)
             if word not in ("", "ascii", "lines", "json") or arguments:
                 client.write_error(USAGE)
                 return 0 if word == "help" else 1
-            return await self._stay(client, word)
+            return await self._converse(client, word)
         except (Refusal, StoreError, UploadError) as error:
             if word == "json":
                 client.write(json.dumps({"event": "error", "why": str(error)}) + "\n")
@@ -57,10 +57,10 @@ class Router:
                 visit.close()
                 logger.info("Left: %s", _described(client))
 
-    async def _stay(self, client: Client, mode: str) -> int:
+    async def _converse(self, client: Client, mode: str) -> int:
         visit = await arrive(self.lobby, client.login, client.fingerprint, client.address)
         is_screen = mode in ("", "ascii") and client.has_terminal
-        self._admit(client, visit, "a screen" if is_screen else mode or "lines")
+        self._note_arrival(client, visit, "a screen" if is_screen else mode or "lines")
         if is_screen:
             if mode == "ascii":
                 await visit.send("/table ascii on")
@@ -71,18 +71,18 @@ class Router:
             await visit.note_all_read()
         return 0
 
-    def _admit(self, client: Client, visit: Visit, purpose: str) -> None:
+    def _note_arrival(self, client: Client, visit: Visit, purpose: str) -> None:
         self.visits[client] = visit
         logger.info("Came: %s, for %s", _described(client), purpose)
 
-    async def _errand(self, client: Client, word: str, arguments: list[str]) -> int:
+    async def _transfer(self, client: Client, word: str, arguments: list[str]) -> int:
         if not (arguments and is_code_shaped(arguments[0])) and is_code_shaped(client.login):
             arguments = [client.login, *arguments]
         if not 1 <= len(arguments) <= (2 if word == "download" else 1):
             client.write_error(USAGE)
             return 1
         visit = await identify(self.lobby, client.login, client.fingerprint, client.address)
-        self._admit(client, visit, word)
+        self._note_arrival(client, visit, word)
         table = await self.lobby.find(arguments[0], visit.person, client.address)
         if not table.record.member(visit.person.id):
             advice = "" if client.fingerprint else " A guest comes by their rejoin line."
@@ -108,5 +108,5 @@ class Router:
 
 
 def _described(client: Client) -> str:
-    """Never by the ssh user name, which may be a code or a token."""
+    """Names a client for the log. Never by its login, which may be a code or a token."""
     return f"{client.fingerprint or 'a guest'} at {client.address}"

@@ -7,8 +7,10 @@ import time
 import asyncssh
 import pytest
 
+from dirtyaces_server.access.admission import Admission
 from dirtyaces_server.errors import UploadError
 from dirtyaces_server.limits import Limits
+from dirtyaces_server.ssh.allow_list import AllowList
 from dirtyaces_server.ssh.listener import listen
 from tests.support.demo_app import DemoApp
 from tests.support.ssh import PATIENCE, SshTerminal, run_ssh
@@ -43,19 +45,15 @@ def eventually(condition):
 class Server:
     def __init__(self, folder, *, serve=serve_demo, allowed_keys=None, banned=None, **limits):
         self.folder = folder
+        allowed = AllowList(allowed_keys) if allowed_keys else None
+        self.admission = Admission(Limits(**limits), banned, allowed)
         self._terminals = []
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         self.listener = self._wait_for(
             listen(
-                "127.0.0.1",
-                0,
-                data_folder=folder / "data",
-                limits=Limits(**limits),
-                allowed_keys=allowed_keys,
-                banned=banned,
-                serve=serve,
+                "127.0.0.1", 0, data_folder=folder / "data", admission=self.admission, serve=serve
             )
         )
         self.port = self.listener.port

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from dirtyaces_tui.engine.public.phrases import plain
-from dirtyaces_tui.rates import Debts
+from dirtyaces_tui.rates import Meter
 from dirtyaces_tui.table.live import bot_runner
 from tests.support.tables import (
     do,
@@ -169,8 +169,8 @@ async def test_a_bot_waits_for_the_quota_of_whoever_runs_its_table(limited, cloc
 
 
 def test_an_address_is_forgotten_once_it_owes_nothing(clock):
-    debts = Debts()
+    meter = Meter(1)
     for number in range(100):
-        debts.add(f"192.0.2.{number}", 5)
+        meter.charge(5, f"192.0.2.{number}")
         clock.now += 1
-    assert len(debts._clear_at) <= 6
+    assert len(meter._clear_at) <= 6

@@ -4,9 +4,9 @@ import logging
 import time
 from collections.abc import Sequence
 
-from dirtyaces_server.admin.bans import Bans, checked_subject
+from dirtyaces_server.access.admission import Admission
+from dirtyaces_server.access.bans import Bans, checked_subject
 from dirtyaces_server.routes import Router
-from dirtyaces_server.ssh.listener import Listener
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.live import seating
@@ -16,9 +16,13 @@ logger = logging.getLogger(__name__)
 
 
 class Host:
-    def __init__(self, reception: Router, bans: Bans, listener: Listener | None = None) -> None:
-        self._reception, self._bans, self._listener = reception, bans, listener
-        self._lobby = reception.lobby
+    """With no `admission`, no server is running, so there is nobody to drop."""
+
+    def __init__(self, router: Router, bans: Bans, admission: Admission | None = None) -> None:
+        self._router = router
+        self._bans = bans
+        self._admission = admission
+        self._lobby = router.lobby
 
     async def answer(self, request: list[str]) -> str:
         """Raises Refusal, or StoreError."""
@@ -49,13 +53,13 @@ class Host:
         for each in await self._lobby.store.summaries():
             people = ", ".join(m.name for m in each.record.members) if each.record else "(damaged)"
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.updated))
-            title = each.title + " (archived)" * each.archived
+            title = f"{each.title} (archived)" if each.archived else each.title
             rows.append((each.code, each.id, title, each.game, when, people))
         return _columns(rows) if rows[1:] else "There are no tables."
 
     def _connections(self) -> str:
         rows = [("ADDRESS", "KEY", "NAME", "TABLE")]
-        for client, visit in self._reception.visits.items():
+        for client, visit in self._router.visits.items():
             where = visit.table.record.code if visit.table else "(lobby)"
             rows.append((client.address, client.fingerprint or "(guest)", visit.person.name, where))
         return _columns(rows) if rows[1:] else "Nobody is connected."
@@ -68,7 +72,7 @@ class Host:
         logger.info("%s: %s", "Banned" if banned else "No longer banned", subject)
         if not banned:
             return f"{subject} may come again."
-        dropped = self._listener.drop_banned() if self._listener else 0
+        dropped = self._admission.drop_banned() if self._admission else 0
         return f"{subject} is banned. Connections dropped: {dropped}."
 
     async def _rejoin(self, table: Table, name: str) -> str:

@@ -59,7 +59,10 @@ def ask_running_server(folder: Path, request: list[str]) -> str:
 
 @contextmanager
 def _address(folder: Path) -> Iterator[str]:
-    """From inside the folder only if it must be, since under sudo there may be no way back."""
+    """Gives a path for the socket that is short enough to bind.
+
+    It steps into the folder only if it must, since under sudo there may be no way back.
+    """
     if len(bytes(folder / CONTROL_SOCKET)) <= _LONGEST_SOCKET_PATH:
         yield str(folder / CONTROL_SOCKET)
     else:

@@ -49,7 +49,10 @@ def held(folder: Path) -> Iterator[Path]:
 
 
 def _make_private(folder: Path) -> None:
-    """Unless it holds anything else, as with `--data .`. Our own files are private anyway."""
+    """Closes the folder to others, unless it holds anything else, as with `--data .`.
+
+    Our own files are private anyway.
+    """
     ours = (schema.FILE_NAME, host_key_path(folder).parent.name, CONTROL_SOCKET, _SET_ASIDE)
     status = folder.stat()
     is_ours = all(each.name.startswith(ours) for each in folder.iterdir())
@@ -65,7 +68,7 @@ def existing_store(folder: Path) -> Path:
 
 
 def back_up(folder: Path, target: Path) -> None:
-    """The backup is itself a data folder, so a server can be started on it as it is."""
+    """Copies the tables and the key to a new data folder, on which a server can be started."""
     path = existing_store(folder)
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise StartupError(f"{target} already exists. Name a new folder for the backup.")

@@ -1,1 +1,1 @@
-"""One session's streams and lines."""
+"""One session's streams and lines, whatever carries them."""

@@ -27,7 +27,8 @@ class Client:
 
     # As `ssh-keygen -l` prints it, "SHA256:…". None for a guest.
     fingerprint: str | None
-    # The ssh user name and the words after the host. Both are a stranger's text.
+    # Who they say they are and what they ask for: over ssh, the user name and the words after
+    # the host. Both are a stranger's text.
     login: str
     command: str | None
     address: str
@@ -50,7 +51,7 @@ class Client:
 
     @property
     def ended_its_input(self) -> bool:
-        """Itself, as opposed to being cut off."""
+        """Whether the client ended its input itself, as opposed to being cut off."""
         return self._input.is_complete or bool(self._typing and self._typing.is_finished)
 
     def open_terminal(self) -> Terminal:

@@ -1,4 +1,4 @@
-"""Splits a client's bytes into lines, from a pipe or from a terminal that needs its echo."""
+"""A client's input as lines: split from a pipe or a terminal, and handed over at a set pace."""
 
 import asyncio
 import codecs
@@ -11,6 +11,14 @@ from rich.cells import cell_len, split_graphemes
 
 from dirtyaces_server.client.streams import Input, Output
 from dirtyaces_tui.rates import Meter
+
+_ESCAPE = r"\x1b(?:\[[0-?]{0,32}[ -/]?|O)?"
+_UNFINISHED_ESCAPE = re.compile(rf"{_ESCAPE}\Z")
+_KEY = re.compile(
+    r"\x1b(?:\[[0-?]*[ -/]?|O)[@-~]|(?P<text>[^\x00-\x1f\x7f-\x9f]+)|.", flags=re.DOTALL
+)
+_BACKSPACES = ("\x7f", "\b")
+_INTERRUPT, _END, _ERASE_LINE, _ERASE_WORD = "\x03", "\x04", "\x15", "\x17"
 
 
 @attrs.frozen
@@ -66,15 +74,6 @@ class PipedLines:
         line = OverlongLine(self._limit) if self._overlong else self._line
         self._line, self._overlong = "", False
         return line
-
-
-_ESCAPE = r"\x1b(?:\[[0-?]{0,32}[ -/]?|O)?"
-_UNFINISHED_ESCAPE = re.compile(rf"{_ESCAPE}\Z")
-_KEY = re.compile(
-    r"\x1b(?:\[[0-?]*[ -/]?|O)[@-~]|(?P<text>[^\x00-\x1f\x7f-\x9f]+)|.", flags=re.DOTALL
-)
-_BACKSPACES = ("\x7f", "\b")
-_INTERRUPT, _END, _ERASE_LINE, _ERASE_WORD = "\x03", "\x04", "\x15", "\x17"
 
 
 class TypedLines(PipedLines):
@@ -140,7 +139,10 @@ class TypedLines(PipedLines):
 
 
 class LineReader:
-    """Not a generator, so that leaving a loop or cancelling a wait loses no line."""
+    """Hands over a client's lines one at a time, no faster than it reads the replies.
+
+    It is not a generator, so that leaving a loop or cancelling a wait loses no line.
+    """
 
     def __init__(self, splitter: PipedLines, input: Input, output: Output, per_second: int) -> None:
         self._splitter = splitter

@@ -26,7 +26,10 @@ class ScreenPace:
         self._is_resizing = False
 
     async def read(self) -> bytes:
-        """A screen asks for more once it has dealt with the last, so the time between is its."""
+        """The next few keys, after any wait that the screen owes.
+
+        A screen asks for more once it has dealt with the last, so the time between is its own.
+        """
         if self._handed_over is not None:
             self._microseconds.charge(int(1e6 * (time.thread_time() - self._handed_over)))
             self._handed_over = None

@@ -1,18 +1,40 @@
-"""What a client has sent and nobody has read yet."""
+"""A client's bytes in each direction, both bounded, whatever carries them."""
 
 import asyncio
 from collections.abc import Callable
+from typing import Protocol
 
-import asyncssh
-
-# The SSH window: a client may send this much more than has been read, and must then wait.
+# A client may send this much more than has been read, and must then wait. It is the SSH window.
 WINDOW = 65_536
+# With this much unsent, a screen drops frames and `drain` waits.
+HIGH_WATER = 32_768
 _READ_SIZE = 1024
 
 
+class Sender(Protocol):
+    """Where a client's input comes from."""
+
+    def pause_reading(self) -> None: ...
+    def resume_reading(self) -> None: ...
+
+
+class Sink(Protocol):
+    """Where a client's output goes."""
+
+    def is_closing(self) -> bool: ...
+
+    def unsent(self) -> int:
+        """How many bytes are still waiting to leave."""
+
+    def write(self, data: bytes, *, error: bool) -> None:
+        """Must not block."""
+
+
 class Input:
-    def __init__(self, channel: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = channel
+    """What a client has sent and nobody has read yet."""
+
+    def __init__(self, sender: Sender) -> None:
+        self._sender = sender
         self._unread = bytearray()
         self._arrived = asyncio.Event()
         self._ended = False
@@ -25,7 +47,7 @@ class Input:
             self._unread += data
             self._arrived.set()
             if len(self._unread) >= WINDOW:
-                self._channel.pause_reading()
+                self._sender.pause_reading()
 
     def end(self, *, complete: bool) -> None:
         if not self._ended:
@@ -54,30 +76,20 @@ class Input:
         data = bytes(self._unread[:most])
         del self._unread[:most]
         if len(self._unread) < WINDOW // 2:
-            self._channel.resume_reading()
+            self._sender.resume_reading()
         return data
 
 
-# With this much unsent, a screen drops frames and `drain` waits.
-HIGH_WATER = 32_768
-
-
 class Output:
-    def __init__(
-        self,
-        channel: asyncssh.SSHServerChannel[bytes],
-        transport: asyncio.Transport,
-        backlog: int,
-        overflowed: Callable[[], None],
-    ) -> None:
-        self._channel = channel
-        self._transport = transport
+    """What is sent to a client. Writing never blocks, and what is kept for it is bounded."""
+
+    def __init__(self, sink: Sink, backlog: int, overflowed: Callable[[], None]) -> None:
+        self._sink = sink
         # Never so low that a client is dropped before its writer has been asked to wait.
         self._backlog = max(backlog, 4 * HIGH_WATER)
         self._overflowed = overflowed
         self._flowing = asyncio.Event()
         self._flowing.set()
-        channel.set_write_buffer_limits(HIGH_WATER)
 
     @property
     def is_backed_up(self) -> bool:
@@ -91,13 +103,12 @@ class Output:
 
     def write(self, data: bytes, *, error: bool = False) -> None:
         """One write may be of any size. It is the next that finds the backlog too long."""
-        if not data or self._channel.is_closing() or self._transport.is_closing():
+        if not data or self._sink.is_closing():
             return
-        unsent = self._channel.get_write_buffer_size() + self._transport.get_write_buffer_size()
-        if unsent > self._backlog:
+        if self._sink.unsent() > self._backlog:
             self._overflowed()
         else:
-            self._channel.write(data, asyncssh.EXTENDED_DATA_STDERR if error else None)
+            self._sink.write(data, error=error)
 
     async def drain(self) -> None:
         await self._flowing.wait()

@@ -1,1 +1,1 @@
-"""Listening, logging in, and the limits of a connection."""
+"""Carries clients over ssh: listening, logging in, and the limits of a connection."""

@@ -1,6 +1,9 @@
 """The keys that may log in, from a file in OpenSSH's authorized_keys format."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import asyncssh
@@ -17,13 +20,15 @@ class AllowList:
         self._path = path
         self._version: tuple[int, int] | None = None
         self._keys = asyncssh.SSHAuthorizedKeys()
+        self._by_fingerprint: dict[str, asyncssh.SSHKey] = {}
         if problems := self._read_if_changed():
             raise StartupError(problems[0])
 
-    def allows(self, key: asyncssh.SSHKey, address: str) -> bool:
+    def allows(self, fingerprint: str, address: str) -> bool:
         for problem in self._read_if_changed():
             logger.warning("%s", problem)
-        return self._keys.validate(key, address, address) is not None
+        key = self._by_fingerprint.get(fingerprint)
+        return key is not None and self._keys.validate(key, address, address) is not None
 
     def _read_if_changed(self) -> list[str]:
         """Returns what is wrong with the file. What cannot be read admits nobody."""
@@ -37,6 +42,7 @@ class AllowList:
             self._version, self._keys = None, asyncssh.SSHAuthorizedKeys()
             return [f"Cannot read the allowed keys in {self._path}: {error.strerror}."]
         self._version, self._keys = version, asyncssh.SSHAuthorizedKeys()
+        self._by_fingerprint = {key.get_fingerprint(): key for key in _keys_among(lines)}
         problems = []
         for number, line in enumerate(lines, 1):
             if line.strip() and not line.lstrip().startswith("#"):
@@ -47,3 +53,11 @@ class AllowList:
                 except ValueError:
                     problems.append(f"{self._path}:{number}: this line is not a public key.")
         return problems
+
+
+def _keys_among(lines: list[str]) -> Iterator[asyncssh.SSHKey]:
+    """Every key that is written there, allowed or not, since asyncssh does not list its own."""
+    for line in lines:
+        for kind, encoded in pairwise(line.split()):
+            with suppress(ValueError):
+                yield asyncssh.import_public_key(f"{kind} {encoded}".encode())

@@ -7,7 +7,7 @@ way, and becomes the identity only when the login succeeds.
 
 import asyncssh
 
-from dirtyaces_server.ssh.allow_list import AllowList
+from dirtyaces_server.access.admission import Admission
 from dirtyaces_tui.table import codes
 
 _GUEST = "guest"
@@ -16,25 +16,26 @@ _GUEST = "guest"
 class Identity(asyncssh.SSHServer):
     """The part of a connection that logs it in."""
 
-    def __init__(self, address: str, allow_list: AllowList | None) -> None:
+    def __init__(self, address: str, admission: Admission) -> None:
         self.address = address
         self.fingerprint: str | None = None
-        self._allow_list = allow_list
-        self._candidate: asyncssh.SSHKey | None = None
+        self._admission = admission
+        self._candidate: str | None = None
 
     def begin_auth(self, username: str) -> bool:
         self._candidate = None
         # With BatchMode and no key, ssh tries nothing after its first request, which comes before
         # any key is offered. So only a user name that needs no key can be let in at that point.
         needs_no_key = username == _GUEST or codes.purpose_of(username) == codes.REJOIN
-        return self._allow_list is not None or not needs_no_key
+        return not (needs_no_key and self._admission.is_allowed(None, self.address))
 
     def public_key_auth_supported(self) -> bool:
         return True
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        allowed = self._allow_list is None or self._allow_list.allows(key, self.address)
-        self._candidate = key if allowed else None
+        fingerprint = key.get_fingerprint()
+        allowed = self._admission.is_allowed(fingerprint, self.address)
+        self._candidate = fingerprint if allowed else None
         return allowed
 
     def kbdint_auth_supported(self) -> bool:
@@ -43,7 +44,7 @@ class Identity(asyncssh.SSHServer):
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """Clients try this after their keys. True lets a guest in with no prompt."""
         self._candidate = None
-        return self._allow_list is None
+        return self._admission.is_allowed(None, self.address)
 
     def auth_completed(self) -> None:
-        self.fingerprint = self._candidate.get_fingerprint() if self._candidate else None
+        self.fingerprint = self._candidate

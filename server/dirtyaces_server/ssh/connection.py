@@ -1,6 +1,7 @@
-"""One SSH connection: its time to log in, its sessions, and its end.
+"""One SSH connection and its sessions, each of which runs `serve` and ends when that returns.
 
-Forwarding of ports and sockets is refused because asyncssh refuses whatever is not switched on.
+A request for a shell or a command only ever reaches `serve`. Forwarding of ports and sockets, and
+subsystems such as sftp, are refused because asyncssh refuses whatever is not switched on.
 """
 
 from __future__ import annotations
@@ -13,48 +14,66 @@ from typing import cast
 import asyncssh
 import attrs
 
+from dirtyaces_server.access.admission import NOT_LISTED, Admission
+from dirtyaces_server.access.idle import IdleTimer
 from dirtyaces_server.client.client import Client, PseudoTerminal, Serve
 from dirtyaces_server.client.streams import Input, Output
 from dirtyaces_server.gc_policy import Collector
-from dirtyaces_server.limits import Limits
-from dirtyaces_server.ssh.allow_list import AllowList
 from dirtyaces_server.ssh.auth import Identity
+from dirtyaces_server.ssh.channel_sink import ChannelSink
 from dirtyaces_tui.crashes import log_crash
 
 logger = logging.getLogger(__name__)
 
-BANNED = "You are banned from this server."
-NOT_LISTED = "This server admits only listed keys. Send its host your public key."
+CRASH_NOTICE = "Sorry: your session hit a fault in this program and has closed. Connect again."
+# How long `serve` has to return by itself once its client has gone, before it is cancelled.
+GRACE_SECONDS = 5.0
 # How long a dismissed client has to take its last bytes and hang up by itself.
 PARTING_SECONDS = 2.0
 _MOST_ENVIRONMENT_BYTES = 16_384
 _MOST_DEFERRED_PACKETS = 4096
 
 
+@attrs.frozen(kw_only=True)
+class ListenerContext:
+    """What all the connections to one listener share."""
+
+    admission: Admission
+    serve: Serve
+    collector: Collector
+    # The calls of `serve` that have not returned, which may outlast their connections.
+    serving: set[asyncio.Task[None]]
+
+
 class Connection(Identity):
+    """Its time to log in, its sessions, and its end."""
+
     def __init__(
         self,
-        house: ListenerContext,
+        context: ListenerContext,
         address: str,
         transport: asyncio.Transport,
         ended: Callable[[Connection], None],
     ) -> None:
-        super().__init__(address, house.allow_list)
-        self.house = house
+        super().__init__(address, context.admission)
+        self.context = context
         self.transport = transport
         self.sessions: list[Session] = []
         self.is_jammed = False
         self._ended = ended
-        self._deadline: asyncio.TimerHandle | None = None
+        self._idle = IdleTimer(context.admission.limits, self._disconnect)
+        self._parting: asyncio.TimerHandle | None = None
         self._is_ending = False
 
     def connection_made(self, ssh: asyncssh.SSHServerConnection) -> None:
         self._ssh = ssh
-        self.update_deadline()
+        self.update_idle_timer()
 
     def connection_lost(self, error: Exception | None) -> None:
         self._is_ending = True
-        self._set_deadline(None)
+        self._idle.stop()
+        if self._parting:
+            self._parting.cancel()
         self._ended(self)
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
@@ -66,11 +85,11 @@ class Connection(Identity):
     def auth_completed(self) -> None:
         super().auth_completed()
         # Only now, since a client whose key is refused would go on to come in as a guest.
-        if self.house.banned(self.fingerprint, self.address):
-            self.dismiss(BANNED)
+        if reason := self._admission.login_refusal(self.fingerprint, self.address):
+            self.dismiss(reason)
 
     def session_requested(self) -> Session:
-        most = self.house.limits.channels_per_connection
+        most = self._admission.limits.channels_per_connection
         # A session that is over lingers until the client confirms it, which it need never do.
         live = sum(not session.is_over for session in self.sessions)
         if self._is_ending or live >= most or len(self.sessions) >= 2 * most:
@@ -81,17 +100,15 @@ class Connection(Identity):
 
     def session_ended(self, session: Session) -> None:
         self.sessions.remove(session)
-        self.update_deadline()
+        self.update_idle_timer()
 
-    def update_deadline(self) -> None:
-        """A connection that serves nobody may hold its place only for the login time."""
+    def update_idle_timer(self) -> None:
         if self._is_ending:
             return
         if any(session.client for session in self.sessions):
-            self._set_deadline(None)
-        elif self._deadline is None:
-            seconds = self.house.limits.login_seconds
-            self._set_deadline(seconds, f"No session was started within {seconds} seconds.")
+            self._idle.stop()
+        else:
+            self._idle.start()
 
     def set_jammed(self, jammed: bool) -> None:
         self.is_jammed = jammed
@@ -106,7 +123,8 @@ class Connection(Identity):
         if any(session.client for session in self.sessions):
             for session in self.sessions:
                 session.dismiss(reason)
-            self._set_deadline(PARTING_SECONDS, reason)
+            loop = asyncio.get_running_loop()
+            self._parting = loop.call_later(PARTING_SECONDS, self._disconnect, reason)
         else:
             self._disconnect(reason)
 
@@ -114,7 +132,7 @@ class Connection(Identity):
         self._abort("it has stopped reading")
 
     def check_hoarding(self) -> None:
-        """Two things that asyncssh keeps for a client with no limit of its own."""
+        """Drop a client for which asyncssh keeps too much, as it has no limit of its own."""
         # Output is set aside during a key exchange, and a client need never finish one.
         if len(self._ssh._deferred_packets) > _MOST_DEFERRED_PACKETS:
             self._abort("it did not finish a key exchange")
@@ -131,39 +149,13 @@ class Connection(Identity):
         self._is_ending = True
         self._ssh.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
-    def _set_deadline(self, seconds: float | None, reason: str = "") -> None:
-        if self._deadline:
-            self._deadline.cancel()
-        self._deadline = None
-        if seconds is not None:
-            loop = asyncio.get_running_loop()
-            self._deadline = loop.call_later(seconds, self._disconnect, reason)
-
-
-# Given a fingerprint and an address. Asked first with no fingerprint, before any login.
-Banned = Callable[[str | None, str], bool]
-
-
-@attrs.frozen(kw_only=True)
-class ListenerContext:
-    limits: Limits
-    allow_list: AllowList | None
-    banned: Banned
-    serve: Serve
-    collector: Collector
-    # The calls of `serve` that have not returned, which may outlast their connections.
-    serving: set[asyncio.Task[None]]
-
-
-# How long `serve` has to return by itself once its client has gone, before it is cancelled.
-GRACE_SECONDS = 5.0
-CRASH_NOTICE = "Sorry: your session hit a fault in this program and has closed. Connect again."
-
 
 class Session(asyncssh.SSHServerSession[bytes]):
+    """One SSH channel, which it gives to `serve` as a Client."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._house = connection.house
+        self._context = connection.context
         self._pty: PseudoTerminal | None = None
         self._task: asyncio.Task[None] | None = None
         self._grace: asyncio.TimerHandle | None = None
@@ -189,7 +181,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True
 
     def session_started(self) -> None:
-        connection, limits = self._connection, self._house.limits
+        connection, limits = self._connection, self._context.admission.limits
         channel = cast(asyncssh.SSHServerChannel[bytes], self.channel)
         self.client = Client(
             fingerprint=connection.fingerprint,
@@ -199,7 +191,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
             limits=limits,
             input=self._input,
             output=Output(
-                channel, connection.transport, limits.output_backlog, connection.overflowed
+                ChannelSink(channel, connection.transport),
+                limits.output_backlog,
+                connection.overflowed,
             ),
             pty=self._pty,
             environment={
@@ -208,10 +202,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
             },
         )
         self.update_flow()
-        connection.update_deadline()
+        connection.update_idle_timer()
         self._task = asyncio.create_task(self._serve(self.client, channel))
-        self._house.serving.add(self._task)
-        self._task.add_done_callback(self._house.serving.discard)
+        self._context.serving.add(self._task)
+        self._task.add_done_callback(self._context.serving.discard)
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
         self._input.add(data)
@@ -261,7 +255,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
     async def _serve(self, client: Client, channel: asyncssh.SSHServerChannel[bytes]) -> None:
         status = 1
         try:
-            status = await self._house.serve(client)
+            status = await self._context.serve(client)
         except Exception as error:
             log_crash(logger, f"The session from {client.address}", error)
             client.hang_up(keep_input=False)
@@ -272,4 +266,4 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 self._grace.cancel()
             self._hang_up(keep_input=False)
             channel.exit(status)
-            self._house.collector.note_departure()
+            self._context.collector.note_departure()

@@ -22,7 +22,7 @@ _MACS = [
 
 class LeanConnection(asyncssh.SSHServerConnection):
     def send_packet(self, pkttype: int, *arguments: bytes, handler: Any = None) -> None:
-        """asyncssh sends an empty packet before each real one. Only CBC ciphers need that."""
+        """Leave out the empty packet that asyncssh sends before each one: only CBC needs it."""
         if pkttype != MSG_IGNORE:
             super().send_packet(pkttype, *arguments, handler=handler)
 

@@ -1,4 +1,4 @@
-"""Turns a connection away with a reason that ssh prints, and without any cryptography."""
+"""Rejects a connection with a reason that ssh prints, and without any cryptography."""
 
 import asyncio
 import struct

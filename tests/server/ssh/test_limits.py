@@ -12,7 +12,6 @@ import pytest
 
 from dirtyaces_server.client.streams import WINDOW
 from dirtyaces_server.limits import Limits
-from dirtyaces_server.ssh.listener import Admission
 from dirtyaces_tui.rates import Meter
 from tests.support.demo_app import until
 from tests.support.transport import eventually
@@ -36,20 +35,6 @@ def test_a_connection_too_many_is_told_why_until_there_is_room(start_server, lim
         assert half_open.recv(100).startswith(b"SSH-2.0-")
         assert reason in server.run(command="who").stderr
     eventually(lambda: server.run(command="who").returncode == 0)
-
-
-def test_an_ipv6_network_counts_as_one_address():
-    admission = Admission(Limits(connections_per_address=1))
-    admission.enter("2001:db8::1")
-    assert admission.refusal("2001:db8::2")
-    assert admission.refusal("2001:db8:0:1::1") is None
-
-
-def test_ipv4_addresses_in_ipv6_notation_are_counted_apart():
-    admission = Admission(Limits(connections_per_address=1))
-    admission.enter("::ffff:192.0.2.1")
-    assert admission.refusal("192.0.2.1")
-    assert admission.refusal("::ffff:192.0.2.2") is None
 
 
 async def test_only_a_session_keeps_a_connection_past_the_login_time(start_server):
@@ -91,13 +76,12 @@ def test_too_fast_a_client_is_slowed_and_loses_nothing(start_server, monkeypatch
     class Watched(Meter):
         def __init__(self, rate):
             # A clock that stands still, so that a slow machine is made to wait as well.
-            super().__init__(rate, clock=lambda: 0)
+            super().__init__(rate, burst_seconds=0.05, clock=lambda: 0)
 
         def charge(self, amount=1):
             waits.append(super().charge(amount))
             return min(waits[-1], 0.001)
 
-    monkeypatch.setattr("dirtyaces_tui.rates.BURST_SECONDS", 0.05)
     monkeypatch.setattr(f"dirtyaces_server.{module}.Meter", Watched)
     done = start_server(**limit).run(input=f"{'x' * 200}\n" * 200)
     assert done.stdout.count(f"<{'x' * 200}>") == 200

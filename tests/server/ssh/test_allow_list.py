@@ -4,11 +4,15 @@ import pytest
 from dirtyaces_server.errors import StartupError
 from dirtyaces_server.ssh.allow_list import AllowList
 
-ANN, BO = (asyncssh.generate_private_key("ssh-ed25519").convert_to_public() for _ in range(2))
+KEYS = {
+    key.get_fingerprint(): key
+    for key in map(asyncssh.generate_private_key, ["ssh-ed25519", "ecdsa-sha2-nistp256"])
+}
+ANN, BO = KEYS
 
 
-def line(key):
-    return key.export_public_key().decode()
+def line(fingerprint):
+    return KEYS[fingerprint].export_public_key().decode()
 
 
 def test_comments_and_options_are_understood(tmp_path):
@@ -38,3 +42,10 @@ def test_a_missing_file_or_a_bad_line_stops_the_start(tmp_path):
     path.write_text(f"{line(ANN)}ssh-ed25519 AAAA\n")
     with pytest.raises(StartupError, match="allowed:2: this line is not a public key"):
         AllowList(path)
+
+
+@pytest.mark.parametrize("before", ["# ", "cert-authority ", "{ann} was once "])
+def test_a_key_that_is_only_mentioned_is_not_allowed(tmp_path, before):
+    path = tmp_path / "allowed"
+    path.write_text(f"# Zoë's friends\n{before.format(ann=line(ANN).strip())}{line(BO)}", "utf-8")
+    assert not AllowList(path).allows(BO, "127.0.0.1")

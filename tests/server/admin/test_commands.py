@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
+from dirtyaces_server.access.bans import Bans
 from dirtyaces_server.admin import control_socket
-from dirtyaces_server.admin.bans import Bans
 from dirtyaces_server.admin.commands import Host
 from dirtyaces_server.cli import main
 from dirtyaces_server.routes import Router
@@ -76,12 +76,6 @@ def test_bans_are_kept_until_lifted(host, code):
     assert host("bans").output == "192.0.2.0/24\n"
     host("unban", "192.0.2.0/24")
     assert host("bans").output == "Nobody is banned.\n"
-
-
-def test_a_ban_covers_its_network_in_either_notation():
-    banned = Bans({"192.0.2.0/24", "2001:db8::/64", "SHA256:eve"})
-    assert all(banned(None, each) for each in ("192.0.2.9", "::ffff:192.0.2.9", "2001:db8::9"))
-    assert banned("SHA256:eve", "198.51.100.1") and not banned("SHA256:ann", "198.51.100.1")
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def test_a_new_ban_drops_only_whom_it_names(start_server, tmp_path):
     ann.wait_for("Size")
     bo.wait_for("Size")
     bans.add(fingerprint(key))
-    assert server.call(server.listener.drop_banned) == 1
+    assert server.call(server.admission.drop_banned) == 1
     assert ann.wait_for_exit() == 1
     assert "You are banned" in ann.text
     assert ann.emulator.is_restored

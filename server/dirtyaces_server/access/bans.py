@@ -19,7 +19,7 @@ class Bans:
 
 
 def checked_subject(typed: str) -> str:
-    """As it is stored. Raises Refusal."""
+    """Returns a key or a network as it is stored. Raises Refusal."""
     try:
         return typed if typed.startswith(_KEY) else str(ipaddress.ip_network(typed, strict=False))
     except ValueError:

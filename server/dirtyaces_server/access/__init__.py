@@ -1,0 +1,1 @@
+"""Who gets in and may stay, whatever carries their bytes."""
