@@ -72,35 +72,32 @@ class _Thinking:
     def decide(self, seat: Seat) -> Decision | None:
         best: list[tuple[int, Move]] = []
         others = []
-        for opening in self._game.openings(seat):
-            if not opening.awaited:
-                others.append(opening)
-            elif not opening.is_plainly_shut(self._run):
-                best += self._searched(opening)
+        for action in self._game.openings(seat):
+            if not action.awaited:
+                others.append(action)
+            else:
+                best += self._best(action)
         if not others and len(best) < 2:
             return Decision(best[0][1], best[0][0], True) if best else None
         awaited = bool(best)
         top = max([score for score, _ in best]) if best else 0
-        for opening in others:
+        for action in others:
             # Nobody is kept waiting by a bot that rewrites its sheet for want of a better idea.
-            least = top if awaited and not opening.form.routine.anytime else max(1, top)
-            if opening.form.has_preferences or least <= 0:
-                best += [each for each in self._best(opening) if each[0] >= least]
+            least = top if awaited and not action.form.routine.anytime else max(1, top)
+            if action.form.has_preferences or least <= 0:
+                best += [each for each in self._best(action) if each[0] >= least]
         if len(best) < 2:
             return Decision(best[0][1], best[0][0], awaited) if best else None
         top = max([score for score, _ in best])
         moves = [move for score, move in best if score == top]
         return Decision(self._random.choice(moves), top, awaited)
 
-    def _best(self, opening: AvailableAction) -> list[tuple[int, Move]]:
-        return [] if opening.is_plainly_shut(self._run) else self._searched(opening)
-
-    def _searched(self, opening: AvailableAction) -> list[tuple[int, Move]]:
+    def _best(self, action: AvailableAction) -> list[tuple[int, Move]]:
         run = self._run
         run.fuel = given = min(limits.STEPS, self._fuel)
-        found = Search(run, opening, self._random).scored()
+        found = Search(run, action, self._random).scored()
         self._fuel -= given - run.fuel
         best = [(found[0].score, found[0].move)] if found else []
-        if opening.form.routine.skippable:
-            best.append((0, Move(opening, None)))
+        if action.form.routine.skippable:
+            best.append((0, Move(action, None)))
         return best

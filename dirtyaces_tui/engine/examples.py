@@ -19,6 +19,7 @@ from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable
 from dirtyaces_tui.language.source import Place
 
 SEED = "example"
+_TO_CONFIRM = "To go on past a warning, end the line with ` !`."
 _PARTS = {"and", "or", "negate", "same", "among", "empty", "exists", "required", "<", ">", "<="}
 _PARTS |= {">=", "+", "-", "*", "/", "mod", "count", "cards"}
 _EVIDENT = {"constant", "face", "text", "variable", "list"}
@@ -79,7 +80,7 @@ class _Trial:
                 raise _Failure(explained if inside else f"{here.render()}\n{explained}") from None
             except Refusal as refusal:
                 message = f"This is refused, by `{refusal.reason}`: {refusal}"
-                fix = "To go on past a warning, end the line with ` !`." * refusal.confirmable
+                fix = _TO_CONFIRM if refusal.confirmable else ""
                 raise _Failure(Diagnostic(line.place, message, fix).render()) from None
 
     def remarks(self) -> Iterator[str]:
@@ -94,24 +95,24 @@ class _Trial:
         self, lines: tuple[Node, ...], before_line: Callable[[], object]
     ) -> tuple[Node, ...]:
         """Settings that are set before anything else hold from the start, as at a real table."""
-        opening = []
+        first_lines = []
         for line in lines:
             if line.operation == "set" and line.children[0].operation == "setting":
                 if line.variables():
                     break
-                opening.append(line)
+                first_lines.append(line)
             elif line.operation != "seat":
                 break
         try:
-            for line in opening:
+            for line in first_lines:
                 before_line()
                 self._arrange(line)
-            names = [line.children[0].value.name for line in opening]
+            names = [line.children[0].value.name for line in first_lines]
             chosen = {name: self._game.state.settings[name] for name in names}
             self._game = Game.new(self._program, SEED, chosen) if chosen else self._game
         except Fault as fault:
             raise _Failure(explain_fault(fault, self._omniscient())) from None
-        return tuple(line for line in lines if line not in opening)
+        return tuple(line for line in lines if line not in first_lines)
 
     def _line(self, line: Node, refused: Node | None) -> None:
         match line.operation:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from dirtyaces_tui.engine.model.pieces import NOBODY, SPECTATORS, Seat, cards_in, size_of
 from dirtyaces_tui.engine.model.state import Frame, Question, State
-from dirtyaces_tui.engine.moves.available import openings
+from dirtyaces_tui.engine.moves.available import available_actions
 from dirtyaces_tui.engine.moves.command_parser import read_command
 from dirtyaces_tui.engine.moves.forms import AvailableAction, Move
 from dirtyaces_tui.engine.moves.search import Search
@@ -22,7 +22,7 @@ from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.fields import fill_in, first_value, make_room_for
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.secret_trace import remember
-from dirtyaces_tui.engine.runtime.view_cache import Memory, Watch
+from dirtyaces_tui.engine.runtime.view_cache import ChangeWatch, ViewCache
 from dirtyaces_tui.engine.setup import new_state
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.language import limits
@@ -47,9 +47,9 @@ class Game:
         self.stops_after: Collection[Routine] = ()
         self.stopped = False
         self.steps_taken = 0
-        self._watch = Watch(program.bits)
+        self._watch = ChangeWatch(program.bits)
         self._stop_level: int | None = None
-        self._usual_openings: dict[tuple[int, str], list[AvailableAction]] = {}
+        self._usual_actions: dict[tuple[int, str], list[AvailableAction]] = {}
 
     @classmethod
     def new(cls, program: Program, seed: str, settings: dict[str, Any] | None = None) -> Game:
@@ -58,19 +58,20 @@ class Game:
     def reading_as(self, seat: Seat | None) -> Run:
         return Run(self.program, self.state, seat.bit if seat else SPECTATORS)
 
-    def memory(self) -> Memory:
-        """For runs that read the state as it is now."""
-        return self._watch.memory_for(self.state)
+    def memory(self) -> ViewCache:
+        """The view cache, for runs that read the state as it is now."""
+        return self._watch.cache_for(self.state)
 
     def openings(self, seat: Seat) -> Sequence[AvailableAction]:
+        """The actions and questions that are available to the seat."""
         state = self.state
         if state.questions or state.finished or not state.started:
-            return openings(self.program, state, seat)
+            return available_actions(self.program.actions, state, seat)
         key = seat.id, state.table.fields["phase"]
-        found = self._usual_openings.get(key)
+        found = self._usual_actions.get(key)
         # A state that was restored has new seats.
         if not found or found[0].seat is not seat:
-            found = self._usual_openings[key] = openings(self.program, state, seat)
+            found = self._usual_actions[key] = available_actions(self.program.actions, state, seat)
         return found
 
     def add_seat(self, role: str, name: str) -> Outcome:
@@ -105,7 +106,7 @@ class Game:
         return self.transact(begin)
 
     def read(self, seat: Seat, line: str) -> Move:
-        return read_command(self.reading_as(seat), seat, line)
+        return read_command(self.program.actions, self.reading_as(seat), seat, line)
 
     def perform(self, seat: Seat, line: str) -> Outcome:
         return self.apply(self.read(seat, line))
@@ -140,7 +141,7 @@ class Game:
         try:
             change(run)
             self._settle(run)
-            told = [telling.settle(run) for telling in run.told] if run.told else []
+            told = [line.settle(run) for line in run.told] if run.told else []
         except BaseException:
             run.roll_back()
             state.shuffles, state.seats, state.things_made, state.queue, state.questions = before

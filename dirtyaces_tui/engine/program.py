@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from dirtyaces_tui.engine.model.pieces import readers_among
+from dirtyaces_tui.engine.dispatch import makers_for
+from dirtyaces_tui.engine.model.pieces import Readers, readers_among
 from dirtyaces_tui.engine.model.state import Frame
-from dirtyaces_tui.engine.moves import search
+from dirtyaces_tui.engine.moves.available import Actions
 from dirtyaces_tui.engine.moves.forms import Form
-from dirtyaces_tui.engine.operations import cards, effects, functions, operators, state_reads
 from dirtyaces_tui.engine.operations.panels import CompiledPanel
 from dirtyaces_tui.engine.runtime.compiler import Compiler
-from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.run import Code, Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import tracer
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebook
 
-# Importing each is what registers its operations with the compiler.
-_OPERATIONS = (cards, effects, functions, operators, state_reads, search)
 
-
-class Program:
+class Program(Code):
     def __init__(self, book: Rulebook, *, playable: bool = True) -> None:
         """One that is not `playable` can only lay a game out and seat people at it."""
         self.book = book
-        compiler = self.compiler = Compiler(book)
+        self.actions = Actions(book)
+        self.forms, self.commands = self.actions.forms, self.actions.commands
+        compiler = self.compiler = Compiler(book, makers_for(self.actions))
         compile, metered = compiler.compile, compiler.metered
         self.bodies, self.bits = compiler.bodies, compiler.bits
         self.leader = book.leading_role.name if book.leading_role else None
@@ -44,8 +43,7 @@ class Program:
         }
         if "seat" in self.labels:
             self.labels = dict.fromkeys(book.roles, self.labels["seat"]) | self.labels
-        # For each kind of thing, the fields that can point at one.
-        self.pointers: dict[str, list[tuple[str, Field]]] = {}
+        self.pointers = {}
         for name, kind in book.kinds.items():
             for field in kind.fields.values() if name != "seat" else ():
                 if field.type.innermost.kind == "thing":
@@ -57,18 +55,16 @@ class Program:
         if playable:
             self._compile_play()
         compiler.finish()
-        self._actions: dict[tuple[str, str], dict[str, Form]] = {}
 
     def _compile_play(self) -> None:
         book, compiler = self.book, self.compiler
         compile, metered = compiler.compile, compiler.metered
         asked = (*book.actions.values(), *book.questions.values())
-        self.forms = {routine: Form(compiler, routine) for routine in asked}
+        self.forms.update({routine: Form(compiler, routine) for routine in asked})
         self.invites_cutting_in = any(
             self.forms[action].has_preferences and not action.awaited
             for action in book.actions.values()
         )
-        self.commands = {routine.name for routine in asked}
         self.watchful_rules = [
             (
                 rule,
@@ -89,19 +85,13 @@ class Program:
             compiler.body(routine)
 
     def actions_for(self, role: str, phase: str) -> dict[str, Form]:
-        if (role, phase) not in self._actions:
-            self._actions[role, phase] = {
-                action.name: self.forms[action]
-                for action in self.book.actions.values()
-                if role in (action.roles or (role,)) and phase in (action.phases or (phase,))
-            }
-        return self._actions[role, phase]
+        return self.actions.actions_for(role, phase)
 
 
 def _watcher(compiler: Compiler, field: Field) -> Evaluate:
     seats, place = compiler.metered(field.seen_by), field.seen_by.place
 
-    def readers(run: Run, frame: Frame) -> int:
+    def readers(run: Run, frame: Frame) -> Readers:
         found = seats(run, frame)
         run.spend(len(found) // 8, place)
         return readers_among(found)

@@ -100,9 +100,9 @@ class Replay:
     def _other_moves(self, deal: int, reader: int | None, kept: Collection[object]) -> list[str]:
         game, random = self._other_deal(deal, reader, kept), Random(deal)
         mover, commands = _seat(game, self._seat), []
-        for opening in game.openings(mover) if mover else ():
+        for action in game.openings(mover) if mover else ():
             with suppress(Refusal, Fault):
-                found = Search(game.reading_as(mover), opening, random).scored(vary_all=True)
+                found = Search(game.reading_as(mover), action, random).scored(vary_all=True)
                 chosen = random.sample(found, min(len(found), _OTHER_MOVES_A_DEAL))
                 commands += [write_command(game.reading_as(mover), each.move) for each in chosen]
         return random.sample(commands, min(len(commands), 2 * _OTHER_MOVES_A_DEAL))

@@ -29,9 +29,9 @@ from dirtyaces_tui.language.source import BUILT_IN
 _PATH = re.compile(r'"(?:[^"\\]|\\.)*"|[^.\[\]]+')
 
 
-class Repaired(NamedTuple):
+class Ruling(NamedTuple):
     told: list[Told]
-    # What stopped the rules from going on. The repair itself stands.
+    # What stopped the rules from going on. The ruling itself stands.
     fault: Fault | None = None
 
 
@@ -52,7 +52,7 @@ class Rulings:
         self._reading = game.reading_as(seat)
         self._who = Span("name", name)
 
-    def set(self, line: str) -> Repaired:
+    def set(self, line: str) -> Ruling:
         tokens = tokens_of(re.sub(r"^([^=\"]*(?:\"[^\"]*\"[^=\s\"]*)?)=", r"\1 ", line, count=1))
         if len(tokens) < 2:
             raise Refusal("command", "Name a field and a value, as in /set ann.chips 3")
@@ -81,7 +81,7 @@ class Rulings:
 
         return self._commit(wording, change)
 
-    def move(self, line: str) -> Repaired:
+    def move(self, line: str) -> Ruling:
         *words, last = [token.text for token in tokens_of(line)] or [""]
         words = words[:-1] if words and words[-1].lower() == "to" else words
         if len(words) != 1 and (len(words) != 3 or words[1].lower() != "from"):
@@ -104,7 +104,7 @@ class Rulings:
 
         return self._commit(wording, lambda run: move_cards(run, [card], target, BUILT_IN))
 
-    def look(self, line: str) -> Repaired:
+    def look(self, line: str) -> Ruling:
         spot, looker = self._spot(line), self._reading.reader
         type = spot.field.type if spot.key is None else spot.field.type.item
         seen = phrase_of(Run(self._game.program, self._game.state), spot.value, type)
@@ -115,14 +115,14 @@ class Rulings:
 
         if looker == SPECTATORS:
             raise Refusal("command", "Take a seat first: what is looked at is shown to one seat.")
-        return Repaired([self._told(wording)])
+        return Ruling([self._told(wording)])
 
-    def _commit(self, wording: Callable[[Run], Phrase], change: Callable[[Run], None]) -> Repaired:
+    def _commit(self, wording: Callable[[Run], Phrase], change: Callable[[Run], None]) -> Ruling:
         told = [self._told(wording), *self._game.transact(change, rules_apply=False).told]
         try:
-            return Repaired(told + self._game.transact(lambda run: None).told)
+            return Ruling(told + self._game.transact(lambda run: None).told)
         except Fault as fault:
-            return Repaired(told, fault)
+            return Ruling(told, fault)
 
     def _told(self, wording: Callable[[Run], Phrase]) -> Told:
         game = self._game

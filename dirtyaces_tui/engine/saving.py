@@ -50,7 +50,7 @@ def save(state: State) -> Json:
 
 
 def restore(program: Program, saved: Json) -> State:
-    """`program` must be the one it was saved under. For another, see carrying.py."""
+    """`program` must be the one it was saved under. For another, see rule_change.py."""
     book, state = program.book, bare_state(program, saved["seed"])
     state.shuffles, state.things_made = saved["shuffles"], saved["things_made"]
     state.started, state.finished = saved["started"], saved["finished"]

@@ -1,4 +1,4 @@
-"""Lays out a new game: its settings, its cards, and the table's fields."""
+"""Lays out a new game: its settings, its cards, the table's fields, and who usually sits."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ from dirtyaces_tui.engine.runtime.fields import conformed, fill_in, first_value,
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Rulebook
+
+USUAL_PLAYERS = 4
 
 
 def bare_state(program: Program, seed: str) -> State:
@@ -69,9 +71,6 @@ def add_card(state: State, program: Program, deck: str, face: Face) -> Card:
     state.cards.append(card)
     state.decks.setdefault(deck, []).append(card)
     return card
-
-
-USUAL_PLAYERS = 4
 
 
 def usual_roles(book: Rulebook, players: int | None = None) -> list[str]:

@@ -94,9 +94,9 @@ def _check(world: World, examples_of: Sequence[Source]) -> None:
 
 
 def _measure(world: World, entry: Entry) -> Measure:
-    formula = ExpressionChecker(Scope(world))
-    value = formula.check(entry.content.value)
+    checker = ExpressionChecker(Scope(world))
+    value = checker.check(entry.content.value)
     if value.type.present not in (types.NUMBER, types.FLAG):
         message = f"A measure is a number, or yes or no, but this is {value.type}."
         raise Mistake(value.place, message, "Count it, or ask a question about it.")
-    return Measure(formula.check(entry.content.label), value)
+    return Measure(checker.check(entry.content.label), value)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 from attrs import define, field, frozen
 
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.source import BUILT_IN, Place, Source
 from dirtyaces_tui.language.types import NONE, NOTHING, Type
 from dirtyaces_tui.language.vocabulary import Position
+
+ChoiceShape = Literal["one", "several", "flag", "number", "text"]
 
 
 # Not frozen, only because a frozen class takes twice as long to make.
@@ -16,7 +19,7 @@ from dirtyaces_tui.language.vocabulary import Position
 class Node:
     """An expression or a statement. `value` is whatever its operation needs beside children."""
 
-    operation: str
+    operation: Operation
     type: Type
     place: Place
     children: tuple[Node, ...] = ()
@@ -70,10 +73,10 @@ class Note:
 
 @frozen(eq=False)
 class Choice:
-    """`shape` is one, several, flag, number or text. It may be asked `per` key, or as a list."""
+    """One `choose` line. It may be asked `per` key, or as a list."""
 
     variable: Variable
-    shape: str
+    shape: ChoiceShape
     item: Type
     place: Place
     options: Node = ABSENT

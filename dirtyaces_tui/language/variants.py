@@ -23,8 +23,19 @@ from dirtyaces_tui.language.source import Place, Word
 _LAYERED = ("define", "setting", "step", "action", "rule")
 _EXTENDABLE = ("phases", "deck", "lookup", "step", "action", "rule", "panel")
 _REMOVABLE = (
-    *("role", "setting", "deck", "field", "lookup", "define", "step", "action", "rule"),
-    *("panel", "example", "measure", "simulate"),
+    "role",
+    "setting",
+    "deck",
+    "field",
+    "lookup",
+    "define",
+    "step",
+    "action",
+    "rule",
+    "panel",
+    "example",
+    "measure",
+    "simulate",
 )
 
 

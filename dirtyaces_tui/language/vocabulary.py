@@ -30,6 +30,53 @@ FIXED_WORDS = ("yes", "no", "none", "empty", "previous")
 RESERVED_COMMANDS = ("new", "join", "start", "look", "moves", "help", "quit", "table")
 SPECTATOR = "spectator"
 
+# Each has a record in check/functions.py, and a case in the engine's operations/functions.py.
+FunctionName = Literal[
+    "count",
+    "first",
+    "last",
+    "take",
+    "sum",
+    "min",
+    "max",
+    "any",
+    "all",
+    "map",
+    "best",
+    "flat",
+    "distinct",
+    "position",
+    "next",
+    "range",
+    "shuffled",
+    "spread",
+    "can",
+    "peek",
+    "poker",
+    "best_poker",
+]
+
+Position = Literal["header", "table", "hand", "sheet"]
+POSITIONS: tuple[Position, ...] = get_args(Position)
+
+WidgetKind = Literal[
+    "title", "text", "note", "alert", "divider", "list", "cards", "slots", "mark", "pips", "track"
+]
+# How each is written.
+WIDGETS: dict[WidgetKind, str] = {
+    "title": 'title "{it.name}"',
+    "text": 'text "Round {round}"',
+    "note": 'note "waiting"',
+    "alert": 'alert "Your turn!"',
+    "divider": "divider",
+    "list": 'list "Debts" it.debts',
+    "cards": 'cards "Hand" it.hand',
+    "slots": "slots it.stacks",
+    "mark": 'mark it.stacks[hearts] "full"',
+    "pips": 'pips "Chips" it.chips of 5',
+    "track": 'track "Clock" clock of 6',
+}
+
 # Plurals are names in people's files, so they are fixed here and never follow a library's updates.
 _IRREGULAR_PLURALS = {
     "child": "children",
@@ -61,51 +108,3 @@ def plural(name: str) -> str:
     if len(word) > 1 and word.endswith("y") and word[-2] not in "aeiou":
         return name[:-1] + "ies"
     return name + "s"
-
-
-FUNCTIONS = {
-    "count": "count(list)",
-    "first": "first(list)",
-    "last": "last(list)",
-    "take": "take(list, how_many)",
-    "sum": "sum(numbers)",
-    "min": "min(numbers)",
-    "max": "max(numbers)",
-    "any": "any(list, condition)",
-    "all": "all(list, condition)",
-    "map": "map(list, formula)",
-    "best": "best(list, score)",
-    "flat": "flat(lists)",
-    "distinct": "distinct(list)",
-    "position": "position(item, list)",
-    "next": "next(item, list)",
-    "range": "range(from, to)",
-    "shuffled": "shuffled(list)",
-    "spread": "spread(total, keys)",
-    "can": "can(seat, action)",
-    "peek": "peek(secret)",
-    "poker": "poker(cards)",
-    "best_poker": "best_poker(cards)",
-}
-
-
-Position = Literal["header", "table", "hand", "sheet"]
-POSITIONS: tuple[Position, ...] = get_args(Position)
-
-WidgetKind = Literal[
-    "title", "text", "note", "alert", "divider", "list", "cards", "slots", "mark", "pips", "track"
-]
-# How each is written.
-WIDGETS: dict[WidgetKind, str] = {
-    "title": 'title "{it.name}"',
-    "text": 'text "Round {round}"',
-    "note": 'note "waiting"',
-    "alert": 'alert "Your turn!"',
-    "divider": "divider",
-    "list": 'list "Debts" it.debts',
-    "cards": 'cards "Hand" it.hand',
-    "slots": "slots it.stacks",
-    "mark": 'mark it.stacks[hearts] "full"',
-    "pips": 'pips "Chips" it.chips of 5',
-    "track": 'track "Clock" clock of 6',
-}

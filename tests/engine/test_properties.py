@@ -22,7 +22,7 @@ VARIANTS = [target for target in every_target() if target.variants]
 
 
 class Forgetful(Viewer):
-    def _inherited_memory(self):
+    def _inherited_cache(self):
         return None
 
 

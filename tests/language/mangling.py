@@ -2,7 +2,7 @@
 
 import re
 
-from dirtyaces_tui.language.vocabulary import FUNCTIONS
+from dirtyaces_tui.language.check.functions import FUNCTIONS
 
 WORD = re.compile(r'"[^"\n{]*"|\w+|[^\w\s]')
 VALUE = re.compile(r"(?<![\w.])(?:[a-z]\w*(?:\.\w+|\([^()\n]*\))+|\d+\b)")

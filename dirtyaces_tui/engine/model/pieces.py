@@ -13,10 +13,11 @@ from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Field, Kind
 
-# A set of readers is a number with one bit for the spectators and one for each seat.
-EVERYONE = -1
-NOBODY = 0
-SPECTATORS = 1
+# A set of readers: one bit for the spectators, and one for each seat. `&` and `|` combine sets.
+Readers = int
+EVERYONE: Readers = -1
+NOBODY: Readers = 0
+SPECTATORS: Readers = 1
 
 
 class Hidden(Exception):
@@ -39,7 +40,7 @@ class Seat(Thing):
     def __init__(self, id: int, kind: Kind, name: str) -> None:
         super().__init__(id, kind)
         self.name = name
-        self.bit = SPECTATORS << (id + 1)
+        self.bit: Readers = SPECTATORS << (id + 1)
 
     @property
     def role(self) -> str:
@@ -61,7 +62,7 @@ class Card(Thing):
 class Pile:
     __slots__ = ("cards", "field", "key", "owner", "readers")
 
-    def __init__(self, owner: Thing, field: Field, key: Any, readers: int | None) -> None:
+    def __init__(self, owner: Thing, field: Field, key: Any, readers: Readers | None) -> None:
         self.owner = owner
         self.field = field
         self.key = key
@@ -94,7 +95,7 @@ class Everyone(list[Seat]):
     """Every seat, and in `seen by` and `tell` the spectators too."""
 
 
-def readers_among(seats: list[Seat]) -> int:
+def readers_among(seats: list[Seat]) -> Readers:
     if type(seats) is Everyone:
         return EVERYONE
     readers = NOBODY

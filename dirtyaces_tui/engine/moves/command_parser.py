@@ -6,14 +6,20 @@ import re
 from typing import Any
 
 from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.model.state import State
 from dirtyaces_tui.engine.moves import domains
-from dirtyaces_tui.engine.moves.available import opening_if_any, opening_named, skippable
+from dirtyaces_tui.engine.moves.available import (
+    Actions,
+    available_if_any,
+    available_named,
+    skippable,
+)
 from dirtyaces_tui.engine.moves.forms import UNSET, Form, Move, Objection, Pick, default_of, follow
 from dirtyaces_tui.engine.moves.options import Unfit
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import Span
 from dirtyaces_tui.engine.public.tokens import SKIP, Token, is_quoted, split_command, tokens_of
-from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.run import Caution, Run
 from dirtyaces_tui.english import cited, humanised, nearest
 from dirtyaces_tui.language.rulebook import ABSENT
 
@@ -26,20 +32,19 @@ def usage(form: Form) -> str:
     return " ".join([f"/{form.routine.name}", *required, *optional])
 
 
-def read_command(run: Run, seat: Seat, line: str) -> Move:
+def read_command(actions: Actions, run: Run, seat: Seat, line: str) -> Move:
     """`run` reads as that seat. Raises Refusal, or Fault."""
     name, rest = split_command(line)
-    program, state = run.program, run.state
-    asked = any(question.seat is seat for question in state.questions)
-    if name == SKIP and (SKIP not in program.commands or (asked and not _has_own_skip(run, seat))):
-        return Move(skippable(program, state, seat, rest.strip()), None)
-    opening = opening_named(program, state, seat, name)
-    arguments = _Arguments(opening.form, rest)
-    frame = opening.frame(run)
-    warnings: list[Objection] = []
-    run.advice = None if arguments.confirmed else warnings
+    state = run.state
+    if name == SKIP and _means_skipping(actions, state, seat):
+        return Move(skippable(actions, state, seat, rest.strip()), None)
+    action = available_named(actions, state, seat, name)
+    arguments = _Arguments(action.form, rest)
+    frame = action.frame(run)
+    warnings: list[Caution] = []
+    run.warnings = None if arguments.confirmed else warnings
     try:
-        for form_line in opening.form.lines:
+        for form_line in action.form.lines:
             domain = follow(run, form_line, frame)
             if isinstance(form_line, Pick):
                 frame[form_line.key] = arguments.answer(run, form_line, domain, frame)
@@ -50,21 +55,21 @@ def read_command(run: Run, seat: Seat, line: str) -> Move:
     except Objection as objection:
         raise Refusal(objection.name, objection.why(run)) from None
     except Fault as fault:
-        fault.passes(opening.form.routine, frame)
+        fault.passes(action.form.routine, frame)
         raise
-    return Move(opening, {pick.key: frame[pick.key] for pick in opening.form.picks})
+    return Move(action, {pick.key: frame[pick.key] for pick in action.form.picks})
 
 
 def write_command(run: Run, move: Move) -> str:
     """The command that makes this move, confirmed if it has to be."""
-    opening, choices = move
+    action, choices = move
     if choices is None:
-        return f"/{SKIP} {opening.name}"
-    frame = opening.frame(run)
-    warnings: list[Objection] = []
-    run.advice = warnings
+        return f"/{SKIP} {action.name}"
+    frame = action.frame(run)
+    warnings: list[Caution] = []
+    run.warnings = warnings
     required, named = [], []
-    for line in opening.form.lines:
+    for line in action.form.lines:
         domain = follow(run, line, frame)
         if isinstance(line, Pick):
             default = default_of(run, line, frame, domain)
@@ -73,11 +78,16 @@ def write_command(run: Run, move: Move) -> str:
                 required.append(domain.write(value))
             elif default is UNSET or value != default:
                 named.append(f"{line.name}={domain.write(value)}")
-    return " ".join([f"/{opening.name}", *required, *named, *("!" if warnings else "")])
+    command = " ".join([f"/{action.name}", *required, *named])
+    return f"{command} !" if warnings else command
 
 
-def _has_own_skip(run: Run, seat: Seat) -> bool:
-    return opening_if_any(run.program, run.state, seat, SKIP) is not None
+def _means_skipping(actions: Actions, state: State, seat: Seat) -> bool:
+    """Whether /skip passes over a question. A game may have an action of that name."""
+    if SKIP not in actions.commands:
+        return True
+    is_asked = any(question.seat is seat for question in state.questions)
+    return is_asked and available_if_any(actions, state, seat, SKIP) is None
 
 
 def _is_text(pick: Pick) -> bool:

@@ -13,7 +13,7 @@ from dirtyaces_tui.engine.moves import domains
 from dirtyaces_tui.engine.moves.options import Options, Unfit, sorter
 from dirtyaces_tui.engine.public.errors import Fault, Refusal, past_limit
 from dirtyaces_tui.engine.public.phrases import Phrase, words
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, weight_of
+from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.fields import blank
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import veiled_frame
@@ -25,7 +25,6 @@ from dirtyaces_tui.language.source import Place
 
 # A default of `none` is a value, so its absence needs another.
 UNSET: Any = object()
-_CHEAP = {"variable", "constant", "table", "field", "same", "negate", "exists", "and", "or"}
 
 
 class Objection(Exception):
@@ -96,12 +95,6 @@ class Form:
         self.preferences = Line(form.preferences, 0, compiler.read(form.preferences))
         self.has_preferences = bool(form.preferences.children)
         self.required = sum(pick.bit for pick in self.picks if not pick.has_default)
-        # Its first check, if that is a cheap one. Most seats at most moments get no further.
-        self.gate: Evaluate | None = None
-        if form.lines and form.lines[0].operation == "require":
-            condition = form.lines[0].children[0]
-            if all(node.operation in _CHEAP for node in condition.walk()):
-                self.gate = compiler.read(condition) if weight_of(condition) < 3 else None
         # The choices that can change a move's score, directly or by what they rule out.
         self.scored = _union(reads, form.preferences)
         lines = zip(self.lines, form.lines, strict=True)
@@ -129,18 +122,6 @@ class AvailableAction(NamedTuple):
     def awaited(self) -> bool:
         return self.question is not None or self.form.routine.awaited
 
-    def is_plainly_shut(self, run: Run) -> bool:
-        """Quicker than a search, which has the last word on whatever this cannot tell."""
-        if self.form.gate is None or self.question:
-            return False
-        reader, run.reader = run.reader, self.seat.bit
-        try:
-            return not self.form.gate(run, {self.form.me: self.seat})
-        except (Hidden, Fault):
-            return False
-        finally:
-            run.reader = reader
-
     def frame(self, run: Run) -> Frame:
         if self.question is None:
             return {self.form.me: self.seat}
@@ -152,8 +133,9 @@ class AvailableAction(NamedTuple):
 
 
 class Move(NamedTuple):
-    """An opening with its choices made, by key. No choices at all skips a question."""
+    """An available action with its choices made, by key. No choices at all skips a question."""
 
+    # Programs that are handed a move read it by this name.
     opening: AvailableAction
     choices: dict[str, Any] | None
 
@@ -188,8 +170,7 @@ def _union(reads: dict[str, int], node: Node) -> int:
     return bits
 
 
-@compiles("require")
-def _require(compiler: Compiler, node: Node) -> Evaluate:
+def compile_require(compiler: Compiler, node: Node) -> Evaluate:
     (condition, message), name = compiler.children(node), node.value
 
     def require(run: Run, frame: Frame) -> None:
@@ -199,27 +180,29 @@ def _require(compiler: Compiler, node: Node) -> Evaluate:
     return require
 
 
-@compiles("warn")
-def _warn(compiler: Compiler, node: Node) -> Evaluate:
+def compile_warn(compiler: Compiler, node: Node) -> Evaluate:
     (condition, message), name = compiler.children(node), node.value
 
     def warn(run: Run, frame: Frame) -> None:
-        if run.advice is not None and not condition(run, frame):
-            run.advice.append(Objection(name, message, frame.__class__(frame)))
+        if run.warnings is not None and not condition(run, frame):
+            run.warnings.append(Objection(name, message, frame.__class__(frame)))
 
     return warn
 
 
-@compiles("hint", "prefer")
-def _advise(compiler: Compiler, node: Node) -> Evaluate:
-    (value,) = compiler.children(node)
+def compile_hint(compiler: Compiler, node: Node) -> Evaluate:
+    (text,) = compiler.children(node)
+    return lambda run, frame: run.hints.append(text(run, frame))
 
-    def advise(run: Run, frame: Frame) -> None:
-        found = value(run, frame)
-        if run.advice is not None:
-            run.advice.append(found)
 
-    return advise
+def compile_prefer(compiler: Compiler, node: Node) -> Evaluate:
+    (points_of,) = compiler.children(node)
+
+    def prefer(run: Run, frame: Frame) -> None:
+        points = points_of(run, frame)
+        run.score += points
+
+    return prefer
 
 
 def domain_maker(compiler: Compiler, choice: Choice) -> Callable[[Run, Frame], domains.Domain]:

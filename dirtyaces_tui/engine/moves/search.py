@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from dirtyaces_tui.engine.model.state import Frame
-from dirtyaces_tui.engine.moves.available import opening_if_any
+from dirtyaces_tui.engine.moves.available import Actions, available_if_any
 from dirtyaces_tui.engine.moves.domains import LISTABLE, Domain, One
 from dirtyaces_tui.engine.moves.forms import (
     UNSET,
@@ -21,7 +21,7 @@ from dirtyaces_tui.engine.moves.forms import (
 )
 from dirtyaces_tui.engine.moves.options import Unfit
 from dirtyaces_tui.engine.public.errors import Fault, Refusal, too_deep
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles
+from dirtyaces_tui.engine.runtime.compiler import Compiler
 from dirtyaces_tui.engine.runtime.run import NO_CARDS, Evaluate, Run
 from dirtyaces_tui.engine.runtime.view_cache import QUESTIONS
 from dirtyaces_tui.language.rulebook import Node
@@ -46,13 +46,24 @@ class Search:
     """Depth first, defaults first. A failed check sends it straight back to a choice it reads."""
 
     __slots__ = (
-        *("_fixed", "_form", "_least_fuel", "_obstacle", "_opening", "_random", "_run"),
-        *("_scoring", "_shuffles", "_tries", "_varied", "found", "gave_up"),
+        "_action",
+        "_fixed",
+        "_form",
+        "_least_fuel",
+        "_obstacle",
+        "_random",
+        "_run",
+        "_scoring",
+        "_shuffles",
+        "_tries",
+        "_varied",
+        "found",
+        "gave_up",
     )
 
-    def __init__(self, run: Run, opening: AvailableAction, random: Random | None = None) -> None:
+    def __init__(self, run: Run, action: AvailableAction, random: Random | None = None) -> None:
         self.found: list[Found] = []
-        self._run, self._opening, self._form = run, opening, opening.form
+        self._run, self._action, self._form = run, action, action.form
         self._random = random
         self._shuffles = random is not None
         self._fixed: dict[str, Any] = {}
@@ -82,7 +93,7 @@ class Search:
             return obstacle.nothing_to_choose()
         if obstacle is None:
             return Refusal("command", "No way to do this was found.")
-        reader, run.reader = run.reader, self._opening.seat.bit
+        reader, run.reader = run.reader, self._action.seat.bit
         try:
             return Refusal(obstacle.name, obstacle.why(run))
         finally:
@@ -90,19 +101,19 @@ class Search:
 
     def _start(self, quota: int) -> bool:
         run = self._run
-        outer = run.reader, run.traced, run.peeked, run.advice, run.seen, run.alike
-        run.reader, run.traced, run.peeked = self._opening.seat.bit, None, NO_CARDS
-        run.advice, run.seen = None, {}
+        outer = run.reader, run.traced, run.peeked, run.warnings, run.seen, run.alike
+        run.reader, run.traced, run.peeked = self._action.seat.bit, None, NO_CARDS
+        run.warnings, run.seen = None, {}
         frame: Frame = {}
         try:
-            frame = self._opening.frame(run)
+            frame = self._action.frame(run)
             self._from(0, frame, quota, 0)
             return bool(self.found)
         except Fault as fault:
             fault.passes(self._form.routine, frame)
             raise
         finally:
-            run.reader, run.traced, run.peeked, run.advice, run.seen, run.alike = outer
+            run.reader, run.traced, run.peeked, run.warnings, run.seen, run.alike = outer
 
     def _from(self, start: int, frame: Frame, quota: int, departures: int) -> int:
         """_FOUND, or the bits of the choices that the failure depends on."""
@@ -121,7 +132,7 @@ class Search:
         for pick in self._form.picks:
             choices[pick.key] = frame[pick.key]
         score = self._score(frame) if self._scoring else 0
-        self.found.append(Found(Move(self._opening, choices), score, departures))
+        self.found.append(Found(Move(self._action, choices), score, departures))
         return _FOUND
 
     def _choose(
@@ -190,20 +201,16 @@ class Search:
         return self._random
 
     def _score(self, frame: Frame) -> int:
-        scores: list[int] = []
-        self._run.advice = scores
-        try:
-            follow(self._run, self._form.preferences, frame)
-        finally:
-            self._run.advice = None
-        return sum(scores)
+        self._run.score = 0
+        follow(self._run, self._form.preferences, frame)
+        return self._run.score
 
 
-def is_possible(run: Run, opening: AvailableAction) -> bool:
-    if opening.question:
-        return Search(run, opening).any()
-    key = ("possible", opening.form, opening.seat)
-    return run.recall(key, lambda run, _: Search(run, opening).any(), {})
+def is_possible(run: Run, action: AvailableAction) -> bool:
+    if action.question:
+        return Search(run, action).any()
+    key = ("possible", action.form, action.seat)
+    return run.recall(key, lambda run, _: Search(run, action).any(), {})
 
 
 def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
@@ -212,28 +219,30 @@ def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
         yield items.pop(int(random.random() * len(items)))
 
 
-@compiles("can")
-def _can(compiler: Compiler, node: Node) -> Evaluate:
+def compile_can(actions: Actions, compiler: Compiler, node: Node) -> Evaluate:
     (seat_of, *given), name, place = compiler.children(node), node.value, node.place
     bits = compiler.bits.of(QUESTIONS) | compiler.bits.of("phase")
 
     def can(run: Run, frame: Frame) -> bool:
         run.sources |= bits
         seat, values = seat_of(run, frame), [value(run, frame) for value in given]
-        opening = seat and opening_if_any(run.program, run.state, seat, name)
+        action = seat and available_if_any(actions, run.state, seat, name)
         run.spend(_STEPS_TO_BEGIN + 2 * len(run.state.questions), place)
-        if opening is None:
+        if action is None:
             return False
         run.descend(place)
         try:
             if not values:
-                return is_possible(run, opening)
-            picks = sorted(opening.form.picks, key=lambda pick: pick.has_default)
+                return is_possible(run, action)
+            picks = sorted(action.form.picks, key=lambda pick: pick.has_default)
             fixed = {pick.key: value for pick, value in zip(picks, values, strict=False)}
-            return Search(run, opening).any(fixed)
+            return Search(run, action).any(fixed)
         except RecursionError:
             raise too_deep(place) from None
         finally:
             run.depth -= 1
 
-    return lambda run, frame: run.oracle(lambda: can(run, frame)) if run.oracle else can(run, frame)
+    def through_oracle(run: Run, frame: Frame) -> Any:
+        return run.oracle(lambda: can(run, frame)) if run.oracle else can(run, frame)
+
+    return through_oracle

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dirtyaces_tui.engine.model.pieces import NOBODY, Card, Pile
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.operations.control import call
-from dirtyaces_tui.engine.operations.functions import shuffle
+from dirtyaces_tui.engine.operations.lists import shuffle
 from dirtyaces_tui.engine.operations.state_reads import card_with
 from dirtyaces_tui.engine.public.errors import Fault
 from dirtyaces_tui.engine.public.faces import Face
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles
+from dirtyaces_tui.engine.runtime.compiler import Compiler
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
@@ -20,9 +20,6 @@ def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
         message = f"Cards are moved to a {target.owner.kind.name} that has been removed."
         raise Fault(place, message, "Remove it afterwards.")
     run.spend(len(cards) + len(target.cards) // 16, place)
-    if len(cards) == 1:
-        _move_one(run, cards[0], target, place)
-        return
     moving = dict.fromkeys(cards)
     sources = {card.pile: NOBODY for card in moving}
     if run.keeps_secrets:
@@ -38,19 +35,7 @@ def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
         card.pile = target
 
 
-def _move_one(run: Run, card: Card, target: Pile, place: Place) -> None:
-    """The same, with less to gather, for what most moves are."""
-    source = card.pile
-    if run.keeps_secrets and (readers := run.pile_readers(source)):
-        run.seen[card] = run.seen.get(card, NOBODY) | readers
-    run.spend(len(source.cards) // 4, place)
-    run.arrange(source, [other for other in source.cards if other is not card])
-    run.arrange(target, [*target.cards, card])
-    card.pile = target
-
-
-@compiles("move")
-def _move(compiler: Compiler, node: Node) -> Evaluate:
+def compile_move(compiler: Compiler, node: Node) -> Evaluate:
     cards_of, target = compiler.children(node)
     place = node.children[0].place
 
@@ -64,8 +49,7 @@ def _move(compiler: Compiler, node: Node) -> Evaluate:
     return move
 
 
-@compiles("draw")
-def _draw(compiler: Compiler, node: Node) -> Evaluate:
+def compile_draw(compiler: Compiler, node: Node) -> Evaluate:
     count, source_of, target_of = compiler.children(node)
 
     def draw(run: Run, frame: Frame) -> None:
@@ -84,18 +68,17 @@ def _draw(compiler: Compiler, node: Node) -> Evaluate:
     return draw
 
 
-@compiles("shuffle")
-def _shuffle(compiler: Compiler, node: Node) -> Evaluate:
+def compile_shuffle(compiler: Compiler, node: Node) -> Evaluate:
     (pile_of,) = compiler.children(node)
 
     def shuffle_pile(run: Run, frame: Frame) -> None:
         pile = pile_of(run, frame)
         # After this nobody can follow these cards, so what was told of them is worded now.
-        for telling in run.told or ():
-            mentioned = telling.cards_mentioned()
+        for line in run.told or ():
+            mentioned = line.cards_mentioned()
             run.spend(1 + len(mentioned) // 4, node.place)
             if any(card.pile is pile for card in mentioned):
-                telling.settle(run)
+                line.settle(run)
         for card in pile.cards:
             run.seen.pop(card, None)
         run.arrange(pile, shuffle(run, pile.cards, node))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dirtyaces_tui.engine.model.pieces import size_of
 from dirtyaces_tui.engine.model.state import Frame, Question, Queued
 from dirtyaces_tui.engine.public.errors import Fault, past_limit, too_deep
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, weight_of
+from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.removal import without_removed
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import Trace, remember, tracer
@@ -47,8 +47,7 @@ def _traced(compiler: Compiler, node: Node) -> Trace:
     return tracer(node, evaluate)
 
 
-@compiles("block")
-def _block(compiler: Compiler, node: Node) -> Evaluate:
+def compile_block(compiler: Compiler, node: Node) -> Evaluate:
     statements = compiler.children(node)
     if len(statements) == 1:
         return statements[0]
@@ -60,22 +59,19 @@ def _block(compiler: Compiler, node: Node) -> Evaluate:
     return block
 
 
-@compiles("let")
-def _let(compiler: Compiler, node: Node) -> Evaluate:
+def compile_let(compiler: Compiler, node: Node) -> Evaluate:
     value, key = _traced(compiler, node.children[0]), node.value
     return lambda run, frame: remember(frame, key, *value(run, frame))
 
 
-@compiles("if")
-def _if(compiler: Compiler, node: Node) -> Evaluate:
+def compile_if(compiler: Compiler, node: Node) -> Evaluate:
     condition, body, otherwise = compiler.children(node)
     if not node.children[2].children:
         return lambda run, frame: condition(run, frame) and body(run, frame)
     return lambda run, frame: body(run, frame) if condition(run, frame) else otherwise(run, frame)
 
 
-@compiles("for")
-def _for(compiler: Compiler, node: Node) -> Evaluate:
+def compile_for(compiler: Compiler, node: Node) -> Evaluate:
     items_of, body = _traced(compiler, node.children[0]), compiler.compile(node.children[1])
     key, weight = node.value, weight_of(node.children[1])
 
@@ -104,15 +100,13 @@ def _passing(
     return pass_on
 
 
-@compiles("do")
-def _do(compiler: Compiler, node: Node) -> Evaluate:
+def compile_do(compiler: Compiler, node: Node) -> Evaluate:
     step, place = node.value, node.place
     pass_on = _passing(compiler, step, node.children)
     return lambda run, frame: call(run, step, pass_on(run, frame), place)
 
 
-@compiles("then")
-def _then(compiler: Compiler, node: Node) -> Evaluate:
+def compile_then(compiler: Compiler, node: Node) -> Evaluate:
     step = node.value
     pass_on = _passing(compiler, step, node.children)
 
@@ -127,8 +121,7 @@ def _then(compiler: Compiler, node: Node) -> Evaluate:
     return then
 
 
-@compiles("ask")
-def _ask(compiler: Compiler, node: Node) -> Evaluate:
+def compile_ask(compiler: Compiler, node: Node) -> Evaluate:
     question, seats_of = node.value, compiler.compile(node.children[0])
     pass_on = _passing(compiler, question, node.children[1:])
 

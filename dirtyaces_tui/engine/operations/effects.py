@@ -7,26 +7,21 @@ from typing import Any
 from dirtyaces_tui.engine.model.pieces import Thing
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.operations.state_reads import no_entry, owner_with
-from dirtyaces_tui.engine.operations.tell import compile_tell
 from dirtyaces_tui.engine.public.errors import Fault, past_limit
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles
+from dirtyaces_tui.engine.runtime.compiler import Compiler
 from dirtyaces_tui.engine.runtime.fields import ForEveryKey, conformed, fill_in
 from dirtyaces_tui.engine.runtime.removal import remove
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import ABSENT, Node
 
-compiles("tell", "reveal")(compile_tell)
 
-
-@compiles("for_every_key")
-def _for_every_key(compiler: Compiler, node: Node) -> Evaluate:
+def compile_for_every_key(compiler: Compiler, node: Node) -> Evaluate:
     (value,) = compiler.children(node)
     return lambda run, frame: ForEveryKey(value(run, frame))
 
 
-@compiles("set")
-def _set(compiler: Compiler, node: Node) -> Evaluate:
+def compile_set(compiler: Compiler, node: Node) -> Evaluate:
     root, value_of = node.children[0], compiler.compile(node.children[1])
     path: list[tuple[Node, Evaluate]] = []
     while root.operation in ("entry", "item", "required"):
@@ -75,8 +70,7 @@ def _changed(run: Run, frame: Frame, old: Any, path: list[tuple[Node, Evaluate]]
     return copy
 
 
-@compiles("create")
-def _create(compiler: Compiler, node: Node) -> Evaluate:
+def compile_create(compiler: Compiler, node: Node) -> Evaluate:
     key, name, fields = node.value
     kind = compiler.book.kinds[name]
     values = list(zip([field.name for field in fields], compiler.children(node), strict=True))
@@ -95,14 +89,12 @@ def _create(compiler: Compiler, node: Node) -> Evaluate:
     return create
 
 
-@compiles("remove")
-def _remove(compiler: Compiler, node: Node) -> Evaluate:
+def compile_remove(compiler: Compiler, node: Node) -> Evaluate:
     (things,) = compiler.children(node)
     return lambda run, frame: remove(run, things(run, frame), node.place)
 
 
-@compiles("finish")
-def _finish(compiler: Compiler, node: Node) -> Evaluate:
+def compile_finish(compiler: Compiler, node: Node) -> Evaluate:
     (winners,) = compiler.children(node)
 
     def finish(run: Run, frame: Frame) -> None:

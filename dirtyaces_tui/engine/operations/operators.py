@@ -11,13 +11,14 @@ from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import Fault, is_none, past_limit
 from dirtyaces_tui.engine.public.faces import JOKER, STANDARD
 from dirtyaces_tui.engine.public.phrases import UNKNOWN, Span, Styled
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, constant
+from dirtyaces_tui.engine.runtime.compiler import Compiler, constant
 from dirtyaces_tui.engine.runtime.formatting import spans_of
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.rulebook import Node
 
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+_ARITHMETIC: dict[Operation, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -27,8 +28,7 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 _ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 
 
-@compiles(*_ARITHMETIC)
-def _arithmetic(compiler: Compiler, node: Node) -> Evaluate:
+def compile_arithmetic(compiler: Compiler, node: Node) -> Evaluate:
     (left, right), work, most = compiler.children(node), _ARITHMETIC[node.operation], limits.NUMBER
 
     def calculate(run: Run, frame: Frame) -> int:
@@ -53,14 +53,12 @@ def _arithmetic(compiler: Compiler, node: Node) -> Evaluate:
     return calculate
 
 
-@compiles(*_ORDER)
-def _order(compiler: Compiler, node: Node) -> Evaluate:
+def compile_order(compiler: Compiler, node: Node) -> Evaluate:
     (left, right), compare = compiler.children(node), _ORDER[node.operation]
     return lambda run, frame: compare(left(run, frame), right(run, frame))
 
 
-@compiles("rank_value")
-def _rank_value(compiler: Compiler, node: Node) -> Evaluate:
+def compile_rank_value(compiler: Compiler, node: Node) -> Evaluate:
     (rank_of,), values = compiler.children(node), {face.rank: face.value for face in STANDARD}
 
     def value(run: Run, frame: Frame) -> int:
@@ -72,26 +70,22 @@ def _rank_value(compiler: Compiler, node: Node) -> Evaluate:
     return value
 
 
-@compiles("minus")
-def _minus(compiler: Compiler, node: Node) -> Evaluate:
+def compile_minus(compiler: Compiler, node: Node) -> Evaluate:
     (number,) = compiler.children(node)
     return lambda run, frame: -number(run, frame)
 
 
-@compiles("and")
-def _and(compiler: Compiler, node: Node) -> Evaluate:
+def compile_and(compiler: Compiler, node: Node) -> Evaluate:
     left, right = compiler.children(node)
     return lambda run, frame: left(run, frame) and right(run, frame)
 
 
-@compiles("or")
-def _or(compiler: Compiler, node: Node) -> Evaluate:
+def compile_or(compiler: Compiler, node: Node) -> Evaluate:
     left, right = compiler.children(node)
     return lambda run, frame: left(run, frame) or right(run, frame)
 
 
-@compiles("negate", "empty")
-def _negate(compiler: Compiler, node: Node) -> Evaluate:
+def compile_negate(compiler: Compiler, node: Node) -> Evaluate:
     if node.children[0].operation == "cards":
         (pile,) = compiler.children(node.children[0])
         return lambda run, frame: not pile(run, frame).cards
@@ -103,14 +97,12 @@ def _negate(compiler: Compiler, node: Node) -> Evaluate:
     return lambda run, frame: not value(run, frame)
 
 
-@compiles("exists")
-def _exists(compiler: Compiler, node: Node) -> Evaluate:
+def compile_exists(compiler: Compiler, node: Node) -> Evaluate:
     (value,) = compiler.children(node)
     return lambda run, frame: value(run, frame) is not None
 
 
-@compiles("required")
-def _required(compiler: Compiler, node: Node) -> Evaluate:
+def compile_required(compiler: Compiler, node: Node) -> Evaluate:
     (value_of,) = compiler.children(node)
 
     def require(run: Run, frame: Frame) -> Any:
@@ -122,14 +114,12 @@ def _required(compiler: Compiler, node: Node) -> Evaluate:
     return require
 
 
-@compiles("conditional")
-def _conditional(compiler: Compiler, node: Node) -> Evaluate:
+def compile_conditional(compiler: Compiler, node: Node) -> Evaluate:
     condition, one, other = compiler.children(node)
     return lambda run, frame: one(run, frame) if condition(run, frame) else other(run, frame)
 
 
-@compiles("same")
-def _same(compiler: Compiler, node: Node) -> Evaluate:
+def compile_same(compiler: Compiler, node: Node) -> Evaluate:
     left, right = compiler.children(node)
     kind = node.children[0].type
     if not kind.is_collection and kind.kind != "card":
@@ -151,8 +141,7 @@ def _same(compiler: Compiler, node: Node) -> Evaluate:
     return same
 
 
-@compiles("text")
-def _text(compiler: Compiler, node: Node) -> Evaluate:
+def compile_text(compiler: Compiler, node: Node) -> Evaluate:
     if all(part.operation == "words" for part in node.children):
         return constant("".join(part.value for part in node.children))
     parts = [

@@ -10,9 +10,9 @@ from dirtyaces_tui.engine.public.errors import Fault, past_limit
 from dirtyaces_tui.engine.public.faces import FACES
 from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, Span, words
 from dirtyaces_tui.engine.public.views import CardView, PanelView, Slot, Widget
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, weight_of
+from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.formatting import spans_of, symbol_phrase
-from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.run import Evaluate, PanelLine, Run
 from dirtyaces_tui.english import titled
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel
@@ -20,25 +20,14 @@ from dirtyaces_tui.language.source import BUILT_IN
 from dirtyaces_tui.language.types import Type
 from dirtyaces_tui.language.vocabulary import WidgetKind
 
+# The mark on each card or pile, by its `id()`.
+Marks = dict[int, Phrase]
 _HIDDEN: Any = object()
 _UNMARKED = {code: CardView(code) for code in (*FACES, None)}
 
 
-class _Line(NamedTuple):
-    """A widget before the panel's marks are laid on it."""
-
-    kind: WidgetKind
-    label: Phrase
-    value: Any
-    limit: Any
-    type: Type
-
-
 class _Title(NamedTuple):
     text: Phrase
-
-
-Marks = dict[int, Phrase]
 
 
 class CompiledPanel:
@@ -47,7 +36,7 @@ class CompiledPanel:
         self._subjects = None if panel.subjects is ABSENT else compiler.read(panel.subjects)
         self._condition = None if panel.condition is ABSENT else _read(compiler, panel.condition)
         gatherers = {line: _gatherer(_read(compiler, line)) for line in panel.body.children}
-        self._marking = [(line, each) for line, each in gatherers.items() if shows(line, "mark")]
+        self._marking = [(line, each) for line, each in gatherers.items() if _shows(line, "mark")]
         self._lines = [(line, self._drawer(line, each)) for line, each in gatherers.items()]
         self._weight = weight_of(panel.body) + weight_of(panel.condition)
 
@@ -75,7 +64,7 @@ class CompiledPanel:
         return tuple(found)
 
     def _drawer(self, line: Node, gather: Evaluate) -> Evaluate:
-        takes_marks = shows(line, "cards", "slots")
+        takes_marks = _shows(line, "cards", "slots")
 
         def draw(run: Run, frame: Frame) -> tuple[Widget | _Title, ...]:
             shown = [each for each in gather(run, frame) if each.kind != "mark"]
@@ -146,31 +135,27 @@ def _card_view(card: Any, marks: Marks) -> CardView:
 
 def _attempt(run: Run, evaluate: Evaluate, frame: Frame) -> Any:
     """A line that is secret or faulty is left out. The rest of the screen is still drawn."""
-    advice = run.advice
     try:
         return evaluate(run, frame)
     except Hidden:
         pass
     except Fault as fault:
         run.survive(fault)
-    run.advice = advice
     return _HIDDEN
 
 
-@compiles("widget")
-def _widget(compiler: Compiler, node: Node) -> Evaluate:
+def compile_widget(compiler: Compiler, node: Node) -> Evaluate:
     label, value, limit = compiler.children(node)
     kind, type = node.value, node.children[1].type
 
     def widget(run: Run, frame: Frame) -> None:
-        lines = run.advice
-        assert lines is not None
+        lines = run.panel_lines
         if len(lines) >= limits.PANEL_LINES:
             raise past_limit(node.place, "lines in a panel", limits.PANEL_LINES)
         shown = _attempt(run, value, frame), _attempt(run, limit, frame)
         if isinstance(shown[0], list | dict):
             run.spend(size_of(shown[0]), node.place)
-        lines.append(_Line(kind, words(label(run, frame) or ""), *shown, type))
+        lines.append(PanelLine(kind, words(label(run, frame) or ""), *shown, type))
 
     return widget
 
@@ -186,17 +171,16 @@ def _read(compiler: Compiler, node: Node) -> Evaluate:
 
 
 def _gatherer(line: Evaluate) -> Evaluate:
-    def gather(run: Run, frame: Frame) -> tuple[_Line, ...]:
-        lines: list[_Line] = []
-        run.advice = lines
+    def gather(run: Run, frame: Frame) -> tuple[PanelLine, ...]:
+        run.panel_lines = []
         _attempt(run, line, frame)
-        run.advice, run.peeked = None, frozenset()
-        return tuple(lines)
+        run.peeked = frozenset()
+        return tuple(run.panel_lines)
 
     return gather
 
 
-def _finish(run: Run, line: _Line, marks: Marks) -> Widget | _Title | None:
+def _finish(run: Run, line: PanelLine, marks: Marks) -> Widget | _Title | None:
     try:
         run.spend(1, BUILT_IN)
         return _drawn(run, line, marks)
@@ -205,7 +189,7 @@ def _finish(run: Run, line: _Line, marks: Marks) -> Widget | _Title | None:
         return None
 
 
-def _drawn(run: Run, line: _Line, marks: Marks) -> Widget | _Title | None:
+def _drawn(run: Run, line: PanelLine, marks: Marks) -> Widget | _Title | None:
     kind, label, value, limit, type = line
     match kind:
         case "mark":
@@ -264,5 +248,5 @@ def _keyed_items(run: Run, value: Any, type: Type) -> list[tuple[Phrase, Any]]:
     return [(phrase_of(run, key, type.key), item) for key, item in entries]
 
 
-def shows(line: Node, *kinds: WidgetKind) -> bool:
+def _shows(line: Node, *kinds: WidgetKind) -> bool:
     return any(node.operation == "widget" and node.value in kinds for node in line.walk())

@@ -9,36 +9,31 @@ from dirtyaces_tui.engine.model.pieces import EVERYONE, Back, Card, Everyone, Hi
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import Fault, is_none, too_deep
 from dirtyaces_tui.engine.public.faces import FACES, Face
-from dirtyaces_tui.engine.runtime.compiler import Compiler, compiles, constant
+from dirtyaces_tui.engine.runtime.compiler import Compiler, constant
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.view_cache import EVERY, OWNERS_TOLD_APART
 from dirtyaces_tui.language.rulebook import Field, Node
 from dirtyaces_tui.language.source import Place
 
 
-@compiles("constant", "words")
-def _constant(compiler: Compiler, node: Node) -> Evaluate:
+def compile_constant(compiler: Compiler, node: Node) -> Evaluate:
     return constant(node.value)
 
 
-@compiles("face")
-def _face(compiler: Compiler, node: Node) -> Evaluate:
+def compile_face(compiler: Compiler, node: Node) -> Evaluate:
     return constant(FACES[node.value])
 
 
-@compiles("variable")
-def _variable(compiler: Compiler, node: Node) -> Evaluate:
+def compile_variable(compiler: Compiler, node: Node) -> Evaluate:
     key = node.value
     return lambda run, frame: frame[key]
 
 
-@compiles("table")
-def _table(compiler: Compiler, node: Node) -> Evaluate:
+def compile_table(compiler: Compiler, node: Node) -> Evaluate:
     return lambda run, frame: run.state.table
 
 
-@compiles("setting")
-def _setting(compiler: Compiler, node: Node) -> Evaluate:
+def compile_setting(compiler: Compiler, node: Node) -> Evaluate:
     name, place = node.value.name, node.place
 
     def read(run: Run, frame: Frame) -> Any:
@@ -50,15 +45,13 @@ def _setting(compiler: Compiler, node: Node) -> Evaluate:
     return read
 
 
-@compiles("deck")
-def _deck(compiler: Compiler, node: Node) -> Evaluate:
+def compile_deck(compiler: Compiler, node: Node) -> Evaluate:
     # Which cards a deck has is no secret. Where each one lies is, and that is guarded elsewhere.
     name = node.value
     return lambda run, frame: run.state.decks.get(name, [])
 
 
-@compiles("every_seat", "every_thing")
-def _every(compiler: Compiler, node: Node) -> Evaluate:
+def compile_every(compiler: Compiler, node: Node) -> Evaluate:
     name = node.value
     if not name:
         return lambda run, frame: run.state.seats
@@ -71,8 +64,7 @@ def _every(compiler: Compiler, node: Node) -> Evaluate:
     return every
 
 
-@compiles("every_card")
-def _every_card(compiler: Compiler, node: Node) -> Evaluate:
+def compile_every_card(compiler: Compiler, node: Node) -> Evaluate:
     def faces(run: Run, frame: Frame) -> list[Face]:
         run.spend(len(run.state.cards) // 4, node.place)
         return [*{card.face: None for card in run.state.cards}]
@@ -80,25 +72,21 @@ def _every_card(compiler: Compiler, node: Node) -> Evaluate:
     return faces
 
 
-@compiles("everyone")
-def _everyone(compiler: Compiler, node: Node) -> Evaluate:
+def compile_everyone(compiler: Compiler, node: Node) -> Evaluate:
     return lambda run, frame: Everyone(run.state.seats)
 
 
-@compiles("only_seat")
-def _only_seat(compiler: Compiler, node: Node) -> Evaluate:
+def compile_only_seat(compiler: Compiler, node: Node) -> Evaluate:
     role = node.value
     return lambda run, frame: next(iter(run.state.lists[role]), None)
 
 
-@compiles("has_role")
-def _has_role(compiler: Compiler, node: Node) -> Evaluate:
+def compile_has_role(compiler: Compiler, node: Node) -> Evaluate:
     (seat,), role = compiler.children(node), node.value
     return lambda run, frame: getattr(seat(run, frame), "role", None) == role
 
 
-@compiles("seat_name", "poker_hand_fact", "card_fact")
-def _fact(compiler: Compiler, node: Node) -> Evaluate:
+def compile_fact(compiler: Compiler, node: Node) -> Evaluate:
     (subject,), name, place = compiler.children(node), node.value or "name", node.children[0].place
     is_list = node.type.kind == "list"
 
@@ -110,16 +98,10 @@ def _fact(compiler: Compiler, node: Node) -> Evaluate:
             run.traced.append(value)
         return list(getattr(value, name)) if is_list else getattr(value, name)
 
-    def of_variable(run: Run, frame: Frame) -> Any:
-        value = frame[key]
-        return read(run, frame) if value is None or run.traced is not None else getattr(value, name)
-
-    key = node.children[0].value
-    return of_variable if node.children[0].operation == "variable" and not is_list else read
+    return read
 
 
-@compiles("field")
-def _field(compiler: Compiler, node: Node) -> Evaluate:
+def compile_field(compiler: Compiler, node: Node) -> Evaluate:
     field: Field = node.value
     name, source = field.name, node.children[0]
     secret = not field.is_pile and name in compiler.secret_names
@@ -172,6 +154,7 @@ def _field(compiler: Compiler, node: Node) -> Evaluate:
 
     if secret or holds_cards or field.owner == "card":
         return guarded
+    # What is left is no secret from anyone, and is read by the shortest way.
     key = source.value
     return {"table": of_table, "variable": of_variable}.get(source.operation, of_owner)
 
@@ -204,8 +187,7 @@ def _too_early(place: Place) -> Fault:
     return Fault(place, message, "A default can use settings, and fields declared above it.")
 
 
-@compiles("cards")
-def _cards(compiler: Compiler, node: Node) -> Evaluate:
+def compile_cards(compiler: Compiler, node: Node) -> Evaluate:
     (pile_of,) = compiler.children(node)
 
     def read(run: Run, frame: Frame) -> Any:
@@ -218,8 +200,7 @@ def _cards(compiler: Compiler, node: Node) -> Evaluate:
     return read
 
 
-@compiles("peek")
-def _peek(compiler: Compiler, node: Node) -> Evaluate:
+def compile_peek(compiler: Compiler, node: Node) -> Evaluate:
     (secret,) = compiler.children(node)
 
     def peek(run: Run, frame: Frame) -> Any:
@@ -234,8 +215,7 @@ def _peek(compiler: Compiler, node: Node) -> Evaluate:
     return peek
 
 
-@compiles("entry")
-def _entry(compiler: Compiler, node: Node) -> Evaluate:
+def compile_entry(compiler: Compiler, node: Node) -> Evaluate:
     entries_of, key_of = compiler.children(node)
 
     def read(run: Run, frame: Frame) -> Any:
@@ -255,8 +235,7 @@ def no_entry(node: Node, key: Any) -> Fault:
     return Fault(written, f"{owner.quoted} has no entry for this {written.quoted}.", "Add its row.")
 
 
-@compiles("lookup")
-def _lookup(compiler: Compiler, node: Node) -> Evaluate:
+def compile_lookup(compiler: Compiler, node: Node) -> Evaluate:
     cells = dict(zip(node.value, compiler.children(node), strict=True))
     fixed = {"lookup", "constant", "text", "words", "list", "minus", "face"}
     is_fixed = all(each.operation in fixed for each in node.walk())
@@ -275,8 +254,7 @@ def _lookup(compiler: Compiler, node: Node) -> Evaluate:
     return read
 
 
-@compiles("apply")
-def _apply(compiler: Compiler, node: Node) -> Evaluate:
+def compile_apply(compiler: Compiler, node: Node) -> Evaluate:
     routine, place = node.value, node.place
     body = compiler.body(routine)
     keys = [parameter.key for parameter in routine.parameters]
@@ -292,7 +270,7 @@ def _apply(compiler: Compiler, node: Node) -> Evaluate:
         for key, argument in arguments:
             own[key] = argument(run, frame)
         if (
-            run.memory is None
+            run.cache is None
             or not is_recalled
             or (takes_cards and Back in map(type, own.values()))
         ):

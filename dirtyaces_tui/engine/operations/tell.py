@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from dirtyaces_tui.engine.model.pieces import EVERYONE, SPECTATORS, Card, cards_in, readers_among
+from dirtyaces_tui.engine.model.pieces import (
+    EVERYONE,
+    SPECTATORS,
+    Card,
+    Readers,
+    cards_in,
+    readers_among,
+)
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import past_limit
 from dirtyaces_tui.engine.public.phrases import BACK, UNKNOWN, Phrase, Span, words
 from dirtyaces_tui.engine.public.views import Told
+from dirtyaces_tui.engine.runtime.compiler import Compiler
 from dirtyaces_tui.engine.runtime.formatting import pieces_of
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import Knowledge, Trace, tracer_of
@@ -16,8 +24,8 @@ from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
 
-if TYPE_CHECKING:
-    from dirtyaces_tui.engine.runtime.compiler import Compiler
+# Who may read a `{...}` at all, and its spans, each with who may read that.
+_WordedHole = tuple[Readers, list[tuple[Span, Readers]]]
 
 
 class _Hole(NamedTuple):
@@ -25,8 +33,8 @@ class _Hole(NamedTuple):
     knowledge: Knowledge | None
 
 
-class Telling:
-    def __init__(self, readers: int, holes: list[_Hole], parts: tuple[Node, ...]) -> None:
+class _ToldLine:
+    def __init__(self, readers: Readers, holes: list[_Hole], parts: tuple[Node, ...]) -> None:
         self._parts = parts
         self._readers = readers
         self._holes = holes
@@ -51,7 +59,7 @@ class Telling:
                 for _, span_readers in spans:
                     shown &= span_readers
 
-            def version(bit: int) -> Phrase | None:
+            def version(bit: Readers) -> Phrase | None:
                 if not self._readers & bit:
                     return None
                 return whole if shown & bit else _as_read(holes, bit)
@@ -65,7 +73,7 @@ class Telling:
             )
         return self._told
 
-    def _blanks(self, run: Run, holes: list[tuple[int, Any]]) -> tuple[Place, ...]:
+    def _blanks(self, run: Run, holes: list[_WordedHole]) -> tuple[Place, ...]:
         told = self._readers & (readers_among(run.state.seats) | SPECTATORS)
         return tuple(
             part.place
@@ -101,7 +109,7 @@ def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
         if length > limits.TEXT_LENGTH:
             raise past_limit(place, "characters in a text", limits.TEXT_LENGTH)
         run.spend(length // 4, place)
-        run.told.append(Telling(readers, said, text.children))
+        run.told.append(_ToldLine(readers, said, text.children))
 
     return tell
 
@@ -114,7 +122,7 @@ def _hole(compiler: Compiler, part: Node) -> Trace:
     return tracer_of(part, lambda run, frame: pieces_of(run, evaluate(run, frame), type))
 
 
-def _with_readers(run: Run, hole: _Hole) -> tuple[int, list[tuple[Span, int]]]:
+def _with_readers(run: Run, hole: _Hole) -> _WordedHole:
     pieces, knowledge = hole
     peeked = set(knowledge.peeked if knowledge else ())
     spans = [
@@ -126,7 +134,7 @@ def _with_readers(run: Run, hole: _Hole) -> tuple[int, list[tuple[Span, int]]]:
     return knowledge.readers(run, cards_in(pieces)) if knowledge else EVERYONE, spans
 
 
-def _as_read(holes: list[tuple[int, list[tuple[Span, int]]]], bit: int) -> Phrase:
+def _as_read(holes: list[_WordedHole], bit: Readers) -> Phrase:
     phrase: list[Span] = []
     for readers, spans in holes:
         if bit == EVERYONE:

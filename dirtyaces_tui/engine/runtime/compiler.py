@@ -1,25 +1,17 @@
-"""Turns the rulebook's nodes into closures. Each operation's maker registers itself here."""
+"""Turns the rulebook's nodes into closures. It is handed a maker for each operation."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.view_cache import Bits
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Rulebook
 
 Maker = Callable[["Compiler", Node], Evaluate]
-_MAKERS: dict[str, Maker] = {}
-
-
-def compiles(*operations: str) -> Callable[[Maker], Maker]:
-    def register(maker: Maker) -> Maker:
-        _MAKERS.update(dict.fromkeys(operations, maker))
-        return maker
-
-    return register
 
 
 class Body:
@@ -33,8 +25,9 @@ class Body:
 
 
 class Compiler:
-    def __init__(self, book: Rulebook) -> None:
+    def __init__(self, book: Rulebook, makers: Mapping[Operation, Maker]) -> None:
         self.book = book
+        self._makers = makers
         self.bits = Bits()
         self.bodies: dict[Routine, Body] = {}
         # Forms and panels are read by one seat, so their `let` and `for` need no tracing.
@@ -49,7 +42,7 @@ class Compiler:
         self._waiting: list[Routine] = []
 
     def compile(self, node: Node) -> Evaluate:
-        return _MAKERS[node.operation](self, node)
+        return self._makers[node.operation](self, node)
 
     def children(self, node: Node) -> list[Evaluate]:
         return [self.compile(child) for child in node.children]

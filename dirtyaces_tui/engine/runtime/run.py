@@ -2,17 +2,29 @@
 
 Formulas run in one of three ways. Effects see everything. A form or a panel has a `reader`, and is
 handed backs in place of the cards which that seat cannot see. A `let` or a `tell` among effects
-sees everything but is `traced`, to learn afterwards who could have worked it out (knowledge.py).
+sees everything but is `traced`, to learn afterwards who could have worked it out (secret_trace.py).
 
-A run that only reads may have a `memory`. Whenever a secret is tested it notes which other readers
+A run that only reads may have a `cache`. Whenever a secret is tested it notes which other readers
 would have fared `alike`, and what it works out then holds for all of them, until one of the
-`sources` that it read has changed (memory.py).
+`sources` that it read has changed (view_cache.py).
+
+The duties of an operation:
+
+1. Pay. Work that grows with a value is charged with `spend`, and a call with `descend`.
+2. Keep secrets from a `reader`. Take a pile's cards through `visible` and any other cards out of
+   the state through `veiled`, and tell `reads` of a field that only some may see. Whatever it is
+   given may be a back, which raises Hidden when it is looked at.
+3. Leave a trace. While `traced` is a list, add to it each card whose face the answer depends on.
+4. Name its sources. Whatever it reads of the state that can change goes into `sources`.
+5. Be undoable. Change fields only with `put` and piles only with `arrange`, and never change a list
+   or a dict in place. `Game.transact` restores the rest of the state.
+6. Fail with a Fault that cites the rule file and no value, since a value may be secret.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from dirtyaces_tui.engine.model.pieces import (
     EVERYONE,
@@ -21,20 +33,21 @@ from dirtyaces_tui.engine.model.pieces import (
     Card,
     Hidden,
     Pile,
+    Readers,
     Thing,
     cards_in,
     size_of,
 )
 from dirtyaces_tui.engine.model.state import Frame, Queued, State
 from dirtyaces_tui.engine.public.errors import Fault
+from dirtyaces_tui.engine.public.phrases import Phrase
+from dirtyaces_tui.engine.public.views import Told
+from dirtyaces_tui.engine.runtime.view_cache import Bits, Sources, ViewCache
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.language.rulebook import ABSENT, Field, Routine
+from dirtyaces_tui.language.rulebook import ABSENT, DeckPart, Field, Routine, Rulebook
 from dirtyaces_tui.language.source import Place
-
-if TYPE_CHECKING:
-    from dirtyaces_tui.engine.operations.tell import Telling
-    from dirtyaces_tui.engine.program import Program
-    from dirtyaces_tui.engine.runtime.view_cache import Memory
+from dirtyaces_tui.language.types import Type
+from dirtyaces_tui.language.vocabulary import WidgetKind
 
 Evaluate = Callable[["Run", Frame], Any]
 Value = TypeVar("Value")
@@ -43,20 +56,93 @@ _FAULTS_KEPT = 20
 NO_CARDS: frozenset[Card] = frozenset()
 
 
+class CompiledBody(Protocol):
+    evaluate: Evaluate
+    # The steps charged for a call.
+    weight: int
+
+
+class Code:
+    """The part of a `Program` that operations use as they run."""
+
+    book: Rulebook
+    bits: Bits
+    bodies: Mapping[Routine, CompiledBody]
+    defaults: dict[Field, Evaluate]
+    ranges: dict[Field, tuple[Evaluate, Evaluate]]
+    # For each field with a `seen by`, its readers.
+    watchers: dict[Field, Evaluate]
+    labels: dict[str, Evaluate]
+    # For each kind of thing, the fields that can point at one, with the kinds that have them.
+    pointers: dict[str, list[tuple[str, Field]]]
+    # The parts of each deck, with how many copies there are of each.
+    decks: dict[str, list[tuple[Evaluate, DeckPart]]]
+    waiting_for_seats: list[Field]
+
+
+class PendingLine(Protocol):
+    """A line that was told, and is worded for each reader once it is known what they have seen."""
+
+    def cards_mentioned(self) -> list[Card]: ...
+
+    def settle(self, run: Run) -> Told: ...
+
+
+class Caution(Protocol):
+    """A `warn` that failed."""
+
+    name: str
+
+    def why(self, run: Run) -> Phrase: ...
+
+
+class PanelLine(NamedTuple):
+    """A widget before the panel's marks are laid on it."""
+
+    kind: WidgetKind
+    label: Phrase
+    value: Any
+    limit: Any
+    type: Type
+
+
 class Run:
     __slots__ = (
-        *("advice", "depth", "faults", "fuel", "old_fields", "old_piles", "peeked", "program"),
-        *("queued", "reader", "rules_apply", "seen", "state", "told", "traced", "traced_readers"),
-        *("alike", "keeps_secrets", "memory", "oracle", "sources", "survived", "trail"),
+        "alike",
+        "cache",
+        "depth",
+        "faults",
+        "fuel",
+        "hints",
+        "keeps_secrets",
+        "old_fields",
+        "old_piles",
+        "oracle",
+        "panel_lines",
+        "peeked",
+        "program",
+        "queued",
+        "reader",
+        "rules_apply",
+        "score",
+        "seen",
+        "sources",
+        "state",
+        "survived",
+        "told",
+        "traced",
+        "traced_readers",
+        "trail",
+        "warnings",
     )
 
-    def __init__(self, program: Program, state: State, reader: int = NOBODY) -> None:
+    def __init__(self, program: Code, state: State, reader: Readers = NOBODY) -> None:
         self.program = program
         self.state = state
         self.reader = reader
-        self.memory: Memory | None = None
+        self.cache: ViewCache | None = None
         self.alike = EVERYONE
-        self.sources = 0
+        self.sources: Sources = 0
         self.fuel = limits.STEPS
         self.depth = 0
         self.peeked = NO_CARDS
@@ -65,11 +151,15 @@ class Run:
         # With nothing told and nobody asked, it need not be followed who knows what.
         self.keeps_secrets = True
         # Who has seen each card during this move, beside those who see where it lies.
-        self.seen: dict[Card, int] = {}
-        self.told: list[Telling] | None = None
+        self.seen: dict[Card, Readers] = {}
+        self.told: list[PendingLine] | None = None
         self.queued: list[Queued] = []
-        # Warnings, hints or scores, when a form is asked for them.
-        self.advice: list[Any] | None = None
+        # A `warn` is tested only while this is a list.
+        self.warnings: list[Caution] | None = None
+        # What `hint`, `prefer` and widgets add to. Whoever runs those lines clears it first.
+        self.hints: list[str] = []
+        self.score = 0
+        self.panel_lines: list[PanelLine] = []
         self.rules_apply = True
         # Each routine that ran, with how long the queue was then.
         self.trail: dict[Routine, int] = {}
@@ -131,11 +221,11 @@ class Run:
 
     def recall(self, key: Hashable, evaluate: Callable[[Run, Frame], Value], frame: Frame) -> Value:
         """Evaluates, unless that has been done for a reader who sees the same of it."""
-        memory, reader = self.memory, self.reader
-        if memory is None or self.peeked or not reader:
+        cache, reader = self.cache, self.reader
+        if cache is None or self.peeked or not reader:
             return evaluate(self, frame)
         value: Value
-        for alike, sources, since, value in memory.get(key, ()):
+        for alike, sources, since, value in cache.get(key, ()):
             if alike & reader and not sources & since.changed:
                 self.alike &= alike
                 self.sources |= sources
@@ -145,7 +235,7 @@ class Run:
         try:
             value = evaluate(self, frame)
             if survived == self.survived and not (self.peeked or _holds_backs(value)):
-                memory.keep(key, self.alike, self.sources, value)
+                cache.keep(key, self.alike, self.sources, value)
             return value
         finally:
             self.alike &= alike
@@ -160,7 +250,7 @@ class Run:
         finally:
             self.reader, self.traced = reader, traced
 
-    def field_readers(self, field: Field, owner: Thing) -> int:
+    def field_readers(self, field: Field, owner: Thing) -> Readers:
         if field.seen_by is ABSENT:
             return NOBODY if field.is_pile else EVERYONE
         try:
@@ -169,11 +259,15 @@ class Run:
             self.survive(fault)
             return NOBODY
 
-    def pile_readers(self, pile: Pile) -> int:
+    def may_read(self, field: Field, owner: Thing) -> bool:
+        """A pile always may be, since its cards are hidden one by one."""
+        return field.is_pile or bool(self.field_readers(field, owner) & self.reader)
+
+    def pile_readers(self, pile: Pile) -> Readers:
         readers = pile.readers
         return self.field_readers(pile.field, pile.owner) if readers is None else readers
 
-    def card_readers(self, card: Card) -> int:
+    def card_readers(self, card: Card) -> Readers:
         """Those who see it now, or have during this move."""
         return self.pile_readers(card.pile) | self.seen.get(card, NOBODY)
 
@@ -181,12 +275,12 @@ class Run:
         self.sources |= self.program.bits.of_pile(card.pile)
         return self.is_among(self.pile_readers(card.pile)) or card in self.peeked
 
-    def is_among(self, readers: int) -> bool:
+    def is_among(self, readers: Readers) -> bool:
         found = bool(readers & self.reader)
         self.alike &= readers if found else ~readers
         return found
 
-    def reads(self, readers: int) -> None:
+    def reads(self, readers: Readers) -> None:
         """Notes that something which only these may see is being read."""
         if self.reader and not self.is_among(readers):
             raise Hidden
@@ -215,12 +309,12 @@ class Run:
         return [card if card in peeked else Back(sees) for card in pile.cards]
 
 
-def _watchers(run: Run, frame: Frame) -> int:
+def _watchers(run: Run, frame: Frame) -> Readers:
     return int(run.unseen(run.program.watchers[frame["field"]], frame))
 
 
 def _holds_backs(value: Any) -> bool:
-    """A back belongs to the run that made it."""
+    """Whether it has a back in it. A back asks the run that made it, so it cannot be cached."""
     if isinstance(value, (list, dict)):
         return any(map(_holds_backs, value.values() if isinstance(value, dict) else value))
     return type(value) is Back

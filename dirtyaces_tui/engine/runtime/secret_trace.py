@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from dirtyaces_tui.engine.model.pieces import EVERYONE, NOBODY, Card, Hidden, cards_in
+from dirtyaces_tui.engine.model.pieces import EVERYONE, NOBODY, Card, Hidden, Readers, cards_in
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.language.rulebook import Node, Variable
@@ -13,16 +13,16 @@ from dirtyaces_tui.language.rulebook import Node, Variable
 
 class Knowledge(NamedTuple):
     # Those who could have worked the value out when it was made.
-    known: int
+    known: Readers
     # Those who can too, once they have seen `needed`.
-    able: int
+    able: Readers
     needed: list[Card]
     # Those from whom the value's own cards were hidden. Showing those cards shows it to them.
-    blind: int
+    blind: Readers
     # Cards that the rules looked at on purpose.
     peeked: list[Card]
 
-    def readers(self, run: Run, cards: list[Card]) -> int:
+    def readers(self, run: Run, cards: list[Card]) -> Readers:
         """`cards` are the value's own."""
         able = self.able
         for card in self.needed:

@@ -1,6 +1,6 @@
 """What one look at a game takes over from the look before: all that has not changed between.
 
-Each thing that can be read has a bit, and whatever is remembered has the bits of all that it read.
+Each thing that can be read has a bit, and whatever is cached has the bits of all that it read.
 A value is never changed in place (pieces.py), so what has changed is found by comparing references,
 whatever changed it.
 """
@@ -13,9 +13,11 @@ from itertools import chain, compress
 from operator import attrgetter, is_not
 from typing import Any
 
-from dirtyaces_tui.engine.model.pieces import Pile
+from dirtyaces_tui.engine.model.pieces import Pile, Readers
 from dirtyaces_tui.engine.model.state import State
 
+# A set of the things that can be read, with one bit for each.
+Sources = int
 # Things that share a bit are only worked out again more often than they need be.
 OWNERS_TOLD_APART = 8
 _NAMES_TOLD_APART = 256
@@ -28,17 +30,17 @@ ANY_CHANGE = -1
 _cards_of = attrgetter("cards")
 
 
-class Bits(dict[str, tuple[int, ...]]):
+class Bits(dict[str, tuple[Sources, ...]]):
     """For each name that can be read, a bit for each owner."""
 
-    def __missing__(self, name: str) -> tuple[int, ...]:
+    def __missing__(self, name: str) -> tuple[Sources, ...]:
         first = len(self) % _NAMES_TOLD_APART * OWNERS_TOLD_APART
         return self.setdefault(name, tuple(1 << first + each for each in range(OWNERS_TOLD_APART)))
 
-    def of(self, name: str, owner: int = 0) -> int:
+    def of(self, name: str, owner: int = 0) -> Sources:
         return self[name][owner % OWNERS_TOLD_APART]
 
-    def of_pile(self, pile: Pile) -> int:
+    def of_pile(self, pile: Pile) -> Sources:
         return self[pile.field.name][pile.owner.id % OWNERS_TOLD_APART]
 
 
@@ -51,20 +53,20 @@ class Since:
         self.changed = 0
 
 
-class Memory(dict[Hashable, list[tuple[int, int, Since, Any]]]):
+class ViewCache(dict[Hashable, list[tuple[Readers, Sources, Since, Any]]]):
     """For each formula and its arguments: whom a value holds for, what it read, when, and it."""
 
     def __init__(self) -> None:
         self.now = Since()
         self._looks = deque([self.now])
 
-    def keep(self, key: Hashable, alike: int, sources: int, value: Any) -> None:
+    def keep(self, key: Hashable, alike: Readers, sources: Sources, value: Any) -> None:
         if len(self) >= _MOST_KEPT:
             self.clear()
         known = self[key] = [each for each in self.get(key, ()) if not each[1] & each[2].changed]
         known.append((alike, sources, self.now, value))
 
-    def note(self, changed: int) -> None:
+    def note(self, changed: Sources) -> None:
         for look in self._looks:
             look.changed |= changed
         self.now = Since()
@@ -73,32 +75,32 @@ class Memory(dict[Hashable, list[tuple[int, int, Since, Any]]]):
             self._looks.popleft().changed = ANY_CHANGE
 
 
-class Watch:
-    """Keeps a memory true, by telling it what has changed since it last looked."""
+class ChangeWatch:
+    """Keeps a cache true, by telling it what has changed since it last looked."""
 
     def __init__(self, bits: Bits) -> None:
         self._bits = bits
-        self._memory = Memory()
+        self._cache = ViewCache()
         self._frame: list[object] = []
         self._names: list[str] = []
         self._values: list[object] = []
 
-    def memory_for(self, state: State) -> Memory:
+    def cache_for(self, state: State) -> ViewCache:
         # These change seldom, and so are not worth telling apart.
         frame = [state, state.started, state.finished, state.seats, *state.settings.values()]
         names = [seat.name for seat in state.seats]
         if names != self._names or not self._frame or any(map(is_not, frame, self._frame)):
-            self._frame, self._names, self._memory = frame, names, Memory()
+            self._frame, self._names, self._cache = frame, names, ViewCache()
             self._survey(state)
-            return self._memory
+            return self._cache
         values, changed = self._read(state), 0
         for bit in compress(self._sources, map(is_not, values, self._values)):
             changed |= bit
         self._values = values
         if changed & self._layout:
             self._survey(state)
-        self._memory.note(changed)
-        return self._memory
+        self._cache.note(changed)
+        return self._cache
 
     def _survey(self, state: State) -> None:
         """Finds every value that the state has, in the order in which `_read` gives them."""

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any
 
 from dirtyaces_tui.engine.model.pieces import Hidden
-from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.moves import domains
 from dirtyaces_tui.engine.moves.forms import (
     UNSET,
@@ -23,22 +22,22 @@ from dirtyaces_tui.engine.public.errors import Fault
 from dirtyaces_tui.engine.public.phrases import Phrase, words
 from dirtyaces_tui.engine.public.tokens import items_of, quoted
 from dirtyaces_tui.engine.public.views import FieldView, FormView, OptionView
-from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.run import Caution, Run
 from dirtyaces_tui.english import humanised
 
 # Each option of a choice this short is tried, so that those which would be refused can say so.
 _MOST_TRIED = 24
 
 
-def preview(run: Run, opening: AvailableAction, given: Mapping[str, str]) -> FormView:
+def preview(run: Run, action: AvailableAction, given: Mapping[str, str]) -> FormView:
     """`given` is what was typed or picked, by name. The rest is filled in as a bot would."""
-    return _Preview(run, opening, given).view()
+    return _Preview(run, action, given).view()
 
 
 class _Preview:
-    def __init__(self, run: Run, opening: AvailableAction, given: Mapping[str, str]) -> None:
-        self._run, self._opening, self._given = run, opening, given
-        self._frame = opening.frame(run)
+    def __init__(self, run: Run, action: AvailableAction, given: Mapping[str, str]) -> None:
+        self._run, self._action, self._given = run, action, given
+        self._frame = action.frame(run)
         self._chosen: dict[str, Any] = {}
         self._fields: list[FieldView] = []
         self._refusal: Phrase | None = None
@@ -47,11 +46,11 @@ class _Preview:
 
     def view(self) -> FormView:
         run = self._run
-        warnings: list[Objection] = []
+        warnings: list[Caution] = []
         cautions: tuple[Phrase, ...] = ()
         try:
             self._fill(warnings)
-            run.advice = None
+            run.warnings = None
             cautions = tuple(each.why(run) for each in warnings)
             for each in self._to_try:
                 self._try_options(*each)
@@ -60,9 +59,9 @@ class _Preview:
             self._refuse("The rules have a fault here.")
         named = [f"{field.name}={field.value}" for field in self._fields]
         return FormView(
-            action=self._opening.name,
+            action=self._action.name,
             fields=tuple(self._fields),
-            command=" ".join([f"/{self._opening.name}", *named]),
+            command=" ".join([f"/{self._action.name}", *named]),
             refusal=self._refusal,
             warnings=() if self._refusal else cautions,
             hints=self._hints(),
@@ -71,10 +70,10 @@ class _Preview:
     def _refuse(self, why: str | Phrase) -> None:
         self._refusal = self._refusal or (words(why) if isinstance(why, str) else why)
 
-    def _fill(self, warnings: list[Objection]) -> None:
+    def _fill(self, warnings: list[Caution]) -> None:
         run = self._run
-        for line in self._opening.form.lines:
-            run.advice = warnings
+        run.warnings = warnings
+        for line in self._action.form.lines:
             try:
                 domain = follow(run, line, self._frame)
             except Objection as objection:
@@ -119,7 +118,7 @@ class _Preview:
         if default is not UNSET:
             return default
         # A person is offered the defaults of later choices, so the best is sought among those.
-        found = Search(self._run, self._opening).scored(self._chosen)
+        found = Search(self._run, self._action).scored(self._chosen)
         if plainest := sorted(found, key=lambda each: each.departures):
             return (plainest[0].move.choices or {})[pick.key]
         return next(iter(domain.candidates(lambda: Random(0))), UNSET)
@@ -128,28 +127,26 @@ class _Preview:
         self, index: int, pick: Pick, domain: domains.One, earlier: dict[str, Any]
     ) -> None:
         field, tried = self._fields[index], []
-        is_checked = pick.bit & self._opening.form.checked
+        is_checked = pick.bit & self._action.form.checked
         for option, value in zip(field.options, domain.candidates(Random), strict=True):
             # A form that would be accepted vouches for its choice, and for any that is unchecked.
             if not self._refusal and (option.word == field.value or not is_checked):
                 tried.append(option)
                 continue
-            search = Search(self._run, self._opening)
+            search = Search(self._run, self._action)
             is_open = search.any(earlier | {pick.key: value}) or search.gave_up
             tried.append(option if is_open else option._replace(refusal=search.refusal().why))
         self._fields[index] = field._replace(options=tuple(tried))
 
     def _hints(self) -> tuple[Phrase, ...]:
-        hints: list[str] = []
-        frame: Frame = self._frame
-        for line in self._opening.form.hints:
-            self._run.advice = hints
+        self._run.hints = []
+        for line in self._action.form.hints:
             try:
-                line(self._run, frame)
+                line(self._run, self._frame)
             except (Hidden, Fault, KeyError):
                 # KeyError: it reads a choice that the form did not get as far as.
                 continue
-        return tuple(map(words, hints))
+        return tuple(map(words, self._run.hints))
 
 
 def field_view(

@@ -17,17 +17,18 @@ from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.scope import Scope
 from dirtyaces_tui.language.check.statements import StatementChecker, loop, made
 from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Form, Node, Note, Routine, Variable, block
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.language.vocabulary import RESERVED_COMMANDS
 
 Layer = tuple[syntax.Block, bool]
-_FORM = {"choose", "require", "warn"}
-_ADVICE = {"hint", "prefer"}
+_FORM: set[Operation] = {"choose", "require", "warn"}
+_ADVICE: set[Operation] = {"hint", "prefer"}
 _UNNAMED = "answer"
 _NO_LINES = block([])
-_STRUCTURE = {"block", "let", "if", "for"}
+_STRUCTURE: set[Operation] = {"block", "let", "if", "for"}
 
 
 def check_command_name(name: str, place: Place) -> None:
@@ -67,7 +68,7 @@ def check_form(routine: Routine, layers: Sequence[Layer], scope: Scope, me: type
     with scope.world.reporting():
         _check_choices_differ(lines)
     form = _slice(block(lines), _FORM, set())
-    hints, preferences = (_slice(whole, {word}, set()) for word in ("hint", "prefer"))
+    hints, preferences = _slice(whole, {"hint"}, set()), _slice(whole, {"prefer"}, set())
     routine.form = Form(actor, _flatten(form), block([*_flatten(hints)]), preferences)
     kinds = {node.operation for node in effects.walk() if node.type == types.NOTHING}
     routine.body = _slice(whole, kinds - _ADVICE - _STRUCTURE, set())
@@ -132,7 +133,7 @@ def _form_lines(written: syntax.Block, scope: Scope) -> Node:
 
 
 def _form_line(written: syntax.Statement, scope: Scope) -> Node:
-    formula = ExpressionChecker(scope)
+    checker = ExpressionChecker(scope)
     if isinstance(written, syntax.Choose | syntax.Require):
         scope.world.check_names.add(written.name)
     match written:
@@ -140,19 +141,20 @@ def _form_line(written: syntax.Statement, scope: Scope) -> Node:
             with scope.binding(written.name):
                 return check_choice(written, scope)
         case syntax.Require():
-            condition = formula.want(written.condition, types.FLAG, f"`{written.word}`")
-            message = formula.check(written.message)
-            return made(written.word, written.place, condition, message, value=str(written.name))
+            condition = checker.want(written.condition, types.FLAG, f"`{written.word}`")
+            message = checker.check(written.message)
+            operation: Operation = "require" if written.word == "require" else "warn"
+            return made(operation, written.place, condition, message, value=str(written.name))
         case syntax.Loop():
             return loop(written, scope, _form_lines)
         case syntax.Branch():
-            condition = formula.want(written.condition, types.FLAG, "`if`")
+            condition = checker.want(written.condition, types.FLAG, "`if`")
             ways = (_form_lines(way, scope.inner()) for way in (written.body, written.otherwise))
             return made("if", written.place, condition, *ways)
     return StatementChecker(check_question, in_form=True).statement(written, scope)
 
 
-def _slice(node: Node, wanted: set[str], needed: set[str]) -> Node:
+def _slice(node: Node, wanted: set[Operation], needed: set[str]) -> Node:
     """The wanted lines, with the `let`, `if` and `for` lines that they depend on."""
     if node.operation == "block":
         kept = [_slice(child, wanted, needed) for child in reversed(node.children)]

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from dirtyaces_tui.english import suggest
+from dirtyaces_tui.english import nearest, suggest
 from dirtyaces_tui.language import limits, types, vocabulary
 from dirtyaces_tui.language.check.choices import every
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, already_taken, note_on
 from dirtyaces_tui.language.check.statements import audience, stored
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import DeckPart, Field, Kind, Node, Note, Role, Routine
 from dirtyaces_tui.language.source import BUILT_IN, Place, Word
@@ -140,7 +141,7 @@ def _check_few(names: Sequence[Word], what: str) -> None:
         raise RulesError([Diagnostic(names[limits.ROWS].place, message, "Use fewer.")])
 
 
-def _fixed(operation: str, type: Type, value: object = None) -> Callable[[Place], Node]:
+def _fixed(operation: Operation, type: Type, value: object = None) -> Callable[[Place], Node]:
     return lambda place: Node(operation, type, place, value=value)
 
 
@@ -238,17 +239,17 @@ def _check_setting(world: World, setting: Field, entry: Entry) -> None:
     previous = None
     for layer in entry.layers():
         owner = Routine("define", setting.name, f"setting {setting.name}", (note_on(layer),))
-        formula = ExpressionChecker(Scope(world, owner, previous=previous))
-        owner.body = stored(formula, layer.content.default, setting.type, f"`{setting.name}`")
+        checker = ExpressionChecker(Scope(world, owner, previous=previous))
+        owner.body = stored(checker, layer.content.default, setting.type, f"`{setting.name}`")
         setting.default, previous = owner.body, owner
     _check_range(ExpressionChecker(Scope(world)), setting, entry.content.type)
 
 
-def _check_range(formula: ExpressionChecker, field: Field, written: syntax.TypeName) -> None:
+def _check_range(checker: ExpressionChecker, field: Field, written: syntax.TypeName) -> None:
     if written.low is None or written.high is None:
         return
-    field.low = formula.want(written.low, NUMBER, "A range")
-    field.high = formula.want(written.high, NUMBER, "A range")
+    field.low = checker.want(written.low, NUMBER, "A range")
+    field.high = checker.want(written.high, NUMBER, "A range")
     low, high, default = (
         node.value if node.operation == "constant" else None
         for node in (field.low, field.high, field.default)
@@ -270,15 +271,15 @@ def _about(world: World, owner: str) -> ExpressionChecker:
 
 
 def _check_field(world: World, field: Field, written: syntax.Field) -> None:
-    formula = _about(world, field.owner)
+    checker = _about(world, field.owner)
     if written.default is not None:
         if field.is_pile:
             fix = "To fill it at the start, write `starting with` and a deck."
             raise Mistake(written.default.place, "A pile has no default.", fix)
-        field.default = stored(formula, written.default, field.type, f"`{field.name}`")
-    _check_range(formula, field, written.type)
+        field.default = stored(checker, written.default, field.type, f"`{field.name}`")
+    _check_range(checker, field, written.type)
     if written.seen_by is not None:
-        field.seen_by = audience(formula, written.seen_by, "`seen by`")
+        field.seen_by = audience(checker, written.seen_by, "`seen by`")
     if deck := written.deck:
         if deck not in world.outline.entries["deck"]:
             fix = suggest(deck, world.outline.entries["deck"], f"Add `deck {deck}: standard`.")
@@ -320,6 +321,7 @@ def _check_deck_has_one_home(deck: Entry, homes: list[Word]) -> None:
     if len(own) > 1:
         message = f"The cards of `{deck.name}` already start in another pile."
         raise Mistake(own[1].place, message, "Declare a second deck.", (own[0].place, "see here"))
-    if not own and not suggest(deck.name, homes, "-").startswith("Did"):
+    # A misspelt name is reported where it stands, which is enough.
+    if not own and not nearest(deck.name, homes):
         fix = f"Under `the table has`, add `stock: pile starting with {deck.name}`."
         raise Mistake(deck.place, f"The cards of `{deck.name}` have no pile to start in.", fix)

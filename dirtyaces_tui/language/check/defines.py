@@ -93,28 +93,28 @@ class DefineChecker:
         check_same_parameters(entry, routine)
         if entry.previous and len(routine.notes) > 1:
             scope.previous = self._routine(entry.previous)
-        formula, written = ExpressionChecker(scope), entry.content.value
+        checker, written = ExpressionChecker(scope), entry.content.value
         try:
-            routine.body = formula.check(written)
+            routine.body = checker.check(written)
         except _Circular as circular:
             if circular.entry is not entry:
                 raise
-            guess = self._guess(formula, written, entry)
+            guess = self._guess(checker, written, entry)
             routine.body = Node("constant", guess, entry.place)
-            body = formula.want(written, guess.or_none, f"`{entry.name}`")
+            body = checker.want(written, guess.or_none, f"`{entry.name}`")
             routine.body = coerce(body, guess, f"`{entry.name}`")
 
-    def _guess(self, formula: ExpressionChecker, written: syntax.Expression, entry: Entry) -> Type:
+    def _guess(self, checker: ExpressionChecker, written: syntax.Expression, entry: Entry) -> Type:
         """A formula that uses itself has the type of its ways out."""
         found = types.NOTHING
         for way in _ways(written):
             try:
-                found = unify(found, formula.check(way).type) or found
+                found = unify(found, checker.check(way).type) or found
             except _Circular:
                 if isinstance(way, syntax.Operation) and way.operator in ("and", "or"):
                     found = types.FLAG
         if found.innermost.kind in ("nothing", "none"):
-            parameters = [each.type for each in formula.scope.variables.values() if each]
+            parameters = [each.type for each in checker.scope.variables.values() if each]
             similar = [each for each in parameters if each.is_collection == found.is_collection]
             if found == types.NOTHING or not similar:
                 raise Mistake(
@@ -129,7 +129,7 @@ class DefineChecker:
     def _lookup(self, entry: Entry, routine: Routine) -> None:
         layers = entry.layers()
         columns = tuple(map(str, layers[0].content.columns))
-        formula = ExpressionChecker(Scope(self._world, routine))
+        checker = ExpressionChecker(Scope(self._world, routine))
         rows: dict[str, list[Node]] = {}
         type = types.NOTHING
         for layer in layers:
@@ -137,7 +137,7 @@ class DefineChecker:
             for key, cells in layer.content.rows:
                 _check_row(key, len(cells), len(columns), own)
                 try:
-                    rows[str(key)] = [formula.check(cell, type) for cell in cells]
+                    rows[str(key)] = [checker.check(cell, type) for cell in cells]
                 except _Circular as circular:
                     if circular.entry is not entry:
                         raise

@@ -23,7 +23,7 @@ REFUSALS = ("role", "phase", "question", "finished", "command", "fault")
 
 
 @frozen
-class _Opening:
+class _CheckedFixture:
     """What a fixture came to at the start of one example, and so would at the start of any."""
 
     lines: tuple[Node, ...]
@@ -34,11 +34,11 @@ class _Opening:
 
 
 def check_examples(world: World, entries: Iterable[Entry]) -> None:
-    openings: dict[Entry, _Opening] = {}
+    checked_fixtures: dict[Entry, _CheckedFixture] = {}
     for entry in entries:
         with world.reporting():
             owner = Routine("example", "answer", f"example {entry.name}", (note_on(entry),))
-            draft = _Draft(Scope(world, owner, in_example=True), openings)
+            draft = _Draft(Scope(world, owner, in_example=True), checked_fixtures)
             draft.add(entry)
             example = Example(entry.content.title, tuple(draft.lines), note_on(entry))
             world.book.examples.append(example)
@@ -47,10 +47,10 @@ def check_examples(world: World, entries: Iterable[Entry]) -> None:
 class _Draft:
     """One example's lines so far. Most open with one of a few fixtures, each checked only once."""
 
-    def __init__(self, scope: Scope, openings: dict[Entry, _Opening]) -> None:
+    def __init__(self, scope: Scope, checked_fixtures: dict[Entry, _CheckedFixture]) -> None:
         self.lines: list[Node] = []
         self._scope = scope
-        self._openings = openings
+        self._checked_fixtures = checked_fixtures
         self._used: list[Entry] = []
 
     def add(self, entry: Entry) -> None:
@@ -68,35 +68,35 @@ class _Draft:
                     self.lines.append(StatementChecker(check_question).statement(written, scope))
 
     def _give(self, fixture: Entry) -> None:
-        opening = self._openings.get(fixture)
+        checked = self._checked_fixtures.get(fixture)
         if self.lines or self._scope.world.diagnostics:
             self.add(fixture)
-        elif opening and self._has_room_for(opening):
-            self._open_as(opening)
+        elif checked and self._has_room_for(checked):
+            self._reuse(checked)
         else:
-            self._open_and_keep(fixture)
+            self._check_and_keep(fixture)
 
-    def _has_room_for(self, opening: _Opening) -> bool:
+    def _has_room_for(self, checked: _CheckedFixture) -> bool:
         """If not, the fixture is checked again, to find the line that is to blame."""
-        used = [*self._used, *opening.fixtures]
-        is_affordable = opening.steps <= self._scope.world.steps_left
+        used = [*self._used, *checked.fixtures]
+        is_affordable = checked.steps <= self._scope.world.steps_left
         return is_affordable and len(set(used)) == len(used) <= limits.NESTING
 
-    def _open_as(self, opening: _Opening) -> None:
+    def _reuse(self, checked: _CheckedFixture) -> None:
         # The lines still have to be run, and this limit is what bounds how many there are.
-        self._scope.world.spend(opening.steps)
-        self.lines += opening.lines
-        self._used += opening.fixtures
-        self._scope.variables.update(opening.variables)
-        self._scope.used_names.update(opening.used_names)
+        self._scope.world.spend(checked.steps)
+        self.lines += checked.lines
+        self._used += checked.fixtures
+        self._scope.variables.update(checked.variables)
+        self._scope.used_names.update(checked.used_names)
 
-    def _open_and_keep(self, fixture: Entry) -> None:
+    def _check_and_keep(self, fixture: Entry) -> None:
         scope, world = self._scope, self._scope.world
         used, steps_left, questions = len(self._used), world.steps_left, len(world.book.questions)
         self.add(fixture)
         # A question belongs to the example that asks it, so it cannot be shared.
         if len(world.book.questions) == questions:
-            self._openings[fixture] = _Opening(
+            self._checked_fixtures[fixture] = _CheckedFixture(
                 tuple(self.lines),
                 tuple(self._used[used:]),
                 scope.variables.copy(),

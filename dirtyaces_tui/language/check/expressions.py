@@ -1,39 +1,41 @@
-"""Resolves the names in a formula, and finds its type."""
+"""Checks a formula: resolves its names, and finds the types of its values and operators."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
-from dirtyaces_tui.english import counted, series, suggest
+from dirtyaces_tui.english import counted, series
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.coercion import (
     as_list,
     as_number,
     coerce,
     mismatch,
-    one_or_many,
     required,
     shallow,
 )
+from dirtyaces_tui.language.check.functions import FUNCTIONS, check_call, filtered
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.check.unknown_names import unknown_field, unknown_formula, unknown_value
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node, Routine, Variable
 from dirtyaces_tui.language.source import Place, Word
 from dirtyaces_tui.language.types import (
-    CARDS,
     FLAG,
     NUMBER,
     Type,
     comparable,
     fits,
     list_of,
-    map_of,
     unify,
 )
-from dirtyaces_tui.language.vocabulary import FUNCTIONS
+
+_COMPARISONS = ("is", "=", "in", "<", ">", "<=", ">=")
+_PATH_FROM_IT = re.compile(r"it(\.\w+)*")
 
 
 class ExpressionChecker:
@@ -51,7 +53,7 @@ class ExpressionChecker:
             case syntax.Variable():
                 return self._name(written.name, hint)
             case syntax.Operation():
-                return shallow(operate(self, written, hint))
+                return shallow(_operation(self, written, hint))
             case syntax.Attribute():
                 return self.attribute(self.check(written.owner), written.name, place)
             case syntax.Text():
@@ -152,7 +154,7 @@ class ExpressionChecker:
         elif name in self.world.formulas and not self._means_built_in(written):
             routine = self.world.formulas[name]()
         elif name in FUNCTIONS:
-            return call_built_in(self, written)
+            return check_call(self, written)
         else:
             raise unknown_formula(self.world, name)
         arguments = self.arguments(routine, written.arguments, written.place)
@@ -180,9 +182,8 @@ class ExpressionChecker:
         fields = self.world.fields_of(owner.type)
         facts = types.FACTS.get(owner.type.kind, {})
         if name in facts:
-            return Node(
-                f"{owner.type.kind}_fact", facts[name], place, (required(owner),), str(name)
-            )
+            fact: Operation = "card_fact" if owner.type.kind == "card" else "poker_hand_fact"
+            return Node(fact, facts[name], place, (required(owner),), str(name))
         if name in fields:
             return Node("field", fields[name].type, place, (owner,), fields[name])
         if name == "name" and owner.type.kind == "seat":
@@ -215,171 +216,45 @@ def _apply(routine: Routine, arguments: tuple[Node, ...], place: Place) -> Node:
     return Node("apply", routine.body.type, place, arguments, routine)
 
 
-def call_built_in(formula: ExpressionChecker, call: syntax.Call) -> Node:
-    place, name, purpose = call.place, str(call.name), f"`{call.name}`"
-
-    def made(type: types.Type, *children: Node, value: object = None) -> Node:
-        return Node(name, type, place, children, value)
-
-    match name, call.arguments:
-        case "count" | "first" | "last", (source, *tests) if len(tests) < 2:
-            items = formula.items(source, purpose)
-            items = filtered(formula, items, tests[0], place) if tests else items
-            return made(NUMBER if name == "count" else items.type.item.or_none, items)
-        case "take", (source, count):
-            items = formula.items(source, purpose)
-            return made(items.type, items, formula.want(count, NUMBER, purpose))
-        case "sum" | "min" | "max", _:
-            return made(NUMBER, _numbers(formula, call))
-        case "any" | "all" | "best", (source, *tests) if len(tests) < 2:
-            items = formula.items(source, purpose)
-            key, inner = formula.for_each(items)
-            wanted = NUMBER if name == "best" else FLAG
-            if tests and name == "best":
-                test = as_number(inner.check(tests[0]), purpose)
-            elif tests:
-                test = inner.want(tests[0], wanted, purpose)
-            elif types.fits(items.type.item, wanted):
-                test = coerce(Node("variable", items.type.item, place, (), key), wanted, purpose)
-            else:
-                raise _wrong_count(call)
-            return made(items.type.item.or_none if name == "best" else FLAG, items, test, value=key)
-        case "map", (source, each):
-            return _mapped(formula, formula.items(source, purpose), each, call)
-        case "flat", (source,):
-            items = formula.items(source, purpose)
-            return made(list_of(items.type.innermost), items)
-        case "distinct" | "shuffled", (source,):
-            items = formula.items(source, purpose)
-            return made(items.type, items)
-        case "position" | "next", (sought, source):
-            items = formula.items(source, purpose)
-            item = formula.check(sought, items.type.item)
-            if not comparable(item.type, items.type.item):
-                item = coerce(item, items.type.item, purpose)
-            return made((items.type.item if name == "next" else NUMBER).or_none, item, items)
-        case "range", (low, high):
-            ends = (formula.want(each, NUMBER, purpose) for each in (low, high))
-            return made(list_of(NUMBER), *ends)
-        case "spread", (total, source):
-            return _spread(formula, formula.want(total, NUMBER, purpose), source, call)
-        case "can", (seat, action, *given):
-            who = formula.want(seat, types.SEAT.or_none, purpose)
-            values = [formula.check(each) for each in given]
-            values = [as_list(each, "") if each.type.kind == "pile" else each for each in values]
-            return made(FLAG, who, *values, value=_action_name(formula, action))
-        case "peek", (secret,):
-            value = formula.check(secret)
-            if value.type.is_collection and value.type.item.kind == "pile":
-                value = coerce(value, list_of(CARDS), purpose)
-            value = as_list(value, purpose) if value.type.kind == "pile" else value
-            return made(value.type, value)
-        case "poker" | "best_poker", (source,):
-            cards = one_or_many(formula.check(source), types.CARD, purpose)
-            return made(types.POKER_HAND if name == "poker" else CARDS, cards)
-    raise _wrong_count(call)
-
-
-def _wrong_count(call: syntax.Call) -> Mistake:
-    message = f"`{call.name}` cannot be given {counted(len(call.arguments), 'value')}."
-    return Mistake(call.place, message, f"Write `{FUNCTIONS[call.name]}`.")
-
-
-def _mapped(
-    formula: ExpressionChecker, items: Node, each: syntax.Expression, call: syntax.Call
-) -> Node:
-    key, inner = formula.for_each(items)
-    value = inner.check(each)
-    return Node("map", list_of(value.type), call.place, (items, value), key)
-
-
-def _numbers(formula: ExpressionChecker, call: syntax.Call) -> Node:
-    """As in a spreadsheet, `max(a, b)` is as good as `max([a, b])`."""
-    purpose = f"`{call.name}`"
-    first, *others = call.arguments
-    found = formula.check(first)
-    if others and not found.type.is_collection:
-        rest = (formula.want(each, NUMBER, purpose) for each in others)
-        return Node("list", list_of(NUMBER), call.place, (coerce(found, NUMBER, purpose), *rest))
-    if len(others) > 1:
-        raise _wrong_count(call)
-    items = as_list(found, purpose)
-    if items.type.item.kind == "card" and not others:
-        message = f"{purpose} needs numbers, but {found.place.quoted} holds cards."
-        raise Mistake(found.place, message, f"Write `{call.name}({found.place.text}.value)`.")
-    items = _mapped(formula, items, others[0], call) if others else items
-    # As a spreadsheet passes over empty cells.
-    return one_or_many(items, NUMBER, purpose)
-
-
-def _spread(
-    formula: ExpressionChecker, total: Node, source: syntax.Expression, call: syntax.Call
-) -> Node:
-    keys = formula.items(source, "`spread`")
-    key = keys.type.item
-    if key.kind not in ("symbol", "seat"):
-        message = f"`spread` shares a number among keys, but this is {keys.type}."
-        raise Mistake(keys.place, message, "Give it suits, seats, or the keys of a lookup.")
-    return Node("spread", map_of(key, NUMBER), call.place, (total, keys))
-
-
-def _action_name(formula: ExpressionChecker, written: syntax.Expression) -> str:
-    world = formula.world
-    groups = (world.outline.entries["action"], world.question_names)
-    name = written.place.text
-    if not any(name in group for group in (*groups, world.outline.removed["action"])):
-        known = [each for group in groups for each in sorted(group)]
-        raise Mistake(
-            written.place,
-            f"There is no action called {written.place.quoted}.",
-            suggest(name, known),
-        )
-    return name
-
-
-_COMPARISONS = ("is", "=", "in", "<", ">", "<=", ">=")
-_PATH_FROM_IT = re.compile(r"it(\.\w+)*")
-
-
-def operate(formula: ExpressionChecker, written: syntax.Operation, hint: Type | None) -> Node:
+def _operation(checker: ExpressionChecker, written: syntax.Operation, hint: Type | None) -> Node:
     place, operator, operands = written
-    if formula.scope.hides_it and operator in _COMPARISONS:
-        formula.world.doubts += _two_meanings_of_it(operands, place)
+    if checker.scope.hides_it and operator in _COMPARISONS:
+        checker.world.doubts += _two_meanings_of_it(operands, place)
     match operator:
         case "and" | "or" | "negate":
             purpose = "`not`" if operator == "negate" else f"`{operator}`"
-            flags = tuple(formula.want(each, FLAG, purpose) for each in operands)
+            flags = tuple(checker.want(each, FLAG, purpose) for each in operands)
             return Node(operator, FLAG, place, flags)
         case "<" | ">" | "<=" | ">=":
-            left = formula.check(operands[0])
-            sides = (left, formula.check(operands[1], left.type))
+            left = checker.check(operands[0])
+            sides = (left, checker.check(operands[1], left.type))
             numbers = tuple(as_number(each, f"`{operator}`") for each in sides)
             return Node(operator, FLAG, place, numbers)
         case "*" | "/" | "mod" | "minus":
             purpose = "`-`" if operator == "minus" else f"`{operator}`"
-            numbers = tuple(formula.want(each, NUMBER, purpose) for each in operands)
+            numbers = tuple(checker.want(each, NUMBER, purpose) for each in operands)
             return Node(operator, NUMBER, place, numbers)
         case "+" | "-":
-            left = formula.check(operands[0], hint)
-            return add_or_take(operator, left, formula.check(operands[1], left.type), place)
+            left = checker.check(operands[0], hint)
+            return add_or_take(operator, left, checker.check(operands[1], left.type), place)
         case "exists":
-            return _exists(formula.check(operands[0]), place)
+            return _exists(checker.check(operands[0]), place)
         case "is" | "=":
-            return _same(formula, operands[0], operands[1], place)
+            return _same(checker, operands[0], operands[1], place)
         case "in":
-            return _among(formula, operands[0], operands[1], place)
+            return _among(checker, operands[0], operands[1], place)
         case "is not" | "not in":
-            positive = written._replace(operator=operator.replace("not", "").strip())
-            return Node("negate", FLAG, place, (operate(formula, positive, None),))
+            positive = written._replace(operator="is" if operator == "is not" else "in")
+            return Node("negate", FLAG, place, (_operation(checker, positive, None),))
         case "where":
-            items = formula.items(operands[0], "`where`", hint)
-            return filtered(formula, items, operands[1], place)
+            items = checker.items(operands[0], "`where`", hint)
+            return filtered(checker, items, operands[1], place)
         case "conditional":
-            condition = formula.want(operands[0], FLAG, "`if`")
-            type, branches = _alike(formula, operands[1:], hint, "`then` and `else`")
+            condition = checker.want(operands[0], FLAG, "`if`")
+            type, branches = _alike(checker, operands[1:], hint, "`then` and `else`")
             return Node(operator, type, place, (condition, *branches))
     item_hint = hint.item if hint and hint.is_collection else None
-    type, members = _alike(formula, operands, item_hint, "The items of a list")
+    type, members = _alike(checker, operands, item_hint, "The items of a list")
     return Node("list", list_of(type), place, members)
 
 
@@ -397,14 +272,7 @@ def _two_meanings_of_it(
         )
 
 
-def filtered(
-    formula: ExpressionChecker, items: Node, test: syntax.Expression, place: Place
-) -> Node:
-    key, inner = formula.for_each(items)
-    return Node("where", items.type, place, (items, inner.want(test, FLAG, "`where`")), key)
-
-
-def add_or_take(operator: str, left: Node, right: Node, place: Place) -> Node:
+def add_or_take(operator: Literal["+", "-"], left: Node, right: Node, place: Place) -> Node:
     purpose = f"`{operator}`"
     if left.type.kind == "text" and operator == "+":
         both = (required(left), coerce(right, types.TEXT, "Joining text"))
@@ -427,7 +295,7 @@ def add_or_take(operator: str, left: Node, right: Node, place: Place) -> Node:
 
 
 def _alike(
-    formula: ExpressionChecker,
+    checker: ExpressionChecker,
     written: tuple[syntax.Expression, ...],
     hint: Type | None,
     purpose: str,
@@ -435,7 +303,7 @@ def _alike(
     type = types.NOTHING
     nodes: list[Node] = []
     for each in written:
-        node = formula.check(each, hint or (type if nodes else None))
+        node = checker.check(each, hint or (type if nodes else None))
         joined = unify(type, node.type)
         if joined is None:
             message = f"{purpose} must be of one kind, but this is {node.type} after {type}."
@@ -453,11 +321,11 @@ def _exists(value: Node, place: Place) -> Node:
 
 
 def _same(
-    formula: ExpressionChecker, one: syntax.Expression, other: syntax.Expression, place: Place
+    checker: ExpressionChecker, one: syntax.Expression, other: syntax.Expression, place: Place
 ) -> Node:
-    world = formula.world
+    world = checker.world
     word = other.name if isinstance(other, syntax.Variable) else ""
-    left = formula.check(one)
+    left = checker.check(one)
     if word == "empty" and (left.type.is_collection or left.type.kind == "text"):
         return Node(
             "empty", FLAG, place, (left if left.type.kind == "text" else as_list(left, ""),)
@@ -465,11 +333,11 @@ def _same(
     if word == "none":
         return Node("negate", FLAG, place, (_exists(left, place),))
     is_role = word in world.book.roles and left.type.kind == "seat"
-    if is_role and word not in formula.scope.variables and word not in world.values:
+    if is_role and word not in checker.scope.variables and word not in world.values:
         return Node("has_role", FLAG, place, (left,), str(word))
-    right = formula.check(other, left.type)
+    right = checker.check(other, left.type)
     if isinstance(one, syntax.Variable) and not comparable(left.type, right.type):
-        left = formula.check(one, right.type)
+        left = checker.check(one, right.type)
     if not comparable(left.type, right.type):
         raise _never_alike(left, right, place)
     if left.type.is_collection:
@@ -480,12 +348,12 @@ def _same(
 
 
 def _among(
-    formula: ExpressionChecker, one: syntax.Expression, many: syntax.Expression, place: Place
+    checker: ExpressionChecker, one: syntax.Expression, many: syntax.Expression, place: Place
 ) -> Node:
-    item = formula.check(one)
-    items = formula.items(many, "`in`", list_of(item.type))
+    item = checker.check(one)
+    items = checker.items(many, "`in`", list_of(item.type))
     if isinstance(one, syntax.Variable) and not comparable(item.type, items.type.item):
-        item = formula.check(one, items.type.item)
+        item = checker.check(one, items.type.item)
     if not comparable(item.type, items.type.item):
         message = f"{item.place.quoted} is {item.type}, so it is never in {items.type}."
         fix = f"Look for {items.type.item}."

@@ -1,4 +1,4 @@
-"""Finds lines that seem to expect `ask` to wait for its answers."""
+"""Notes on rules that load but seldom do what was meant: early reads, and lines told as "?"."""
 
 from __future__ import annotations
 

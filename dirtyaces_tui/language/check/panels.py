@@ -60,12 +60,12 @@ def _widgets(written: syntax.Block, scope: Scope) -> Node:
     return block(lines)
 
 
-def _widget(written: syntax.Widget, formula: ExpressionChecker) -> Node:
+def _widget(written: syntax.Widget, checker: ExpressionChecker) -> Node:
     place, word = written.place, written.kind
     kind = next((each for each in WIDGETS if each == word), None)
     if kind is None:
         raise Mistake(word.place, f"A panel cannot show `{word}`.", suggest(word, WIDGETS))
-    shown = [formula.check(each) for each in written.shown]
+    shown = [checker.check(each) for each in written.shown]
     if kind == "mark":
         shown.reverse()
     if len(shown) not in ((0,) if kind == "divider" else (1, 2)) or (
@@ -76,9 +76,9 @@ def _widget(written: syntax.Widget, formula: ExpressionChecker) -> Node:
     if kind == "mark" and len(shown) == 1:
         shown.insert(0, Node("text", types.TEXT, place))
     label, value = [ABSENT, ABSENT, *shown][-2:]
-    limit = formula.want(written.limit, types.NUMBER, "`of`") if written.limit else ABSENT
+    limit = checker.want(written.limit, types.NUMBER, "`of`") if written.limit else ABSENT
     widget = made("widget", place, _said(label), _shown(kind, value), limit, value=kind)
-    return only_if(written.condition, widget, formula)
+    return only_if(written.condition, widget, checker)
 
 
 def _said(value: Node) -> Node:

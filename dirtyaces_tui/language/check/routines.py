@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dirtyaces_tui.english import suggest
+from dirtyaces_tui.english import nearest, suggest
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.actions import (
     check_command_name,
@@ -165,7 +165,7 @@ def _known(
     for name in names:
         if name not in known and name not in world.outline.removed[what]:
             fix = suggest(name, known)
-            if what == "role" and name in world.values and "mean" not in fix:
+            if what == "role" and name in world.values and not nearest(name, known):
                 fix = (
                     "After `by` comes a role. To let only one seat act, add a line like "
                     f'`require my_turn: me is {name} else "It is not your turn."`.'

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from dirtyaces_tui.language.check.functions import FUNCTIONS
 from dirtyaces_tui.language.diagnostics import Diagnostic
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebook
 
-_SAME_CARDS = {"cards", "values", "entry", "item", "required", "present", "alone", "flat"}
-_SAME_CARDS |= {"first", "last", "take", "where", "best"}
-_EACH = ("where", "map", "any", "all", "best")
-_READS_FACES = ("card_fact", "poker", "best_poker", "distinct")
+_SAME_CARDS = {"cards", "values", "entry", "item", "required", "present", "alone", "where"}
+_SAME_CARDS |= {name for name, each in FUNCTIONS.items() if each.keeps_items}
+_EACH = {"where"} | {name for name, each in FUNCTIONS.items() if each.binds_it}
+_READS_FACES = {"card_fact"} | {name for name, each in FUNCTIONS.items() if each.reads_faces}
+_RANDOM = {name for name, each in FUNCTIONS.items() if each.is_random}
 
 
 def chance_in_views(book: Rulebook) -> Iterator[Diagnostic]:
@@ -27,7 +29,7 @@ def chance_in_views(book: Rulebook) -> Iterator[Diagnostic]:
     seen: set[Routine] = set()
     while read:
         for node in read.pop().walk():
-            if node.operation == "shuffled":
+            if node.operation in _RANDOM:
                 yield Diagnostic(
                     node.place,
                     "This is read by a form or a panel, and would change at every look.",

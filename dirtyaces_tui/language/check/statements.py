@@ -11,6 +11,7 @@ from dirtyaces_tui.language.check.coercion import as_list, coerce, one_or_many
 from dirtyaces_tui.language.check.expressions import ExpressionChecker, add_or_take
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, block
 from dirtyaces_tui.language.source import Place
@@ -42,30 +43,30 @@ class StatementChecker:
 
     def statement(self, written: syntax.Statement, scope: Scope) -> Node:
         scope.world.spend(1, written.place)
-        formula = ExpressionChecker(scope)
+        checker = ExpressionChecker(scope)
         match written:
             case syntax.Let():
                 return _let(written, scope)
             case syntax.Set():
-                return _set(written, formula)
+                return _set(written, checker)
             case syntax.Verb():
-                return _verb(written, formula)
+                return _verb(written, checker)
             case syntax.Create():
                 return _create(written, scope)
             case syntax.Do():
-                return self._do(written, formula)
+                return self._do(written, checker)
             case syntax.Loop():
                 return loop(written, scope, self.block)
             case syntax.Branch():
                 condition = ABSENT
                 with scope.world.reporting():
-                    condition = formula.want(written.condition, FLAG, "`if`")
+                    condition = checker.want(written.condition, FLAG, "`if`")
                 ways = (self.block(way, scope.inner()) for way in (written.body, written.otherwise))
                 return made("if", written.place, condition, *ways)
             case syntax.Ask():
                 return self._ask(written, scope)
             case syntax.Advice() if self._in_form:
-                return _advice(written, formula)
+                return _advice(written, checker)
         raise self._out_of_place(written, scope)
 
     def _out_of_place(self, written: syntax.Statement, scope: Scope) -> Mistake:
@@ -85,22 +86,23 @@ class StatementChecker:
             "Move it above the first line that changes or tells anything.",
         )
 
-    def _do(self, written: syntax.Do, formula: ExpressionChecker) -> Node:
+    def _do(self, written: syntax.Do, checker: ExpressionChecker) -> Node:
         place, word, name, arguments = written
-        world, previous = formula.world, formula.scope.previous
+        world, previous = checker.world, checker.scope.previous
+        operation: Operation = "do" if word == "do" else "then"
         if name == "previous" and self._previous and word == "do" and not arguments:
             previous_body, self._previous = self._previous, None
             return previous_body
         if name == "previous" and previous and previous.kind == "step":
-            given = formula.arguments(previous, arguments, place) if arguments else None
-            return Node(word, NOTHING, place, given or formula.own_arguments(place), previous)
+            given = checker.arguments(previous, arguments, place) if arguments else None
+            return Node(operation, NOTHING, place, given or checker.own_arguments(place), previous)
         if name in world.outline.removed["step"]:
             return block([])
         if name in world.broken_steps:
             raise AlreadyReported
         if name in world.book.steps:
             step = world.book.steps[name]
-            return Node(word, NOTHING, place, formula.arguments(step, arguments, place), step)
+            return Node(operation, NOTHING, place, checker.arguments(step, arguments, place), step)
         fix = suggest(name, world.book.steps, "Declare it with `step`.")
         if name == "previous":
             fix = "Only a replacement has a `previous`. An action or rule can `do` it, once."
@@ -111,15 +113,15 @@ class StatementChecker:
         raise Mistake(name.place, f"There is no step called `{name}`.", fix)
 
 
-def made(operation: str, place: Place, *children: Node, value: object = None) -> Node:
+def made(operation: Operation, place: Place, *children: Node, value: object = None) -> Node:
     return Node(operation, NOTHING, place, children, value)
 
 
-def only_if(condition: syntax.Expression | None, line: Node, formula: ExpressionChecker) -> Node:
+def only_if(condition: syntax.Expression | None, line: Node, checker: ExpressionChecker) -> Node:
     """For a line that may end with `if` and a test."""
     if condition is None:
         return line
-    return made("if", line.place, formula.want(condition, FLAG, "`if`"), block([line]), block([]))
+    return made("if", line.place, checker.want(condition, FLAG, "`if`"), block([line]), block([]))
 
 
 def loop(
@@ -133,34 +135,34 @@ def loop(
 
 
 def stored(
-    formula: ExpressionChecker, written: syntax.Expression, type: types.Type, purpose: str
+    checker: ExpressionChecker, written: syntax.Expression, type: types.Type, purpose: str
 ) -> Node:
     """A value on its way into a field. One value will do for every key of a `per` field."""
-    value = formula.check(written, type)
+    value = checker.check(written, type)
     if type.kind == "map" and value.type.kind != "map":
         value = coerce(value, type.item, purpose)
         return Node("for_every_key", type, value.place, (value,))
     return coerce(value, type, purpose)
 
 
-def audience(formula: ExpressionChecker, written: syntax.Expression, purpose: str) -> Node:
+def audience(checker: ExpressionChecker, written: syntax.Expression, purpose: str) -> Node:
     """One seat or several, who are shown something."""
     if isinstance(written, syntax.Operation) and written.operator in ("and", "or"):
         names = re.split(r" +(?:and|or) +", written.place.text)
-        if "it" in formula.scope.variables and not formula.scope.owner:
+        if "it" in checker.scope.variables and not checker.scope.owner:
             names = ["it" if name in ("me", "owner") else name for name in names]
-        lists = [name for name in names if name in map(plural, formula.world.book.roles)]
+        lists = [name for name in names if name in map(plural, checker.world.book.roles)]
         singles = [name for name in names if name not in lists]
         together = " + ".join(lists + singles) if lists else f"[{', '.join(names)}]"
         message = f"`{written.operator}` joins conditions, and {purpose} needs a list of seats."
         raise Mistake(written.place, message, f"Write `{together}`.")
-    return one_or_many(formula.check(written), SEAT, purpose)
+    return one_or_many(checker.check(written), SEAT, purpose)
 
 
 def _let(written: syntax.Let, scope: Scope) -> Node:
     with scope.binding(written.name):
-        formula = ExpressionChecker(scope)
-        value = formula.check(written.value)
+        checker = ExpressionChecker(scope)
+        value = checker.check(written.value)
         if value.type.kind != "pile":
             return made("let", written.place, value, value=scope.bind(written.name, value.type).key)
         pile_key = scope.new_key(f"pile of {written.name}")
@@ -170,16 +172,18 @@ def _let(written: syntax.Let, scope: Scope) -> Node:
         return block([pile, made("let", written.place, cards, value=key)])
 
 
-def _advice(written: syntax.Advice, formula: ExpressionChecker) -> Node:
-    wanted = types.TEXT if written.word == "hint" else NUMBER
-    line = made(written.word, written.place, formula.want(written.value, wanted, "`prefer`"))
-    return only_if(written.condition, line, formula)
+def _advice(written: syntax.Advice, checker: ExpressionChecker) -> Node:
+    if written.word == "hint":
+        line = made("hint", written.place, checker.want(written.value, types.TEXT, "`hint`"))
+    else:
+        line = made("prefer", written.place, checker.want(written.value, NUMBER, "`prefer`"))
+    return only_if(written.condition, line, checker)
 
 
-def _set(written: syntax.Set, formula: ExpressionChecker) -> Node:
-    place, target = written.place, formula.check(written.target)
+def _set(written: syntax.Set, checker: ExpressionChecker) -> Node:
+    place, target = written.place, checker.check(written.target)
     root = target.container()
-    if root.operation != "field" and not (root.operation == "setting" and formula.scope.in_example):
+    if root.operation != "field" and not (root.operation == "setting" and checker.scope.in_example):
         raise _not_settable(root)
     if root.value.is_pile:
         raise Mistake(target.place, "A pile cannot be set.", _MOVE_CARDS)
@@ -188,10 +192,11 @@ def _set(written: syntax.Set, formula: ExpressionChecker) -> Node:
     if target is root and _starts_as_none(root.value):
         type = type.or_none
     if written.operator == "=":
-        value = stored(formula, written.value, type, purpose)
+        value = stored(checker, written.value, type, purpose)
     else:
-        change = formula.check(written.value, type)
-        value = coerce(add_or_take(written.operator[0], target, change, place), type, purpose)
+        change = checker.check(written.value, type)
+        changed = add_or_take("+" if written.operator == "+=" else "-", target, change, place)
+        value = coerce(changed, type, purpose)
     if root.value.owner == "table" and root.value.name == "phase":
         value = Node("required", type, value.place, (value,))
     return made("set", place, target, value)
@@ -219,21 +224,21 @@ def _not_settable(target: Node) -> Mistake:
     return Mistake(target.place, f"{written} {reason}, so it cannot be set.", fix)
 
 
-def _verb(written: syntax.Verb, formula: ExpressionChecker) -> Node:
+def _verb(written: syntax.Verb, checker: ExpressionChecker) -> Node:
     place, word, operands = written
     purpose = f"`{word}`"
     match word, operands:
         case "move", (cards, pile):
-            moved = one_or_many(formula.check(cards), CARD, purpose)
-            return made(word, place, moved, formula.want(pile, PILE, "`to`"))
+            moved = one_or_many(checker.check(cards), CARD, purpose)
+            return made("move", place, moved, checker.want(pile, PILE, "`to`"))
         case "draw", (count, source, pile):
-            number = formula.want(count, NUMBER, purpose)
-            piles = formula.want(source, PILE, "`from`"), formula.want(pile, PILE, "`to`")
-            return made(word, place, number, *piles)
+            number = checker.want(count, NUMBER, purpose)
+            piles = checker.want(source, PILE, "`from`"), checker.want(pile, PILE, "`to`")
+            return made("draw", place, number, *piles)
         case "shuffle", (pile,):
-            return made(word, place, formula.want(pile, PILE, purpose))
+            return made("shuffle", place, checker.want(pile, PILE, purpose))
         case "remove", (things,):
-            found = formula.check(things)
+            found = checker.check(things)
             kind = found.type.innermost.present
             if kind.kind != "thing":
                 fix = (
@@ -243,18 +248,18 @@ def _verb(written: syntax.Verb, formula: ExpressionChecker) -> Node:
                 )
                 message = f"`remove` is for what `create` made, but this is {found.type}."
                 raise Mistake(found.place, message, fix)
-            return made(word, place, one_or_many(found, kind, purpose))
+            return made("remove", place, one_or_many(found, kind, purpose))
         case "finish", ():
-            return made(word, place, Node("list", types.SEATS, place))
+            return made("finish", place, Node("list", types.SEATS, place))
         case "finish", (winners,):
-            found = formula.check(winners)
+            found = checker.check(winners)
             kind = found.type.innermost.present
             kind = kind if kind.kind in ("thing", "symbol", "text") else SEAT
-            return made(word, place, one_or_many(found, kind, purpose))
+            return made("finish", place, one_or_many(found, kind, purpose))
         case "tell" | "reveal", (text, *readers):
-            told = [audience(formula, each, "`to`") for each in readers]
-            return made(word, place, formula.check(text), *told)
-    return made(word, place, formula.want(operands[0], FLAG, purpose))
+            told = [audience(checker, each, "`to`") for each in readers]
+            return made("tell" if word == "tell" else "reveal", place, checker.check(text), *told)
+    return made("expect", place, checker.want(operands[0], FLAG, purpose))
 
 
 def _create(written: syntax.Create, scope: Scope) -> Node:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dirtyaces_tui.english import suggest
+from dirtyaces_tui.english import nearest, suggest
+from dirtyaces_tui.language.check.functions import FUNCTIONS
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Word
 from dirtyaces_tui.language.types import FACTS, Type
-from dirtyaces_tui.language.vocabulary import FUNCTIONS, plural
+from dirtyaces_tui.language.vocabulary import plural
 
 _WORDS_ELSEWHERE = {
     "true": "yes",
@@ -20,6 +21,7 @@ _WORDS_ELSEWHERE = {
     **dict.fromkeys(("random", "pick"), "first(shuffled(list))"),
     **dict.fromkeys(("rand", "randbetween", "roll"), "first(shuffled(range(1, 6)))"),
 }
+_USAGES: dict[str, str] = {name: each.usage for name, each in FUNCTIONS.items()}
 _OUT_OF_PLACE = {
     "me": "`me` is the seat that acts, so only an action, a question or a panel has it.",
     "it": "`it` stands for each item after `where`, or inside `any`, `all`, `map` and `best`.",
@@ -70,8 +72,8 @@ def unknown_value(scope: Scope, name: Word, wanted: Type) -> Exception:
             fix = f"The one who acts is `me`, and all of them are `{plural(name)}`."
         elif "it" in scope.variables and plural(name) in world.values:
             fix = f"This one is `it`, and all of them are `{plural(name)}`."
-    elif name in FUNCTIONS:
-        message, fix = f"`{name}` needs something to work on.", f"Write `{FUNCTIONS[name]}`."
+    elif name in _USAGES:
+        message, fix = f"`{name}` needs something to work on.", f"Write `{_USAGES[name]}`."
     elif wanted.members:
         message, fix = f"`{name}` is not {wanted}.", suggest(name, wanted.members)
     else:
@@ -96,7 +98,7 @@ def unknown_field(world: World, owner: Node, name: Word, known: list[str]) -> Ex
         return AlreadyReported()
     whose = str(owner.type)[0].upper() + str(owner.type)[1:]
     fix = suggest(name, known, "" if known else "It has no fields.")
-    if name in world.book.kinds["table"].fields and "mean" not in fix:
+    if name in world.book.kinds["table"].fields and not nearest(name, known):
         fix = f"That is the table's: write `{name}` alone."
     elif way := _way_to(world, owner.type, name):
         fix = f"Did you mean `{owner.place.text}{way}`?"

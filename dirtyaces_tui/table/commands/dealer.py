@@ -9,7 +9,7 @@ from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.rulings import Repaired, Rulings
+from dirtyaces_tui.engine.rulings import Ruling, Rulings
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
@@ -248,7 +248,7 @@ async def delete(turn: Turn, rest: str) -> None:
     await turn.visitor.lobby.delete(turn.record.id)
 
 
-async def _rule(turn: Turn, name: str, ruling: Callable[[Rulings], Repaired]) -> None:
+async def _rule(turn: Turn, name: str, ruling: Callable[[Rulings], Ruling]) -> None:
     table = turn.table
     _check_played(turn)
     told, fault = await table.work(lambda: ruling(Rulings(table.game, turn.seat, turn.name)))

@@ -10,7 +10,7 @@ from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Card, Seat, cards_in
 from dirtyaces_tui.engine.redeal import exchange_hidden, lay
 from dirtyaces_tui.engine.runtime.run import Run
-from dirtyaces_tui.engine.runtime.view_cache import Memory
+from dirtyaces_tui.engine.runtime.view_cache import ViewCache
 from dirtyaces_tui.engine.view.viewer import Viewer
 
 
@@ -47,9 +47,9 @@ class _Oracle:
 class _WatchedViewer(Viewer):
     oracle: _Oracle
 
-    def _inherited_memory(self) -> Memory:
+    def _inherited_cache(self) -> ViewCache:
         """Both looks must be worked out in full, to ask the oracle the same things."""
-        return Memory()
+        return ViewCache()
 
     def reading_as(self, seat: Seat | None) -> Run:
         run = super().reading_as(seat)

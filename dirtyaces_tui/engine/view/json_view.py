@@ -1,0 +1,119 @@
+"""All that one seat sees of a game, as JSON. Its fields are promised to scripts."""
+
+from __future__ import annotations
+
+from typing import Any, assert_never
+
+from dirtyaces_tui.engine.model.pieces import Back, Card, Pile, Seat, Thing
+from dirtyaces_tui.engine.operations.panels import phrase_of
+from dirtyaces_tui.engine.public.faces import Face
+from dirtyaces_tui.engine.public.phrases import Phrase, plain
+from dirtyaces_tui.engine.public.views import (
+    CardView,
+    GameView,
+    PanelView,
+    Widget,
+)
+from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.language import types
+from dirtyaces_tui.language.vocabulary import SPECTATOR
+
+Json = dict[str, Any]
+_HIDDEN = {"hidden": True}
+
+
+def look_as_json(run: Run, seat: Seat | None, view: GameView) -> Json:
+    """`run` reads as that seat, and `view` is the seat's own."""
+    state, book = run.state, run.program.book
+    marked = [
+        {"card": card.face.code, "fields": _fields(run, card)}
+        for pile in state.piles()
+        if run.pile_readers(pile) & run.reader
+        for card in pile.cards
+        if any(_fields(run, card).values())
+    ]
+    return {
+        "you": seat.name if seat else None,
+        "role": seat.role if seat else SPECTATOR,
+        "game": book.game.name,
+        "variants": [variant.name for variant in book.variants],
+        "settings": {name: _json(run, value) for name, value in state.settings.items()},
+        "phase": view.phase,
+        "started": view.started,
+        "finished": view.finished,
+        "winners": _json(run, state.winners),
+        "awaited": [each.name for each in view.seats if each.awaited],
+        "questions": [
+            {"action": action.name, "prompt": plain(action.prompt)}
+            for action in view.actions
+            if action.prompt is not None
+        ],
+        "table": _fields(run, state.table),
+        "seats": [
+            {"name": each.name, "role": each.role, "fields": _fields(run, each)}
+            for each in state.seats
+        ],
+        "things": [_json(run, thing) | {"fields": _fields(run, thing)} for thing in state.things()],
+        "cards": marked,
+        "panels": [_panel_json(panel) for panel in view.panels],
+    }
+
+
+def _fields(run: Run, owner: Thing) -> Json:
+    return {
+        name: _json(run, run.veiled(owner.fields[name])) if run.may_read(field, owner) else _HIDDEN
+        for name, field in owner.kind.fields.items()
+    }
+
+
+def _json(run: Run, value: Any) -> Any:
+    if type(value) is Back:
+        return None
+    if type(value) is Pile:
+        return _json(run, run.visible(value))
+    if isinstance(value, list):
+        return [_json(run, item) for item in value]
+    if isinstance(value, dict):
+        return {_json(run, key): _json(run, item) for key, item in value.items()}
+    if isinstance(value, Card | Face):
+        return value.face.code
+    if isinstance(value, Seat):
+        return value.name
+    if isinstance(value, Thing):
+        label = plain(phrase_of(run, value, types.TABLE))
+        return {"kind": value.kind.name, "id": value.id, "label": label}
+    return value
+
+
+def _panel_json(panel: PanelView) -> Json:
+    lines = [_widget_json(widget) for widget in panel.widgets]
+    return {"panel": panel.name, "title": plain(panel.title), "at": panel.position, "lines": lines}
+
+
+def _widget_json(widget: Widget) -> Json:
+    found: Json = {"kind": widget.kind}
+    found |= {"label": plain(widget.label)} if widget.label else {}
+    match widget.kind:
+        case "cards":
+            found |= _cards_json(widget.cards, widget.text)
+        case "slots":
+            found["slots"] = [
+                {"key": plain(slot.key)} | _cards_json(slot.cards, slot.mark)
+                for slot in widget.slots
+            ]
+        case "pips" | "track":
+            found |= {"number": widget.number, "of": widget.limit}
+        case "list":
+            found["items"] = [plain(item) for item in widget.items]
+        case "text" | "note" | "alert" | "divider":
+            found["text"] = plain(widget.text)
+        case _:
+            assert_never(widget.kind)
+    return found
+
+
+def _cards_json(cards: tuple[CardView, ...], mark: Phrase | None) -> Json:
+    found: Json = {"cards": [card.code for card in cards]}
+    if marked := [card.code for card in cards if card.mark is not None]:
+        found["marked"] = marked
+    return found | ({"mark": plain(mark)} if mark else {})

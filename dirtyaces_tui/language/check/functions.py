@@ -1,0 +1,277 @@
+"""The built-in functions: one record each, with how it is written and how its call is typed.
+
+What each comes to is in the engine's operations/functions.py, under the same name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from dirtyaces_tui.english import counted, suggest
+from dirtyaces_tui.language import types
+from dirtyaces_tui.language.check.coercion import as_list, as_number, coerce, one_or_many
+from dirtyaces_tui.language.check.scope import World
+from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.language.source import Place
+from dirtyaces_tui.language.types import CARDS, FLAG, NUMBER, Type, comparable, list_of, map_of
+from dirtyaces_tui.language.vocabulary import FunctionName
+
+
+class Checker(Protocol):
+    """What a built-in needs of the `ExpressionChecker` that met it."""
+
+    world: World
+
+    def check(self, written: syntax.Expression, hint: Type | None = None) -> Node: ...
+
+    def want(self, written: syntax.Expression, expected: Type, purpose: str) -> Node: ...
+
+    def items(self, written: syntax.Expression, purpose: str) -> Node: ...
+
+    def for_each(self, items: Node) -> tuple[str, Checker]: ...
+
+
+class _Call(NamedTuple):
+    """One call of a built-in, with as many arguments as its record allows."""
+
+    checker: Checker
+    name: FunctionName
+    place: Place
+    arguments: tuple[syntax.Expression, ...]
+
+    @property
+    def purpose(self) -> str:
+        return f"`{self.name}`"
+
+    def items(self, index: int) -> Node:
+        return self.checker.items(self.arguments[index], self.purpose)
+
+    def want(self, index: int, expected: Type) -> Node:
+        return self.checker.want(self.arguments[index], expected, self.purpose)
+
+    def giving(self, type: Type, *children: Node, value: object = None) -> Node:
+        return Node(self.name, type, self.place, children, value)
+
+    def wrong_count(self) -> Mistake:
+        message = f"{self.purpose} cannot be given {counted(len(self.arguments), 'value')}."
+        return Mistake(self.place, message, f"Write `{FUNCTIONS[self.name].usage}`.")
+
+
+class BuiltIn(NamedTuple):
+    usage: str
+    # How many values it takes. A `most` of None is any number.
+    least: int
+    most: int | None
+    typing_rule: Callable[[_Call], Node]
+    # The rest is for secrecy.py, and "the list" is the first child of its node.
+    # Its second child is worked out for each item of the list, as `it`.
+    binds_it: bool = False
+    # What it gives is drawn from the list's items.
+    keeps_items: bool = False
+    # It has to see the faces of the cards in the list.
+    reads_faces: bool = False
+    is_random: bool = False
+
+
+def check_call(checker: Checker, written: syntax.Call) -> Node:
+    """The call must name a built-in."""
+    name = next(each for each in FUNCTIONS if each == written.name)
+    built_in, given = FUNCTIONS[name], len(written.arguments)
+    call = _Call(checker, name, written.place, written.arguments)
+    if given < built_in.least or (built_in.most is not None and given > built_in.most):
+        raise call.wrong_count()
+    return built_in.typing_rule(call)
+
+
+def filtered(checker: Checker, items: Node, test: syntax.Expression, place: Place) -> Node:
+    key, inner = checker.for_each(items)
+    return Node("where", items.type, place, (items, inner.want(test, FLAG, "`where`")), key)
+
+
+def _count(call: _Call) -> Node:
+    return call.giving(NUMBER, _items_that_pass(call))
+
+
+def _one_end(call: _Call) -> Node:
+    items = _items_that_pass(call)
+    return call.giving(items.type.item.or_none, items)
+
+
+def _items_that_pass(call: _Call) -> Node:
+    """`count(list, condition)` is as good as `count(list where condition)`."""
+    items = call.items(0)
+    if len(call.arguments) == 1:
+        return items
+    return filtered(call.checker, items, call.arguments[1], call.place)
+
+
+def _take(call: _Call) -> Node:
+    items = call.items(0)
+    return call.giving(items.type, items, call.want(1, NUMBER))
+
+
+def _of_numbers(call: _Call) -> Node:
+    return call.giving(NUMBER, _numbers(call))
+
+
+def _numbers(call: _Call) -> Node:
+    """As in a spreadsheet, `max(a, b)` is as good as `max([a, b])`."""
+    first, *others = call.arguments
+    found, purpose = call.checker.check(first), call.purpose
+    if others and not found.type.is_collection:
+        rest = (call.checker.want(each, NUMBER, purpose) for each in others)
+        return Node("list", list_of(NUMBER), call.place, (coerce(found, NUMBER, purpose), *rest))
+    if len(others) > 1:
+        raise call.wrong_count()
+    items = as_list(found, purpose)
+    if items.type.item.kind == "card" and not others:
+        message = f"{purpose} needs numbers, but {found.place.quoted} holds cards."
+        raise Mistake(found.place, message, f"Write `{call.name}({found.place.text}.value)`.")
+    items = _mapped(call, items) if others else items
+    # As a spreadsheet passes over empty cells.
+    return one_or_many(items, NUMBER, purpose)
+
+
+def _any_or_all(call: _Call) -> Node:
+    items = call.items(0)
+    key, inner = call.checker.for_each(items)
+    if len(call.arguments) == 1:
+        test = _item_itself(call, items, key, FLAG)
+    else:
+        test = inner.want(call.arguments[1], FLAG, call.purpose)
+    return call.giving(FLAG, items, test, value=key)
+
+
+def _best(call: _Call) -> Node:
+    items = call.items(0)
+    key, inner = call.checker.for_each(items)
+    if len(call.arguments) == 1:
+        score = _item_itself(call, items, key, NUMBER)
+    else:
+        score = as_number(inner.check(call.arguments[1]), call.purpose)
+    return call.giving(items.type.item.or_none, items, score, value=key)
+
+
+def _item_itself(call: _Call, items: Node, key: str, wanted: Type) -> Node:
+    """What stands for a formula that is left out, as in `any(flags)`."""
+    if not types.fits(items.type.item, wanted):
+        raise call.wrong_count()
+    return coerce(Node("variable", items.type.item, call.place, (), key), wanted, call.purpose)
+
+
+def _map(call: _Call) -> Node:
+    return _mapped(call, call.items(0))
+
+
+def _mapped(call: _Call, items: Node) -> Node:
+    key, inner = call.checker.for_each(items)
+    value = inner.check(call.arguments[1])
+    return Node("map", list_of(value.type), call.place, (items, value), key)
+
+
+def _flat(call: _Call) -> Node:
+    items = call.items(0)
+    return call.giving(list_of(items.type.innermost), items)
+
+
+def _list_of_the_same(call: _Call) -> Node:
+    items = call.items(0)
+    return call.giving(items.type, items)
+
+
+def _position(call: _Call) -> Node:
+    item, items = _item_and_list(call)
+    return call.giving(NUMBER.or_none, item, items)
+
+
+def _next(call: _Call) -> Node:
+    item, items = _item_and_list(call)
+    return call.giving(items.type.item.or_none, item, items)
+
+
+def _item_and_list(call: _Call) -> tuple[Node, Node]:
+    items = call.items(1)
+    item = call.checker.check(call.arguments[0], items.type.item)
+    if not comparable(item.type, items.type.item):
+        item = coerce(item, items.type.item, call.purpose)
+    return item, items
+
+
+def _range(call: _Call) -> Node:
+    return call.giving(list_of(NUMBER), call.want(0, NUMBER), call.want(1, NUMBER))
+
+
+def _spread(call: _Call) -> Node:
+    total, keys = call.want(0, NUMBER), call.items(1)
+    key = keys.type.item
+    if key.kind not in ("symbol", "seat"):
+        message = f"`spread` shares a number among keys, but this is {keys.type}."
+        raise Mistake(keys.place, message, "Give it suits, seats, or the keys of a lookup.")
+    return call.giving(map_of(key, NUMBER), total, keys)
+
+
+def _can(call: _Call) -> Node:
+    who = call.want(0, types.SEAT.or_none)
+    values = [call.checker.check(each) for each in call.arguments[2:]]
+    values = [as_list(each, "") if each.type.kind == "pile" else each for each in values]
+    name = _action_name(call.checker.world, call.arguments[1])
+    return call.giving(FLAG, who, *values, value=name)
+
+
+def _action_name(world: World, written: syntax.Expression) -> str:
+    groups = (world.outline.entries["action"], world.question_names)
+    name = written.place.text
+    if not any(name in group for group in (*groups, world.outline.removed["action"])):
+        known = [each for group in groups for each in sorted(group)]
+        message = f"There is no action called {written.place.quoted}."
+        raise Mistake(written.place, message, suggest(name, known))
+    return name
+
+
+def _peek(call: _Call) -> Node:
+    value = call.checker.check(call.arguments[0])
+    if value.type.is_collection and value.type.item.kind == "pile":
+        value = coerce(value, list_of(CARDS), call.purpose)
+    value = as_list(value, call.purpose) if value.type.kind == "pile" else value
+    return call.giving(value.type, value)
+
+
+def _poker(call: _Call) -> Node:
+    return call.giving(types.POKER_HAND, _cards(call))
+
+
+def _best_poker(call: _Call) -> Node:
+    return call.giving(CARDS, _cards(call))
+
+
+def _cards(call: _Call) -> Node:
+    return one_or_many(call.checker.check(call.arguments[0]), types.CARD, call.purpose)
+
+
+FUNCTIONS: dict[FunctionName, BuiltIn] = {
+    "count": BuiltIn("count(list)", 1, 2, _count),
+    "first": BuiltIn("first(list)", 1, 2, _one_end, keeps_items=True),
+    "last": BuiltIn("last(list)", 1, 2, _one_end, keeps_items=True),
+    "take": BuiltIn("take(list, how_many)", 2, 2, _take, keeps_items=True),
+    "sum": BuiltIn("sum(numbers)", 1, None, _of_numbers),
+    "min": BuiltIn("min(numbers)", 1, None, _of_numbers),
+    "max": BuiltIn("max(numbers)", 1, None, _of_numbers),
+    "any": BuiltIn("any(list, condition)", 1, 2, _any_or_all, binds_it=True),
+    "all": BuiltIn("all(list, condition)", 1, 2, _any_or_all, binds_it=True),
+    "map": BuiltIn("map(list, formula)", 2, 2, _map, binds_it=True),
+    "best": BuiltIn("best(list, score)", 1, 2, _best, binds_it=True, keeps_items=True),
+    "flat": BuiltIn("flat(lists)", 1, 1, _flat, keeps_items=True),
+    "distinct": BuiltIn("distinct(list)", 1, 1, _list_of_the_same, reads_faces=True),
+    "position": BuiltIn("position(item, list)", 2, 2, _position),
+    "next": BuiltIn("next(item, list)", 2, 2, _next),
+    "range": BuiltIn("range(from, to)", 2, 2, _range),
+    "shuffled": BuiltIn("shuffled(list)", 1, 1, _list_of_the_same, is_random=True),
+    "spread": BuiltIn("spread(total, keys)", 2, 2, _spread),
+    "can": BuiltIn("can(seat, action)", 2, None, _can),
+    "peek": BuiltIn("peek(secret)", 1, 1, _peek),
+    "poker": BuiltIn("poker(cards)", 1, 1, _poker, reads_faces=True),
+    "best_poker": BuiltIn("best_poker(cards)", 1, 1, _best_poker, reads_faces=True),
+}
