@@ -50,14 +50,18 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
         ours, baseline = percentile(seconds, share), percentile(alone, share)
         finding = Finding(
             f"{seats} seats: a move, {name}",
-            *(milliseconds(ours), milliseconds(baseline), ours / baseline),
+            milliseconds(ours),
+            milliseconds(baseline),
+            ours / baseline,
         )
         yield finding._replace(target="< 150 ms", holds=ours < 0.15) if share > 0.5 else finding
     yield Finding(f"{seats} seats: the slowest move", milliseconds(max(seconds)))
     yield Finding(f"{seats} seats: the longest garbage collection", milliseconds(pause))
     each = (full - empty) / seats
     yield Finding(
-        *(f"{seats} seats: memory a seat", f"{each:.2f} MB", f"{empty:.0f} MB empty"),
+        f"{seats} seats: memory a seat",
+        f"{each:.2f} MB",
+        f"{empty:.0f} MB empty",
         target="< 2 MB",
         holds=each < 2,
     )

@@ -40,8 +40,12 @@ async def engine(bench: Bench) -> AsyncIterator[Finding]:
     one, two = (_simulate(4 * runs, jobs) for jobs in (1, 2))
     alone, shared = one.pop("moves_per_second"), two.pop("moves_per_second")
     yield Finding(
-        *("The same with `--jobs 2`, beside 1", f"{shared:,.0f}", f"{alone:,.0f}", shared / alone),
-        *("same results", one == two),
+        "The same with `--jobs 2`, beside 1",
+        f"{shared:,.0f}",
+        f"{alone:,.0f}",
+        shared / alone,
+        "same results",
+        one == two,
     )
 
 

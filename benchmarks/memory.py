@@ -23,8 +23,12 @@ async def memory(bench: Bench) -> AsyncIterator[Finding]:
         late = await _come_and_go(server, table, total - 100)
         apps = await server.apps_left()
     yield Finding(
-        *(f"Memory after {total:,} logins, beside 100", f"{late:.1f} MB", f"{early:.1f} MB"),
-        *(late / early, f"≤ {FLAT}×", late <= FLAT * early),
+        f"Memory after {total:,} logins, beside 100",
+        f"{late:.1f} MB",
+        f"{early:.1f} MB",
+        late / early,
+        f"≤ {FLAT}×",
+        late <= FLAT * early,
     )
     yield Finding("Apps left alive", f"{apps}", target="0", holds=not apps)
 

@@ -50,15 +50,23 @@ async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
     yield within("a move to five screens, median", seconds, baseline, 12)
     middle, tail = median(seconds), percentile(seconds, 0.99)
     yield Finding(
-        *("the same, p99 beside the median", milliseconds(tail), milliseconds(middle)),
-        *(tail / middle, "≤ 3×", tail <= 3 * middle),
+        "the same, p99 beside the median",
+        milliseconds(tail),
+        milliseconds(middle),
+        tail / middle,
+        "≤ 3×",
+        tail <= 3 * middle,
     )
     yield Finding("processor time a move, median", milliseconds(median(t for _, t in played)))
     sent = median(count for response, _ in played for count in response.byte_counts)
     whole = median(repaints)
     yield Finding(
-        *("bytes a move a seat, median", f"{sent:,.0f}", f"{whole:,.0f}", sent / whole),
-        *("< 3,000", sent < 3000),
+        "bytes a move a seat, median",
+        f"{sent:,.0f}",
+        f"{whole:,.0f}",
+        sent / whole,
+        "< 3,000",
+        sent < 3000,
     )
     yield Finding(f"bytes in {idle_seconds} s idle", f"{idle:,}", target="0", holds=not idle)
 

@@ -145,7 +145,7 @@ def _explained() -> Iterator[None]:
 
 @contextmanager
 def _seldom_collecting() -> Iterator[None]:
-    """Loading makes a great many objects and little garbage, so looking for it is time lost."""
+    """Puts off garbage collection, since loading makes a great many objects and little garbage."""
     thresholds = gc.get_threshold()
     gc.set_threshold(500_000)
     try:

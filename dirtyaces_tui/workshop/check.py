@@ -47,7 +47,8 @@ def check(
             program = compile_rules(target.load(examples=True), playable=run_examples)
         except RulesError as error:
             diagnostics += error.diagnostics
-            broken |= set() if target.variants else {target.game}
+            if not target.variants:
+                broken.add(target.game)
             continue
         examples = program.book.examples if run_examples else []
         failures = [why for each in examples if (why := run_example(program, each, blanks=blanks))]

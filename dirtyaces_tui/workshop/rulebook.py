@@ -33,10 +33,14 @@ def _cast(example: Example) -> str:
 def _lines(paragraph: Paragraph) -> Iterator[str]:
     style, text = paragraph.style, plain(paragraph.text)
     if style in ("title", "heading"):
-        yield from ("", text, *(["=" * len(text)] if style == "title" else []))
+        yield ""
+        yield text
+        if style == "title":
+            yield "=" * len(text)
         return
     if paragraph.term:
         yield f"  {paragraph.term}"
-    indent = " " * 6 * bool(paragraph.term)
+    indent = " " * 6 if paragraph.term else ""
     yield from textwrap.wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=indent)
-    yield from [""] * (style == "prose")
+    if style == "prose":
+        yield ""

@@ -19,6 +19,7 @@ from typing import Any
 import lark
 from platformdirs import user_cache_path
 
+from dirtyaces_tui import english, language, unsafe_text
 from dirtyaces_tui.data import GRAMMAR
 from dirtyaces_tui.language.parse import parser, syntax
 from dirtyaces_tui.language.source import Place, Source, Word
@@ -47,7 +48,7 @@ def parse(source: Source, *, examples: bool = True) -> syntax.File:
 
 
 def _path_for(source: Source, examples: bool) -> Path:
-    """By name, so that each save of a file takes the place of the last."""
+    """Where a file's syntax is kept: by name, so that each save takes the place of the last."""
     folder = user_cache_path("dirtyaces", ensure_exists=True) / "syntax"
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder / hashlib.sha256(_code() + os.fsencode(f"{examples} {source.name}")).hexdigest()
@@ -57,13 +58,19 @@ def _path_for(source: Source, examples: bool) -> Path:
 def _code() -> bytes:
     """Stands for everything but the text that the syntax depends on."""
     digest = hashlib.sha256(f"{sys.version} {lark.__version__}".encode())
-    for file in (GRAMMAR, Path(__file__), *sorted(Path(parser.__file__).parents[1].rglob("*.py"))):
+    for file in _code_files():
         digest.update(file.read_bytes())
     return digest.digest()
 
 
+def _code_files() -> list[Path]:
+    """The grammar, all of language/, and the modules outside it that the parser imports."""
+    outside = [Path(each) for each in (__file__, english.__file__, unsafe_text.__file__)]
+    return [GRAMMAR, *outside, *sorted(Path(language.__file__).parent.rglob("*.py"))]
+
+
 def _seal(source: Source, pickled: bytes) -> bytes:
-    """It fits neither another text nor damaged syntax."""
+    """A checksum of both, so that it fits neither another text nor damaged syntax."""
     text = hashlib.sha256(source.text.encode(errors="surrogatepass"))
     return hashlib.sha256(text.digest() + pickled).hexdigest().encode()
 
@@ -110,7 +117,7 @@ class _Reader(pickle.Unpickler):
         self._source = source
 
     def find_class(self, module: str, name: str) -> Any:
-        """A pickle could otherwise call anything."""
+        """Finds only the classes of syntax, since a pickle could otherwise call anything."""
         if (module, name) == (Source.__module__, Source.__name__):
             return lambda: self._source
         if (module, name) not in _CLASSES:

@@ -34,7 +34,7 @@ class Target:
         )
 
     def load(self, *, examples: bool = False) -> Rulebook:
-        """A variant's examples are its own: its game's may rightly fail under it."""
+        """Checks the rules. A variant keeps only its own examples: its game's may rightly fail."""
         own = sources_of(self.variants or [self.game]) if examples else ()
         return load(self.game.sources, sources_of(self.variants), examples_of=own, parse=parse)
 
@@ -151,7 +151,7 @@ class Desk:
 
 
 def _once_each(listings: Iterable[Listing]) -> tuple[Listing, ...]:
-    """One file can be reached by several paths, and would then clash with itself."""
+    """Drops repeats, since a file that is reached by several paths would clash with itself."""
     found: dict[tuple[str, Path], Listing] = {}
     for listing in listings:
         found.setdefault((listing.name, Path(listing.sources[0].name).resolve()), listing)

@@ -43,8 +43,16 @@ def test_flags_set_who_gets_in_the_invitation_the_limits_and_the_rules(launch_se
     allowed.touch()
     (tmp_path / "data").mkdir(mode=0o755)
     server = launch_server(
-        *("--rules", TEST_RULES, "--rules", rules, "--allow", allowed),
-        *("--public-address", "cards.example:22", "--limit", "name_length=3"),
+        "--rules",
+        TEST_RULES,
+        "--rules",
+        rules,
+        "--allow",
+        allowed,
+        "--public-address",
+        "cards.example:22",
+        "--limit",
+        "name_length=3",
     )
     assert server.data.stat().st_mode & 0o777 == 0o700
     assert "only listed keys" in server.run("dee").stderr

@@ -9,9 +9,19 @@ VALUE = re.compile(r"(?<![\w.])(?:[a-z]\w*(?:\.\w+|\([^()\n]*\))+|\d+\b)")
 ODDITIES = ["none", "[]", "0", "-1", "999999999999", "9C", '""', "me", "it", "previous", "everyone"]
 WRAPPERS = [
     *(f"{name}({{}})" for name in FUNCTIONS),
-    *("first([{}] where no)", "(if yes then none else {})", "first(peek([{}]))", "[{}][2]"),
-    *("best([{}], 1)", "(if no then {0} else {0})", "last(shuffled([{}]))", "first(flat([[{}]]))"),
-    *("({0} + {0})", "({0} - {0})", "({} * 99999)", '"{{{}}}"', "first(distinct([{0}, {0}]))"),
+    "first([{}] where no)",
+    "(if yes then none else {})",
+    "first(peek([{}]))",
+    "[{}][2]",
+    "best([{}], 1)",
+    "(if no then {0} else {0})",
+    "last(shuffled([{}]))",
+    "first(flat([[{}]]))",
+    "({0} + {0})",
+    "({0} - {0})",
+    "({} * 99999)",
+    '"{{{}}}"',
+    "first(distinct([{0}, {0}]))",
 ]
 
 

@@ -195,7 +195,8 @@ class ServerProcess:
     def _ssh(self, name, *, login=None, key=True, command=None, options=()):
         key = self.key(name) if key is True else key
         return ssh_command(
-            *(self.port, login or name),
+            self.port,
+            login or name,
             folder=self.folder,
             key=key,
             command=command,

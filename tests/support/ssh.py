@@ -63,7 +63,13 @@ def ssh_command(port, login, *, folder, key=None, command=None, options=()):
         "LogLevel": "ERROR",
     }
     return [
-        *(require("ssh"), "-F", os.devnull, "-p", str(port), "-l", login),
+        require("ssh"),
+        "-F",
+        os.devnull,
+        "-p",
+        str(port),
+        "-l",
+        login,
         # ssh takes the first value given for a setting, so the caller's come first.
         *options,
         *(f"-o{name}={value}" for name, value in settings.items()),

@@ -1,5 +1,6 @@
 import os
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -63,6 +64,22 @@ def test_other_code_parses_afresh(parsed, monkeypatch):
     monkeypatch.setattr(syntax_cache, "_code", lambda: b"another version")
     parse(GAME)
     assert len(parsed) == 2
+
+
+def test_a_change_to_the_language_or_to_what_it_imports_is_other_code(monkeypatch, pytestconfig):
+    package = pytestconfig.rootpath / "dirtyaces_tui"
+    files = [*package.glob("language/**/*.py"), package / "english.py", package / "unsafe_text.py"]
+    code, read, unnoticed = syntax_cache._code.__wrapped__, Path.read_bytes, []
+    before = code()
+    for file in [*files, syntax_cache.GRAMMAR]:
+
+        def edited(path, file=file):
+            return read(path) + b"# edited" if path.samefile(file) else read(path)
+
+        monkeypatch.setattr(Path, "read_bytes", edited)
+        if code() == before:
+            unnoticed.append(file)
+    assert unnoticed == []
 
 
 @pytest.mark.parametrize(

@@ -275,7 +275,7 @@ def _unquote(quoted: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """A rule file's words reach other people's terminals, so they carry no control codes."""
+    """Takes out control codes, since a rule file's words reach other people's terminals."""
     return made_safe(text.replace("\t", " "))
 
 
@@ -288,7 +288,7 @@ def _whole(digits: Word) -> int:
 
 
 def _comment_above(place: Place) -> str:
-    """The comment that touches a declaration explains it, in the rulebook too."""
+    """The comment that touches a declaration, which explains it in the rulebook too."""
     text, end = place.source.text, place.line_start
     lines: list[str] = []
     while end > 0:

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import textwrap
 import unicodedata
+
+import chardet
 
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.source import Source
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Left to choose among all that it knows, chardet would take some Windows-1252 for another.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_PLAIN_TEXT = {
     b"PK\x03\x04": "a word processor's document or a zip archive",
     b"\xd0\xcf\x11\xe0": "a word processor's document",
@@ -44,11 +40,12 @@ def read_source(name: str, data: bytes) -> Source:
     for mark, what in _NOT_PLAIN_TEXT.items():
         if data.startswith(mark):
             raise _refusal(name, f"This is {what}, not plain text.", _SAVE_AS_TEXT)
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)
     try:
-        text = _decode(data)
+        text = data.decode(found["encoding"]) if found["encoding"] else None
     except UnicodeDecodeError:
         raise _refusal(name, "This file is damaged, or is not text.", _SAVE_AS_TEXT) from None
-    if "\0" in text:
+    if text is None or "\0" in text:
         raise _refusal(name, "This file holds bytes that are not text.", _SAVE_AS_TEXT)
     text = _with_plain_line_ends(text)
     if long_line := _LONG_LINE.search(text):
@@ -70,29 +67,6 @@ def tidy(text: str) -> str:
 
 def _with_plain_line_ends(text: str) -> str:
     return text if text.isascii() and "\r" not in text else _LINE_END.sub("\n", text)
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    # Rules are mostly ASCII, so unmarked UTF-16 shows as a zero in every other byte.
-    if data[1::2].count(0) > len(data) // 4:
-        return data.decode("utf-16-le")
-    if data[0::2].count(0) > len(data) // 4:
-        return data.decode("utf-16-be")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "".join(map(_decode_line, data.splitlines(keepends=True)))
-
-
-def _decode_line(line: bytes) -> str:
-    """Line by line, because a file edited in two programs can hold both encodings."""
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.removeprefix(codecs.BOM_UTF8).decode("cp1252")
 
 
 def _refusal(name: str, message: str, fix: str) -> RulesError:

@@ -14,6 +14,7 @@ from dirtyaces_tui.language.parse.common_mistakes import (
     HABITS,
     OTHER_LANGUAGES,
     STATEMENTS,
+    Habit,
 )
 from dirtyaces_tui.language.source import Place, Source
 from dirtyaces_tui.language.vocabulary import WIDGETS
@@ -28,6 +29,10 @@ _LINES_OF = {
     "example": "ann: play 9c",
 }
 _TAKES_COLON_VALUE = re.compile(r"\s*(choose|require|warn|setting|role|deck|create|seat)\b")
+
+
+class IndentationMistake(Mistake):
+    """One that is mended by indenting, which changes what the lines around it belong to."""
 
 
 def explain(error: UnexpectedInput, source: Source, start: int, end: int, in_text: bool) -> Mistake:
@@ -89,7 +94,7 @@ def _indentation(place: Place, kind: str, expected: set[str], start: int) -> Mis
     lines = [*re.finditer(r"^[ \t]*([^\s#].*)", above, re.MULTILINE)]
     if lines:
         place = source.place(start + lines[-1].start(1), start + lines[-1].end(1))
-    return Mistake(
+    return IndentationMistake(
         place,
         "This line opens a block, but nothing is indented under it.",
         "Indent the lines that belong to it by two more spaces.",
@@ -130,15 +135,14 @@ def _unclosed_bracket(place: Place, start: int) -> Mistake | None:
     return None
 
 
-def _habit(
-    place: Place, text: str, start: int, habits: list[tuple[str, str, str]]
-) -> Mistake | None:
+def _habit(place: Place, text: str, start: int, habits: list[Habit]) -> Mistake | None:
     text = text[:300]
-    for pattern, message, fix in habits:
-        if found := re.search(pattern, text):
+    for habit in habits:
+        if found := re.search(habit.pattern, text):
             where = place.source.place(start + found.start(1), start + found.end(1))
             values = (where.quoted, where.text.upper(), where.text.strip())
-            return Mistake(where, message.format(*values), fix.format(*values))
+            kind = IndentationMistake if habit.needs_indenting else Mistake
+            return kind(where, habit.message.format(*values), habit.fix.format(*values))
     line = place.line_text.partition("#")[0].rstrip()
     if place.text == ":" and place.column == len(line) and not _TAKES_COLON_VALUE.match(line):
         return Mistake(place, "This line needs no colon at its end.", "Remove it.")
@@ -180,7 +184,7 @@ def _first_word(place: Place, expected: set[str]) -> Mistake | None:
             message = f"`{word}` starts a declaration, which cannot sit inside another."
             return Mistake(where, message, "Start it at the left margin.")
         message = f"`{word}` belongs inside an action, step, rule or example."
-        return Mistake(where, message, "Indent it under one.")
+        return IndentationMistake(where, message, "Indent it under one.")
     if word in known:
         message = f"`{word}` cannot stand here."
         return Mistake(where, message, "`given`, `seat` and `expect` belong in an example.")

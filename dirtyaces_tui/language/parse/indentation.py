@@ -17,8 +17,15 @@ class LayoutError(Exception):
         self.offset, self.message, self.fix = offset, message, fix
 
 
+class MarginError(LayoutError):
+    """A line is indented in a way that fits no block."""
+
+
 class Layout(PostLex):
-    """Lark's own Indenter keeps state between parses, and guesses the width of a tab."""
+    """Turns indentation into tokens.
+
+    Lark's own Indenter keeps state between parses, and guesses the width of a tab.
+    """
 
     always_accept = ("_NL",)
 
@@ -48,7 +55,10 @@ class Layout(PostLex):
 
 
 def _check_apart(last: Token | None, token: Token) -> None:
-    """Where no name can stand the lexer finds a keyword in any word, such as `do` in `double`."""
+    """Refuses a keyword that is only the start of a word, such as `do` in `double`.
+
+    The lexer finds those wherever no name can stand.
+    """
     if last and last.end_pos == token.start_pos and last.isalpha() and token[0].isalnum():
         raise UnexpectedToken(last, {last.type})  # type: ignore[no-untyped-call]
 
@@ -80,13 +90,13 @@ def _change_margin(newline: Token, margins: list[str]) -> Iterator[Token]:
         margins.append(margin)
         yield Token.new_borrow_pos("_INDENT", margin, newline)
     elif margins[-1].startswith(margin):
-        raise LayoutError(
+        raise MarginError(
             offset,
             "This line does not line up with any line above it.",
             "Indent it exactly as far as the lines it belongs with.",
         )
     else:
-        raise LayoutError(
+        raise MarginError(
             offset,
             "This line and the one above mix tabs and spaces, so I cannot tell which is deeper.",
             "Indent with only spaces, or only tabs.",

@@ -20,8 +20,8 @@ from dirtyaces_tui.language.diagnostics import MOST_SHOWN, Diagnostic, Mistake, 
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.parse.builder import Builder
 from dirtyaces_tui.language.parse.common_mistakes import DECLARATIONS
-from dirtyaces_tui.language.parse.errors import explain
-from dirtyaces_tui.language.parse.indentation import Layout, LayoutError, too_deep
+from dirtyaces_tui.language.parse.errors import IndentationMistake, explain
+from dirtyaces_tui.language.parse.indentation import Layout, LayoutError, MarginError, too_deep
 from dirtyaces_tui.language.source import Source
 
 # A stray line at the margin stays with the declaration above, which it was probably meant for.
@@ -115,7 +115,7 @@ def _as_file(source: Source, items: Sequence[Any]) -> syntax.File:
 
 
 def _check_length(source: Source) -> None:
-    """Parsing takes its time by the word, and a file can be all one-letter words."""
+    """Refuses too many words, since parsing takes its time by the word and not by the byte."""
     if len(source.text) <= limits.WORDS:
         return
     words = (found for found in _WORD.finditer(source.text) if not found[1])
@@ -144,24 +144,27 @@ def _mistakes_within(source: Source, start: int, end: int) -> Iterator[Diagnosti
             return
         except Mistake as mistake:
             found, text = mistake.diagnostic, mended.text
+            needs_indenting = isinstance(mistake, IndentationMistake)
         if found.place.start < reached:
             return
         yield evolve(found, place=source.place(found.place.start, found.place.end))
         line = _WITH_ITS_BLOCK.match(text, found.place.line_start, end)
-        if line is None or end - start > _LONGEST_RETRIED or not _stands_alone(line, start, found):
+        if line is None or end - start > _LONGEST_RETRIED:
+            return
+        if needs_indenting or not _stands_alone(line, start):
             return
         reached = line.end()
         mended = Source(source.name, text[: line.start()] + "\n" * len(line[0]) + text[reached:])
 
 
-def _stands_alone(line: re.Match[str], start: int, found: Diagnostic) -> bool:
-    """Without a line that others lean on, they would seem wrong too."""
+def _stands_alone(line: re.Match[str], start: int) -> bool:
+    """Whether no other line leans on this one, and so would seem wrong without it."""
     above = line.string[start : line.start()]
     is_closed = all(
         text.count("(") == text.count(")") and text.count("[") == text.count("]")
         for text in (above, line[0])
     )
-    return is_closed and not re.search("[Ii]ndent", found.fix) and "define " not in above
+    return is_closed and "define " not in above
 
 
 def _tree(text: str, rule: str) -> Tree[Token]:
@@ -186,7 +189,8 @@ def _parse_part(
     except UnexpectedInput as error:
         raise explain(error, source, start, start + len(text), in_text=rule != "file") from None
     except LayoutError as error:
-        raise Mistake(source.place(start + error.offset), error.message, error.fix) from None
+        kind = IndentationMistake if isinstance(error, MarginError) else Mistake
+        raise kind(source.place(start + error.offset), error.message, error.fix) from None
 
     def parse_hole(start: int, end: int) -> Any:
         return _parse_part(source, source.text[start:end], start, "expression", tree_of)
@@ -195,7 +199,7 @@ def _parse_part(
 
 
 def _check_depth(tree: Tree[Token]) -> None:
-    """Everything later recurses, and `1 + 1 + ...` is deep with no bracket in sight."""
+    """Refuses a deep tree, since all that follows recurses. `1 + 1 + ...` needs no brackets."""
     level = [tree]
     for _ in range(limits.NESTING * 2):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import deque
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from attrs import define, field, frozen
 
@@ -32,6 +32,8 @@ _LINES_KEPT = 2_000
 # An audit costs as much as a hundred moves, so one move in this many gets one, for one seat.
 _AUDIT_EVERY = 8
 
+Ending = Literal["finished", "fault", "stuck", "leak"]
+
 
 @frozen
 class Conditions:
@@ -44,8 +46,7 @@ class Conditions:
 @define
 class Playout:
     seed: int
-    # finished, fault, stuck or leak.
-    ending: str = "finished"
+    ending: Ending = "finished"
     problem: str = ""
     moves: int = 0
     ran: set[str] = field(factory=set)

@@ -56,7 +56,7 @@ def simulate_and_report(
 
 
 def _without_variants(target: Target, conditions: Conditions) -> tuple[Target, Conditions] | None:
-    """Only for its measures, so it needs no audit."""
+    """The plain game to compare with, if it has measures. Only they count, so it has no audit."""
     plain = Target(target.game)
     try:
         book = program_for(plain).book

@@ -15,7 +15,7 @@ from attrs import asdict, define, field, frozen
 
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.workshop.simulate.playout import Conditions, Playout, play_out
+from dirtyaces_tui.workshop.simulate.playout import Conditions, Ending, Playout, play_out
 from dirtyaces_tui.workshop.targets import Target
 
 _NINETY_FIVE = statistics.NormalDist().inv_cdf(0.975)
@@ -49,7 +49,7 @@ class Estimate:
 @define
 class Simulation:
     title: str
-    endings: Counter[str] = field(factory=Counter)
+    endings: Counter[Ending] = field(factory=Counter)
     moves: int = 0
     seconds: float = 0.0
     # The first run to meet each problem, and how many did.
@@ -101,7 +101,7 @@ def simulate(
     jobs: int = 1,
     progress: Callable[[], object] = lambda: None,
 ) -> Simulation:
-    """Each run has a seed of its own, so any one can be played again alone."""
+    """Plays one run for each seed, so that any one can be played again alone."""
     book = program_for(target).book
     simulation = Simulation(target.title, is_audited=not conditions.fast)
     values: defaultdict[str, list[int | bool]] = defaultdict(list)

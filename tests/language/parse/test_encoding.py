@@ -57,7 +57,6 @@ SAVED = {
     "UTF-16 unmarked": CLEAN.encode("utf-16-le"),
     "UTF-32": CLEAN.encode("utf-32"),
     "Windows-1252": CLEAN.encode("cp1252"),
-    "two encodings": CLEAN[:17].encode("cp1252") + CLEAN[17:].encode(),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN).encode(),
     "tabs": reindented("\t").encode(),
     "one space": reindented(" ").encode(),
@@ -98,12 +97,21 @@ def test_a_file_means_the_same_however_it_is_saved(name):
         (b"PK\x03\x04\x14\x00", "word processor"),
         (CLEAN.encode("utf-16")[:-1], "damaged"),
         (CLEAN.encode() + b"\0\0", "not text"),
+        (bytes(range(256)), "not text"),
+        # In two encodings at once.
+        (CLEAN[:17].encode("cp1252") + CLEAN[17:].encode(), "damaged.*\n.*in UTF-8"),
         (CLEAN.replace("  set motto", "\tset motto").encode(), "mix tabs and spaces"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(data, cause):
     with pytest.raises(RulesError, match=cause):
         meaning(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accent_at_the_end_of_the_largest_file_is_read(encoding):
+    data = ("# padding\n" * 26_000 + "# café\n").encode(encoding)
+    assert read_source("long.rules", data).text.endswith("# café\n")
 
 
 def test_names_that_editors_give_are_found_and_their_leavings_are_not(tmp_path):
