@@ -94,6 +94,8 @@ class _Thinking:
 
     def _best(self, action: AvailableAction) -> list[tuple[int, Move]]:
         run = self._run
+        if action.is_plainly_shut(run):
+            return []
         run.fuel = given = min(limits.STEPS, self._fuel)
         found = Search(run, action, self._random).scored()
         self._fuel -= given - run.fuel

@@ -170,6 +170,11 @@ class Field:
     def _holds_piles(self) -> bool:
         return (self.type.item if self.type.kind == "map" else self.type).kind == "pile"
 
+    @property
+    def holds_cards(self) -> bool:
+        """Whether it points at cards, which lie in some pile."""
+        return not self.is_pile and self.type.innermost.kind == "card"
+
 
 @define(eq=False)
 class Kind:

@@ -25,6 +25,7 @@ from dirtyaces_tui.language.source import Place
 
 # A default of `none` is a value, so its absence needs another.
 UNSET: Any = object()
+_CHEAP = {"variable", "constant", "table", "field", "same", "negate", "exists", "and", "or"}
 
 
 class Objection(Exception):
@@ -95,6 +96,7 @@ class Form:
         self.preferences = Line(form.preferences, 0, compiler.read(form.preferences))
         self.has_preferences = bool(form.preferences.children)
         self.required = sum(pick.bit for pick in self.picks if not pick.has_default)
+        self.gate = _gate(compiler, form.lines)
         # The choices that can change a move's score, directly or by what they rule out.
         self.scored = _union(reads, form.preferences)
         lines = zip(self.lines, form.lines, strict=True)
@@ -121,6 +123,15 @@ class AvailableAction(NamedTuple):
     @property
     def awaited(self) -> bool:
         return self.question is not None or self.form.routine.awaited
+
+    def is_plainly_shut(self, run: Run) -> bool:
+        """Quicker than a search, which has the last word on whatever this cannot tell."""
+        if self.form.gate is None or self.question:
+            return False
+        try:
+            return not self.form.gate(run, {self.form.me: self.seat})
+        except Fault:
+            return False
 
     def frame(self, run: Run) -> Frame:
         if self.question is None:
@@ -161,6 +172,20 @@ def default_of(run: Run, pick: Pick, frame: Frame, domain: domains.Domain) -> An
         return pick.default(run, frame, domain)
     except Hidden:
         raise reads_secret(pick.choice.default.place) from None
+
+
+def _gate(compiler: Compiler, lines: tuple[Node, ...]) -> Evaluate | None:
+    """A form's first check, if it is cheap and reads only what is public, such as whose turn it is.
+
+    Most seats at most moments get no further, and it can be tested without reading as any of them.
+    """
+    if not lines or lines[0].operation != "require":
+        return None
+    condition = lines[0].children[0]
+    nodes = condition.walk()
+    is_cheap = weight_of(condition) < 3 and all(node.operation in _CHEAP for node in nodes)
+    is_public = all(compiler.is_public(node.value) for node in nodes if node.operation == "field")
+    return compiler.read(condition) if is_cheap and is_public else None
 
 
 def _union(reads: dict[str, int], node: Node) -> int:

@@ -104,8 +104,7 @@ def compile_fact(compiler: Compiler, node: Node) -> Evaluate:
 def compile_field(compiler: Compiler, node: Node) -> Evaluate:
     field: Field = node.value
     name, source = field.name, node.children[0]
-    secret = not field.is_pile and name in compiler.secret_names
-    holds_cards = not field.is_pile and field.type.innermost.kind == "card"
+    secret, holds_cards = compiler.is_secret(field), field.holds_cards
     owner_of, bits = compiler.compile(source), compiler.bits[name]
 
     def guarded(run: Run, frame: Frame) -> Any:
@@ -152,9 +151,8 @@ def compile_field(compiler: Compiler, node: Node) -> Evaluate:
         except (AttributeError, KeyError):
             return of_owner(run, frame)
 
-    if secret or holds_cards or field.owner == "card":
+    if not compiler.is_public(field):
         return guarded
-    # What is left is no secret from anyone, and is read by the shortest way.
     key = source.value
     return {"table": of_table, "variable": of_variable}.get(source.operation, of_owner)
 

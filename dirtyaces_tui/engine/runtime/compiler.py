@@ -9,7 +9,7 @@ from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.view_cache import Bits
 from dirtyaces_tui.language.operations import Operation
-from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Rulebook
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebook
 
 Maker = Callable[["Compiler", Node], Evaluate]
 
@@ -33,7 +33,7 @@ class Compiler:
         # Forms and panels are read by one seat, so their `let` and `for` need no tracing.
         self.for_reader = False
         # Two roles can share a field's name, and keep it secret in only one.
-        self.secret_names = {
+        self._secret_names = {
             name
             for kind in book.kinds.values()
             for name, field in kind.fields.items()
@@ -43,6 +43,14 @@ class Compiler:
 
     def compile(self, node: Node) -> Evaluate:
         return self._makers[node.operation](self, node)
+
+    def is_secret(self, field: Field) -> bool:
+        """Whether some may not read it. A pile is no secret, though its cards may be."""
+        return not field.is_pile and field.name in self._secret_names
+
+    def is_public(self, field: Field) -> bool:
+        """Whether it reads the same for everyone: it is no secret, and involves no card."""
+        return not (self.is_secret(field) or field.holds_cards or field.owner == "card")
 
     def children(self, node: Node) -> list[Evaluate]:
         return [self.compile(child) for child in node.children]

@@ -32,7 +32,7 @@ from dirtyaces_tui.english import titled
 from dirtyaces_tui.language import limits, types
 
 _EXAMPLES = 5
-# Picks come again, but typing does not, and would only fill the cache.
+# Picks come again, but typing does not, and would only fill the view cache.
 _LETTERS_CACHED = 40
 _FAULTY = words("The rules have a fault here.")
 
