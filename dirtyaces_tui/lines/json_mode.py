@@ -46,7 +46,7 @@ class JsonMode(Conversation):
 
     async def catch_up(self) -> None:
         visit, events = self.visit, list[Json]()
-        glance = await visit.glance()
+        glance = await visit.glance(soon=True)
         table = glance.id if glance else ""
         if table != self._table:
             self._table, self._status = table, {}

@@ -82,7 +82,7 @@ class LineMode(Conversation):
 
     async def catch_up(self) -> None:
         visit, before = self.visit, self._view
-        view = self._view = await visit.view()
+        view = self._view = await visit.view(soon=True)
         if view is None:
             if (before or self._is_new) and not visit.is_invited:
                 self._is_new = False

@@ -39,7 +39,7 @@ class SeatAccess(Protocol):
 
     @property
     def parting(self) -> str:
-        """Why they are back in the lobby, if it was not their doing."""
+        """Why they are in the lobby or being asked their name, if it was not their doing."""
 
     @property
     def missed_after(self) -> int:
@@ -55,9 +55,10 @@ class SeatAccess(Protocol):
 
     # Seeing
 
-    async def view(self) -> TableView | None: ...
+    async def view(self, soon: bool = False) -> TableView | None:
+        """With `soon` it may be out of date, but for the X-card, while rules are being slow."""
 
-    async def glance(self) -> Glance | None: ...
+    async def glance(self, soon: bool = False) -> Glance | None: ...
 
     async def lobby_view(self) -> LobbyView: ...
 

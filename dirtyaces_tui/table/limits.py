@@ -36,3 +36,6 @@ class TableLimits:
     wrong_codes: int = limit(
         20, "Wrong codes from one address, before it gets one every 3 seconds."
     )
+    past_rule_files: int = limit(
+        500, "Versions of rule files, once in force, that one table keeps for reading."
+    )

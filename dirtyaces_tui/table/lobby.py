@@ -169,9 +169,9 @@ class Lobby:
         """A new table's first change. If that fails, there is no table."""
         program, seed = await self.rule_sets.program(rules), self.new_seed()
         kept, settings = await self.rule_sets.off_loop(
-            lambda: house_rules.settings_for(program, {}, typed)
+            rules, lambda: house_rules.settings_for(program, {}, typed)
         )
-        game = await self.rule_sets.off_loop(lambda: Game.new(program, seed, settings))
+        game = await self.rule_sets.off_loop(rules, lambda: Game.new(program, seed, settings))
         # One at a time, or many at once would all find room for one more.
         async with self._making:
             await self._make_room(maker)
@@ -266,7 +266,7 @@ class Lobby:
             rules = RuleSet(game, tuple(variants))
             program = await self.rule_sets.program(rules, stored=True)
             state = await self.rule_sets.off_loop(
-                lambda: restore(program, json.loads(stored.state))
+                rules, lambda: restore(program, json.loads(stored.state))
             )
             table = Table(
                 record, Game(program, state), rules, self.store, self.rule_sets, self.limits

@@ -10,7 +10,13 @@ from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase
 
 # What people say, and so may take back.
 SpokenKind = Literal["say", "ooc", "me", "as", "whisper", "note", "shared"]
-LineKind = Literal[SpokenKind, "game", "table", "scene", "fault", "retracted", "retraction"]
+# What stands only for the change that it makes to an earlier line.
+RevisionKind = Literal["retraction", "amendment"]
+LineKind = Literal[
+    SpokenKind, RevisionKind, "narration", "game", "table", "scene", "session", "fault", "retracted"
+]
+Weight = Literal["story", "moment", "bookkeeping"]
+REVISIONS: tuple[RevisionKind, ...] = get_args(RevisionKind)
 SPOKEN: tuple[SpokenKind, ...] = get_args(SpokenKind)
 NOTES: tuple[SpokenKind, ...] = ("note", "shared")
 
@@ -21,18 +27,25 @@ class Reader(NamedTuple):
 
 
 class Line(NamedTuple):
-    """An entry as one reader sees it.
-
-    `detail` is whom a whisper is to, who is spoken as, or the number of the line that a retraction
-    removes.
-    """
+    """An entry as one reader sees it."""
 
     number: int
     kind: LineKind
     text: Phrase
+    # The person who said it. What a rule says has none, whatever its voice.
     speaker: str = ""
+    # Whom a whisper is to, who is spoken as, or the number of a session or of a revised line.
     detail: str = ""
     at: float = 0.0
+    # The character that it is said as.
+    voice: str = ""
+    weight: Weight = "bookkeeping"
+    is_edited: bool = False
+    is_undone: bool = False
+    # It is whispered to this reader, or names them with an @.
+    calls_you: bool = False
+    # Only in the news: the earlier lines that this one changed, as they now read.
+    revised: tuple[Line, ...] = ()
 
 
 @frozen
@@ -47,6 +60,20 @@ class Entry:
     author: str = ""
     speaker: str = ""
     detail: str = ""
+    voice: str = ""
+    is_moment: bool = False
+    is_edited: bool = False
+    is_undone: bool = False
+    # The ids of those whose bell it rings.
+    calls: tuple[str, ...] = ()
+    # The numbers of the earlier entries that it changed.
+    revises: tuple[int, ...] = ()
+
+    @property
+    def weight(self) -> Weight:
+        if self.kind in SPOKEN or self.kind in ("narration", "scene", "session"):
+            return "story"
+        return "moment" if self.is_moment else "bookkeeping"
 
     def line_for(self, reader: Reader) -> Line | None:
         text = self.public
@@ -54,7 +81,19 @@ class Entry:
             text = self.private.get(reader.person, self.private.get(seat_key(reader.seat), text))
         if text is None:
             return None
-        return Line(self.number, self.kind, text, self.speaker, self.detail, self.at)
+        return Line(
+            self.number,
+            self.kind,
+            text,
+            self.speaker,
+            self.detail,
+            self.at,
+            self.voice,
+            self.weight,
+            self.is_edited,
+            self.is_undone,
+            calls_you=reader.person in self.calls,
+        )
 
 
 def seat_key(seat: int | None) -> str:
@@ -65,15 +104,18 @@ def lead_in(line: Line) -> str:
     """Who is talking and how, in words. No name can imitate it, for none has a colon or bracket."""
     match line.kind:
         case "say" | "ooc" | "me" | "as" | "whisper" | "note" | "shared":
-            manner = _manner(line.kind, line.detail)
+            voice = f"as {line.voice}" if line.voice else ""
+            manner = ", ".join(filter(None, [voice, _manner(line.kind, line.detail)]))
             return f"{line.speaker} ({manner}):" if manner else f"{line.speaker}:"
+        case "narration":
+            return f"(Game, as {line.voice})" if line.voice else "(Game)"
         case "scene":
             return "(Scene)"
         case "game":
             return "(Game)"
         case "fault":
             return "(Fault)"
-        case "table" | "retracted" | "retraction":
+        case "table" | "session" | "retracted" | "retraction" | "amendment":
             return "(Table)"
         case _:
             assert_never(line.kind)
@@ -81,14 +123,12 @@ def lead_in(line: Line) -> str:
 
 def _manner(kind: SpokenKind, detail: str) -> str:
     match kind:
-        case "say":
+        case "say" | "as":
             return ""
         case "ooc":
             return "out of character"
         case "me":
             return "acts"
-        case "as":
-            return f"as {detail}"
         case "whisper":
             return f"whispers to {detail}"
         case "note":
@@ -106,6 +146,20 @@ def as_paragraph(line: Line) -> Paragraph:
 
 
 def line_as_json(line: Line) -> dict[str, object]:
-    text = "".join(span.text for span in line.text)
-    found = {"number": line.number, "kind": line.kind, "speaker": line.speaker, "text": text}
-    return found | ({"detail": line.detail} if line.detail else {})
+    always = {
+        "number": line.number,
+        "kind": line.kind,
+        "speaker": line.speaker,
+        "text": "".join(span.text for span in line.text),
+        "voice": line.voice,
+        "at": line.at,
+        "weight": line.weight,
+    }
+    if_any = {
+        "detail": line.detail,
+        "edited": line.is_edited,
+        "undone": line.is_undone,
+        "calls_you": line.calls_you,
+        "revised": [line_as_json(each) for each in line.revised],
+    }
+    return always | {key: value for key, value in if_any.items() if value}

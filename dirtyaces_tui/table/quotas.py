@@ -59,7 +59,9 @@ class StoryQuota:
     def charge(self, address: str, entries: Sequence[Entry]) -> None:
         """For the lines of one change. Raises OverQuota."""
         if counted := [entry for entry in entries if entry.kind not in _FREE_KINDS]:
-            is_talk = all(entry.kind in (*SPOKEN, "scene") for entry in counted)
+            is_talk = all(
+                entry.kind in (*SPOKEN, "scene", "session", "amendment") for entry in counted
+            )
             (self._talk if is_talk else self._play).spend(address, sum(map(_bytes_of, counted)))
 
     def check_play(self, address: str) -> None:

@@ -25,8 +25,8 @@ from dirtyaces_tui.table.store.records import RuleFile, RulePart
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _PROGRAMS_KEPT = 32
-# A table uses one at a time, so this many must spin at once before any other has to queue.
-_THREADS = 8
+# A table uses one at a time. More would only take turns from the event loop while they spin.
+_THREADS = 4
 
 
 @frozen(cache_hash=True)
@@ -71,17 +71,22 @@ class RuleSets:
         self.library = library or Library.shipped(*folders)
         self._shipped = _shipped_listings()
         self._programs: dict[tuple[RuleSet, bool], asyncio.Future[Program]] = {}
-        self._threads = ThreadPoolExecutor(_THREADS, "rules")
+        # Apart, so that no number of slow uploads makes a shipped game queue.
+        self._for_shipped = ThreadPoolExecutor(_THREADS, "shipped rules")
+        self._for_others = ThreadPoolExecutor(_THREADS, "other rules")
         self._log_problems()
 
     def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
+        self._for_shipped.shutdown(cancel_futures=True)
+        self._for_others.shutdown(cancel_futures=True)
 
     def is_shipped(self, rules: RuleSet) -> bool:
         return self._shipped.issuperset(rules.listings)
 
-    async def off_loop(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+    async def off_loop(self, rules: RuleSet | None, work: Callable[[], Result]) -> Result:
+        """Runs work on these rules on a thread. With None, they are still only someone's text."""
+        threads = self._for_shipped if rules and self.is_shipped(rules) else self._for_others
+        return await asyncio.get_running_loop().run_in_executor(threads, work)
 
     async def refresh(self) -> bool:
         """Reads the host's folders again. Returns whether anything differs."""
@@ -102,7 +107,7 @@ class RuleSets:
         key = (rules, stored)
         future = self._programs.pop(key, None)
         if future is None:
-            future = asyncio.ensure_future(self.off_loop(lambda: _compile(*key)))
+            future = asyncio.ensure_future(self.off_loop(rules, lambda: _compile(*key)))
             # Whoever asked may have left before it failed.
             future.add_done_callback(lambda done: done.cancelled() or done.exception())
         self._programs[key] = future

@@ -5,14 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.language.vocabulary import SPECTATOR
-from dirtyaces_tui.table.live import seating
+from dirtyaces_tui.table.live import joining, people, seating
 from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.lobby import Lobby
-from dirtyaces_tui.table.store.records import BOT, VACANT, Person
+from dirtyaces_tui.table.log import Reader
+from dirtyaces_tui.table.store.records import BOT, VACANT, Person, TableSummary
 from dirtyaces_tui.table.views import Glance, LobbyView, Offer, Presence, Status, TableView
 
 _TO_LOBBY = Offer("Back to the lobby", "/table lobby", "Your seat and the story are kept.")
+_PAUSED = (
+    # Resume is not the first, so that an Enter meant for a move cannot undo the pause.
+    Offer("Paused", "/table x", "Take the time you need.", urgent=True),
+    Offer("Resume", "/table resume", "When everyone is ready.", urgent=True),
+)
+_EXTRAS = (
+    Offer("Whisper", "/whisper ", "Speak to one person.", begins_line=True),
+    Offer("Note", "/note ", "Write a note that only you see.", begins_line=True),
+)
+_KEEPERS_EXTRAS = (
+    Offer("Scene", "/scene ", "Start a new scene.", begins_line=True),
+    Offer("As", "/as ", "Speak as a character.", begins_line=True),
+    Offer("Undo", "/table undo", "Undo the last move or ruling."),
+)
+_MOST_UNREAD = 99
 
 
 async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
@@ -24,6 +41,9 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
     if runs_table and table.viewer.faults:
         fault = table.viewer.faults[0]
         notice = f"{fault.place}: {fault.message}"
+    voices = {each.id: each.voice for each in game.seats if each.voice}
+    ways = people.ways_to_address(table, voices)
+    own_voice = voices.get(seat.id, "") if seat else ""
     return TableView(
         id=record.id,
         title=record.title,
@@ -33,11 +53,26 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         you=member.name if member else person.name,
         runs_table=runs_table,
         paused=record.paused,
-        people=tuple(_people(table)),
+        people=tuple(_people(table, voices)),
         game=game._replace(actions=()) if record.paused or record.archived else game,
         notice=notice,
         offers=tuple(_offers(table, seat, runs_table)),
         lingering=game.seats[table.lingering].name if seat and table.lingering is not None else "",
+        voice=(table.held_voice(member) if member else "") or own_voice,
+        listeners=tuple(
+            name for name, meant in ways.items() if name[0] != "@" and meant != [member]
+        ),
+        voices=tuple(await table.known_voices(person.id)) if runs_table else (),
+        extras=_extras(table, runs_table),
+    )
+
+
+def with_x_card(view: TableView, paused: bool) -> TableView:
+    """An earlier view, while the game itself cannot be looked at."""
+    if paused == view.paused:
+        return view
+    return view._replace(
+        paused=paused, offers=_PAUSED if paused else (), game=view.game._replace(actions=())
     )
 
 
@@ -45,15 +80,16 @@ async def glance(table: Table, person: Person) -> Glance:
     """With the table's lock held."""
     record, member = table.record, table.record.member(person.id)
     awaited = [seat.name for seat in await table.work(table.viewer.awaited)]
-    you, people = member.name if member else person.name, tuple(_people(table))
-    return Glance(record.id, table.version, record.title, you, record.paused, awaited, people)
+    you, present = member.name if member else person.name, tuple(_people(table, {}))
+    return Glance(record.id, table.version, record.title, you, record.paused, awaited, present)
 
 
 async def lobby_view(lobby: Lobby, person: Person, notice: str) -> LobbyView:
     tables = sorted(await lobby.store.summaries(person.id), key=lambda each: each.archived)
+    waiting = {each.id: await waiting_at(lobby, each, person) for each in tables}
     returns = [
         Offer(
-            f"{'Read' if each.archived else 'Return to'} {each.title}",
+            f"{'Read' if each.archived else 'Return to'} {each.title}{marks(*waiting[each.id])}",
             f"/open {each.code}",
             f"{each.game}, with {', '.join(m.name for m in each.record.members)}."
             if each.record
@@ -72,16 +108,45 @@ async def lobby_view(lobby: Lobby, person: Person, notice: str) -> LobbyView:
     return LobbyView(person.name, (*returns[:open_count], *others, *returns[open_count:]), notice)
 
 
-def _people(table: Table) -> Iterator[Presence]:
+async def waiting_at(lobby: Lobby, summary: TableSummary, person: Person) -> tuple[bool, int]:
+    """Whether it is their turn at a table, and how many lines of its story they have not read."""
+    record = summary.record
+    member = record.member(person.id) if record else None
+    if record is None or member is None or record.archived:
+        return False, 0
+    reader = Reader(person.id, record.seat_of(person.id))
+    unread = await lobby.store.count_unread(record.id, member.read, reader, _MOST_UNREAD + 1)
+    return person.id in record.awaited and not record.paused, unread
+
+
+def marks(is_awaited: bool, unread: int) -> str:
+    """For after a table's title."""
+    count = f"{_MOST_UNREAD}+" if unread > _MOST_UNREAD else str(unread)
+    said = [*(["your turn"] if is_awaited else []), *([f"{count} unread"] if unread else [])]
+    return f" ({', '.join(said)})" if said else ""
+
+
+def _people(table: Table, voices: dict[int, str]) -> Iterator[Presence]:
     record = table.record
     here = {attendee.person.id for attendee in table.attendees}
     statuses: dict[str, Status] = {**dict.fromkeys(here, "here"), BOT: "bot", VACANT: "vacant"}
     for occupant, seat in zip(record.occupants, table.game.state.seats, strict=True):
         status = statuses.get(occupant, "away")
-        yield Presence(seat.name, seat.id, seat.role, status)
+        yield Presence(seat.name, seat.id, seat.role, status, voices.get(seat.id, ""))
     for member in record.members:
         if member.person in here and member.person not in record.occupants:
             yield Presence(member.name, None, SPECTATOR, "here")
+
+
+def _extras(table: Table, runs_table: bool) -> tuple[Offer, ...]:
+    """Each reaches the table's own command, even where the game has taken its name."""
+    taken = table.game.program.commands
+    return tuple(
+        each._replace(command=f"/table {each.command[1:]}")
+        if each.command[1:].strip() in taken
+        else each
+        for each in (_EXTRAS + _KEEPERS_EXTRAS if runs_table else _EXTRAS)
+    )
 
 
 def _offers(table: Table, seat: Seat | None, runs_table: bool) -> Iterator[Offer]:
@@ -92,9 +157,7 @@ def _offers(table: Table, seat: Seat | None, runs_table: bool) -> Iterator[Offer
         yield _TO_LOBBY
         return
     if record.paused:
-        # Not the first, so that an Enter meant for a move cannot undo the pause.
-        yield Offer("Paused", "/table x", "Take the time you need.", urgent=True)
-        yield Offer("Resume", "/table resume", "When everyone is ready.", urgent=True)
+        yield from _PAUSED
         return
     roles = table.game.program.book.roles
     has_room = any(seating.has_room(table, name) for name in roles if not roles[name].runs_table)
@@ -110,7 +173,19 @@ def _offers(table: Table, seat: Seat | None, runs_table: bool) -> Iterator[Offer
     if runs_table and (notice := table.rules_notice):
         label = "Accept the new rules" if notice.loads else "See why the new rules do not load"
         yield Offer(label, "/table accept", notice.text)
-    if seat is None and (has_room or VACANT in record.occupants):
+    if record.bots_wait and (seat or runs_table):
+        yield Offer("Let the bots go on", "/table go", "They wait after an undo, until you move.")
+    vacant = [each for each in joining.vacant_seats(table) if not roles[each.role].runs_table]
+    if seat is None and len(vacant) > 1:
+        for each in vacant:
+            yield Offer(
+                f"Take {each.name}'s seat",
+                f"/table sit {quoted(each.name)}",
+                "Only if it is meant for you: you will see its cards.",
+            )
+        if has_room:
+            yield Offer("Take a new seat", f"/table sit {joining.NEW_SEAT}", "You are dealt in.")
+    elif seat is None and (has_room or vacant):
         yield Offer("Take a seat", "/table sit", "There is one free.")
     if state.finished:
         yield _TO_LOBBY

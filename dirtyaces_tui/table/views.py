@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
+from zoneinfo import ZoneInfo
 
 from attrs import field, frozen
 
@@ -12,11 +14,11 @@ from dirtyaces_tui.language.diagnostics import RulesError
 
 Status = Literal["here", "away", "bot", "vacant"]
 # What Tab offers after one of the table's own commands.
-Completes = Literal["", "people", "games"]
+Completes = Literal["", "people", "listeners", "voices", "games"]
 # The fields of /new and /practice whose values are typed with no `name=`.
 BARE_FIELDS = ("Game", "Seat", "Variants")
 # Something for the screen itself to do.
-Request = Literal["", "quit", "look", "moves", "help", "edit", "search", "form"]
+Request = Literal["", "quit", "look", "moves", "help", "edit", "search", "form", "fill"]
 
 
 @frozen
@@ -25,6 +27,8 @@ class Preferences:
     ascii: bool = False
     bell: bool = True
     colours: str = "auto"
+    # Such as "Europe/Lisbon". With none, times are in UTC.
+    zone: str = ""
 
 
 class Presence(NamedTuple):
@@ -32,6 +36,8 @@ class Presence(NamedTuple):
     seat: int | None
     role: str
     status: Status
+    # The character that they speak as, if any.
+    voice: str = ""
 
 
 class Offer(NamedTuple):
@@ -44,6 +50,8 @@ class Offer(NamedTuple):
     # It opens a form, rather than running at once.
     has_form: bool = False
     urgent: bool = False
+    # It is put on the input line to be finished, rather than sent.
+    begins_line: bool = False
 
 
 class TableView(NamedTuple):
@@ -62,6 +70,13 @@ class TableView(NamedTuple):
     offers: tuple[Offer, ...]
     # The name of a bot that is leaving people time.
     lingering: str = ""
+    # Whom this reader speaks as, if not themself.
+    voice: str = ""
+    # What completes a whisper's name, and /as.
+    listeners: tuple[str, ...] = ()
+    voices: tuple[str, ...] = ()
+    # Commands that are always to be had, for a menu's "More".
+    extras: tuple[Offer, ...] = ()
 
 
 class Glance(NamedTuple):
@@ -102,8 +117,8 @@ class Reply:
     # The same line with " !" after it would be accepted.
     confirmable: bool = False
     request: Request = ""
-    # The command whose form is to be opened.
-    form: str = ""
+    # The command whose form is to be opened, or the text to fill the input line with.
+    line: str = ""
 
     @classmethod
     def saying(cls, text: str, **data: Any) -> Reply:
@@ -131,3 +146,8 @@ def own_widgets(view: TableView) -> list[Widget]:
     game = view.game
     own = (widget for panel in game.panels if panel.position == "hand" for widget in panel.widgets)
     return [*own, *game.hand] if game.started else []
+
+
+def local_time(at: float, zone: str) -> datetime:
+    """`zone` is a reader's preference."""
+    return datetime.fromtimestamp(at, ZoneInfo(zone) if zone else UTC)

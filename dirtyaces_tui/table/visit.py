@@ -10,16 +10,24 @@ from contextlib import suppress
 from dirtyaces_tui.crashes import log_crash
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import words
-from dirtyaces_tui.engine.public.tokens import SKIP, split_command
+from dirtyaces_tui.engine.public.tokens import SKIP, split_command, unquoted
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import NotFound
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.commands import COMMANDS, command_forms, rules
-from dirtyaces_tui.table.commands.registry import TurnCommand, commands_for, unknown_command
-from dirtyaces_tui.table.live import history, house_rules, moves, seating
+from dirtyaces_tui.table.commands.registry import (
+    ALIASES,
+    TurnCommand,
+    commands_for,
+    unknown_command,
+)
+from dirtyaces_tui.table.live import history, house_rules, moves
+from dirtyaces_tui.table.live.joining import NameOfAnother
 from dirtyaces_tui.table.lobby import Lobby
-from dirtyaces_tui.table.sanitize import UNNAMED, checked_name, clean, offered_name
+from dirtyaces_tui.table.names import UNNAMED, checked_name, offered_name
+from dirtyaces_tui.table.sanitize import clean, clean_paragraphs
+from dirtyaces_tui.table.slashes import PRIVATE_COMMANDS, as_command, check_no_secret_within
 from dirtyaces_tui.table.store.records import StoreError
 from dirtyaces_tui.table.views import CommandHelp, Preferences, Reply
 from dirtyaces_tui.table.visitor import NOT_AT_A_TABLE, Seen, Visitor
@@ -46,19 +54,24 @@ class Visit(Visitor):
     async def answer_invitation(self, name: str) -> Reply:
         """With no name they are seated as a guest."""
 
-        async def work() -> None:
-            person = self.person
+        async def work() -> Reply | None:
+            person, before = self.person, (self.person.name, self.person.chose_name)
             if not self.invited_to:
-                return
-            chosen = checked_name(name, self.lobby.limits.name_length) if name else UNNAMED
-            if name and self.rejoin_token:
-                seating.check_not_returning(self.invited_to, chosen)
+                return None
+            typed = unquoted(clean(name))
+            chosen = checked_name(typed, self.lobby.limits.name_length) if name else UNNAMED
             person.name, person.chose_name = chosen, bool(name)
             try:
                 # By its code again, which may have been changed to keep them out.
-                await self.come_to(await self.lobby.find(self.invitation, person, self.address))
-            finally:
+                table = await self.lobby.find(self.invitation, person, self.address)
+                return Reply.saying(await self.come_to(table))
+            except NameOfAnother:
+                person.name, person.chose_name = before
+                raise
+            except BaseException:
                 self.invited_to = None
+                raise
+            finally:
                 self.changed.set()
 
         return await self._answering(work)
@@ -108,17 +121,23 @@ class Visit(Visitor):
         longest = self.lobby.limits.message_length
         if len(typed) > longest:
             raise Refusal("limit", f"That is longer than the limit of {longest:,} characters.")
-        line = clean(typed)
-        if not line:
+        post = clean_paragraphs(typed)
+        if not post:
             raise Refusal("command", "That line is empty.")
-        name, rest = split_command(line if line.startswith("/") else f"/table say {line}")
+        actions = self.table.game.program.commands if self.table else set()
+        line = as_command(post, {*COMMANDS, *ALIASES, *actions}) or f"/table say {post}"
+        name, rest = split_command(line)
+        is_move = self.table is not None and (name in actions or name == SKIP)
         if name == "table" and rest:
             name, rest = split_command(rest)
-        elif self.table and (name in self.table.game.program.commands or name == SKIP):
+        if is_move or name not in PRIVATE_COMMANDS:
+            check_no_secret_within(post)
+        if is_move:
             return await self._play(line)
-        command = COMMANDS.get(name)
+        command = COMMANDS.get(ALIASES.get(name, name))
         if command is None:
             raise self.unknown_command(name)
+        rest = rest if command.takes_prose else clean(rest)
         if isinstance(command, TurnCommand):
             async with self.turn(command.needs) as turn:
                 return await command.handler(turn, rest)
@@ -154,7 +173,9 @@ class Visit(Visitor):
     async def mistakes_in(self, text: str) -> list[Diagnostic]:
         if (table := self.table) is None:
             return []
-        return await self.lobby.rule_sets.off_loop(lambda: house_rules.mistakes_in(table, text))
+        return await self.lobby.rule_sets.off_loop(
+            None, lambda: house_rules.mistakes_in(table, text)
+        )
 
     def export(self) -> AsyncIterator[str]:
         return history.markdown(self.own_table(), self.reader())
@@ -191,8 +212,10 @@ async def arrive(lobby: Lobby, login: str, fingerprint: str | None, address: str
                 await visit.come_to(await lobby.table(own[0].id))
     else:
         table = await lobby.find(login, person, address)
-        if person.name:
-            await visit.come_to(table)
-        else:
-            visit.invited_to, visit.invitation = table, login
+        visit.invited_to, visit.invitation = table, login
+        try:
+            if person.name:
+                await visit.come_to(table)
+        except NameOfAnother as refusal:
+            visit.parting = str(refusal)
     return visit

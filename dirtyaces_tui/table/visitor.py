@@ -6,16 +6,16 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Generic, Literal, TypeVar
 
-from attrs import frozen
+from attrs import define, frozen
 
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table import view_builder
-from dirtyaces_tui.table.live import history, seating
+from dirtyaces_tui.table.live import history, joining
 from dirtyaces_tui.table.live.table import Change, Table
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.log import Entry, Line, Reader
@@ -32,6 +32,18 @@ Standing = Literal["member", "keeper"]
 Seen = TypeVar("Seen")
 NOT_AT_A_TABLE = "You are not at a table. Try /new, /join, /practice or /help"
 _NEWS_AT_ONCE = 500
+_PATIENCE_SECONDS = 0.25
+
+
+@define
+class _Sight(Generic[Seen]):
+    """One way of looking at a table."""
+
+    look: Callable[[Table, Person], Awaitable[Seen]]
+    with_x_card: Callable[[Seen, bool], Seen]
+    # With the id of the table that it was of.
+    last: tuple[str, Seen] | None = None
+    under_way: asyncio.Task[Seen | None] | None = None
 
 
 class Visitor:
@@ -53,6 +65,8 @@ class Visitor:
         self.changed = asyncio.Event()
         self._told_up_to = 0
         self._is_closed = False
+        self._views = _Sight(partial(view_builder.table_view, lobby), view_builder.with_x_card)
+        self._glances = _Sight(view_builder.glance, lambda seen, up: seen._replace(paused=up))
 
     # Coming and going
 
@@ -91,20 +105,22 @@ class Visitor:
         self._is_closed = True
         self.leave()
 
-    async def join(self, table: Table, role: str, *, or_watch: bool = False) -> None:
+    async def join(self, table: Table, role: str, *, or_watch: bool = False, seat: str = "") -> str:
+        """Returns what to tell them, if they are left watching for now."""
         async with table.changing(self) as change:
             is_new = table.record.member(self.person.id) is None
-            await seating.admit(change, self.person, role, or_watch=or_watch)
+            advice = await joining.admit(change, self.person, role, seat=seat, or_watch=or_watch)
             if is_new and (member := table.record.member(self.person.id)):
                 member.read = table.record.lines
         self.enter(table)
+        return advice
 
-    async def come_to(self, table: Table) -> None:
+    async def come_to(self, table: Table) -> str:
         """By invitation, or from the list of one's own: a spectator stays one."""
         if table.record.member(self.person.id):
             self.enter(table)
-        else:
-            await self.join(table, "", or_watch=True)
+            return ""
+        return await self.join(table, "", or_watch=True)
 
     async def step_out(self) -> None:
         await self.note_all_read()
@@ -137,7 +153,7 @@ class Visitor:
                 who = f"the {humanised(leader.name)}" if leader else "whoever made the table"
                 raise Refusal("role", f"Only {who} can do that.")
             yield Turn(self, change, member)
-            if change.entries and not change.is_anonymous:
+            if change.entries:
                 member.read = table.record.lines
 
     def pay_for(self, entries: list[Entry]) -> None:
@@ -154,18 +170,39 @@ class Visitor:
         """As stored: a change still being made must not show anyone another seat's lines."""
         return self.own_table().reader(self.person.id)
 
-    async def view(self) -> TableView | None:
-        """None in the lobby."""
-        return await self._looking(partial(view_builder.table_view, self.lobby))
+    async def view(self, soon: bool = False) -> TableView | None:
+        """None in the lobby. With `soon`, slow rules are not waited for: see `_looking`."""
+        return await self._looking(self._views, soon)
 
-    async def glance(self) -> Glance | None:
-        return await self._looking(view_builder.glance)
+    async def glance(self, soon: bool = False) -> Glance | None:
+        return await self._looking(self._glances, soon)
 
-    async def _looking(self, look: Callable[[Table, Person], Awaitable[Seen]]) -> Seen | None:
+    async def _looking(self, sight: _Sight[Seen], soon: bool) -> Seen | None:
+        """While rules keep the table busy, it may give what it last did, but for the X-card."""
+        table, last = self.table, sight.last
+        if not (soon and table and last and last[0] == table.record.id) or (
+            table.has_quick_rules and not table.is_busy
+        ):
+            return await self._look(sight)
+        if sight.under_way is None or sight.under_way.done():
+            sight.under_way = self.lobby.start(self._look(sight))
+        while not (await asyncio.wait([sight.under_way], timeout=_PATIENCE_SECONDS))[0]:
+            if table.is_busy:
+                sight.under_way.remove_done_callback(self._look_again)
+                sight.under_way.add_done_callback(self._look_again)
+                return sight.with_x_card(last[1], table.record.paused)
+        return sight.under_way.result()
+
+    def _look_again(self, finished: object) -> None:
+        self.changed.set()
+
+    async def _look(self, sight: _Sight[Seen]) -> Seen | None:
         while table := self.table:
             async with table.lock:
                 if table is self.table:
-                    return await look(table, self.person)
+                    seen = await sight.look(table, self.person)
+                    sight.last = table.record.id, seen
+                    return seen
         return None
 
     async def lobby_view(self) -> LobbyView:
@@ -180,8 +217,7 @@ class Visitor:
         self._told_up_to = last
         if last < history.last_number(table):
             self.changed.set()
-        entries = await history.entries_within(table, range(first, last + 1))
-        return [line for entry in entries if (line := entry.line_for(reader))]
+        return await history.news(table, reader, range(first, last + 1))
 
     async def lines_before(self, number: int | None, count: int) -> list[Line]:
         """With no number, those that lead up to the news."""

@@ -98,7 +98,7 @@ class Router:
                 raise Refusal("rules", "Name the file after the code. /source lists them.")
             name = (arguments[1:] or [*own])[0]
             # What was last sent, even while an older version of it is in force.
-            client.write(own.get(name.removesuffix(".rules")) or file_named(table, name))
+            client.write(own.get(name.removesuffix(".rules")) or await file_named(table, name))
         else:
             reply = await visit.upload(await client.read_all())
             lines = [plain(each.text) for each in reply.page[1:]] or [plain(reply.text)]

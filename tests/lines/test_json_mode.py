@@ -77,7 +77,8 @@ async def test_events_tell_of_the_table_its_lines_its_changes_and_the_way_out(ta
     events = await script.objects()
     [line] = [each for each in events if each["event"] == "line"]
     whisper = {"kind": "whisper", "speaker": "dee", "text": "Psst", "detail": "ann"}
-    assert line == {"event": "line", "number": line["number"], **whisper}
+    newer = {"voice": "", "at": ann.table.recent[-1].at, "weight": "story", "calls_you": True}
+    assert line == {"event": "line", "number": line["number"], **whisper, **newer}
     bo.close()
     people = {"dee": "here", "ann": "here", "bo": "away"}
     changed = {"event": "changed", "awaited": ["ann", "bo"], "paused": False, "people": people}

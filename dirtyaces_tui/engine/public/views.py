@@ -59,6 +59,8 @@ class SeatView(NamedTuple):
     name: str
     role: str
     awaited: bool
+    # The character that it speaks as, if it has one. Everyone may know that.
+    voice: str = ""
 
 
 class ActionView(NamedTuple):

@@ -66,7 +66,7 @@ async def _new_table(visitor: Visitor, name: str, given: Given, focus: str) -> F
     form = FormView(name, tuple(fields), " ".join(command), words(refusal) or None)
     if name == "new" and program:
         form = await visitor.lobby.rule_sets.off_loop(
-            lambda: _with_settings(form, program, {}, given)
+            RuleSet(game, chosen), lambda: _with_settings(form, program, {}, given)
         )
         helps |= {
             key: each.note.help or each.note.comment for key, each in program.book.settings.items()
@@ -86,7 +86,9 @@ async def _settings(visitor: Visitor, given: Given, focus: str) -> FormView:
     helps = {each.name: each.help for each in offered}
     if program:
         earlier = table.record.settings
-        form = await table.rule_sets.off_loop(lambda: _with_settings(form, program, earlier, given))
+        form = await table.rule_sets.off_loop(
+            RuleSet(table.rules.game, chosen), lambda: _with_settings(form, program, earlier, given)
+        )
         helps |= {
             key: each.note.help or each.note.comment for key, each in program.book.settings.items()
         }

@@ -18,7 +18,7 @@ from dirtyaces_tui.table.commands.registry import (
     switched,
     turn_command,
 )
-from dirtyaces_tui.table.live import moves, seating
+from dirtyaces_tui.table.live import moves, people, seating
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.store.records import BOT, VACANT
 from dirtyaces_tui.table.views import Reply, to_copy
@@ -36,8 +36,10 @@ async def undo(turn: Turn, rest: str) -> None:
     moves.check_open(table)
     step, replay = await moves.last_step(table)
     seen = await table.work(lambda: replay.showed_cards(table.game))
-    await moves.go_back(turn.change, step)
-    turn.change.announce(f"{turn.name} undoes {step.summary}.{' Cards were seen.' if seen else ''}")
+    shown = " Cards were seen." if seen else ""
+    await moves.go_back(turn.change, step, f"{turn.name} undoes {step.summary}.{shown}")
+    # Or a bot would at once make the same move again.
+    turn.record.bots_wait = BOT in turn.record.occupants
 
 
 @turn_command(
@@ -71,7 +73,8 @@ async def move_card(turn: Turn, rest: str) -> None:
 async def peek(turn: Turn, rest: str) -> None:
     _check_played(turn)
     rulings = Rulings(turn.table.game, turn.seat, turn.name)
-    turn.change.tell((await turn.table.work(lambda: rulings.look(rest))).told, "table")
+    (told,) = (await turn.table.work(lambda: rulings.look(rest))).told
+    turn.change.ruled(told, turn.member.person, turn.seat)
 
 
 @turn_command(
@@ -129,7 +132,7 @@ async def bot(turn: Turn, rest: str) -> None:
         role = humanised(table.game.state.seats[-1].role)
         turn.change.announce(f"{name}, a bot, sits down as {role}.", before=place)
         return
-    seat = seating.seat_named(table, rest)
+    seat = people.seat_named(table, rest)
     if record.occupants[seat.id] == BOT:
         raise Refusal("table", f"{seat.name} is a bot.")
     _keep_powers(turn, seat)
@@ -148,8 +151,8 @@ async def bot(turn: Turn, rest: str) -> None:
 async def give(turn: Turn, rest: str) -> None:
     table = turn.table
     name, whom = first_and_rest(rest, [seat.name for seat in table.game.state.seats])
-    seat = seating.seat_named(table, name)
-    member = seating.member_named(table, whom.removeprefix("to ").strip('"')) if whom else None
+    seat = people.seat_named(table, name, in_full=True)
+    member = people.member_named(table, whom.removeprefix("to ")) if whom else None
     if turn.record.occupants[seat.id] == (member.person if member else VACANT):
         raise Refusal("table", "That seat is theirs already." if member else "That seat is vacant.")
     _keep_powers(turn, seat)
@@ -169,8 +172,8 @@ async def give(turn: Turn, rest: str) -> None:
     completes="people",
 )
 async def hand_over(turn: Turn, rest: str) -> None:
-    member = seating.member_named(turn.table, rest.strip('"'))
-    seating.hand_over(turn.change, member, turn.name)
+    member = people.member_named(turn.table, rest)
+    await seating.hand_over(turn.change, member, turn.name)
 
 
 @turn_command("/spectators on|off", "Admit spectators, or not.", RUNNING, "keeper")
@@ -181,7 +184,11 @@ async def spectators(turn: Turn, rest: str) -> None:
         turn.change.announce(f"{turn.name} admits spectators.")
         return
     staying = (*record.occupants, *turn.table.keepers())
-    record.members = [each for each in record.members if each.person in staying]
+    record.members = [
+        each
+        for each in record.members
+        if each.person in staying or people.kept_seat(turn.table, each)
+    ]
     turn.change.announce(f"{turn.name} closes the table to spectators.")
 
 
@@ -193,12 +200,12 @@ async def spectators(turn: Turn, rest: str) -> None:
     completes="people",
 )
 async def remove(turn: Turn, rest: str) -> Reply:
-    table, record, typed = turn.table, turn.record, rest.strip('"')
-    name = seating.anyone_named(table, typed)
+    table, record, typed = turn.table, turn.record, rest
+    name = people.anyone_named(table, typed)
     if name == turn.name:
         raise Refusal("table", "To go yourself, /leave")
     member = next((each for each in record.members if each.name == name), None)
-    seat = table.seat_of(member.person) if member else seating.seat_named(table, name)
+    seat = table.seat_of(member.person) if member else people.seat_named(table, name)
     if seat and record.occupants[seat.id] == VACANT:
         raise Refusal("table", "That seat is vacant already. A seat stays, cards and all.")
     turn.change.announce(f"{turn.name} removes {name} from the table.")
@@ -252,7 +259,7 @@ async def _rule(turn: Turn, name: str, ruling: Callable[[Rulings], Ruling]) -> N
     table = turn.table
     _check_played(turn)
     told, fault = await table.work(lambda: ruling(Rulings(table.game, turn.seat, turn.name)))
-    turn.change.played(told[:1], "table")
+    turn.change.ruled(told[0], turn.member.person, turn.seat)
     turn.change.played(told[1:])
     turn.change.undoable(f"{turn.name}'s {name}")
     if fault:
@@ -270,9 +277,7 @@ async def _awaited(turn: Turn, typed: str) -> Seat:
     moves.check_in_play(table)
     awaited = await table.work(table.viewer.awaited)
     others = [seat for seat in awaited if seat is not turn.seat]
-    seat = (
-        others[0] if len(others) == 1 and not typed else seating.seat_named(table, typed.strip('"'))
-    )
+    seat = others[0] if len(others) == 1 and not typed else people.seat_named(table, typed)
     if seat not in awaited:
         raise Refusal("table", f"The table is not waiting for {seat.name}.")
     return seat

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.table.commands.registry import RUNNING, turn_command
-from dirtyaces_tui.table.live import moves, seating
+from dirtyaces_tui.language.vocabulary import SPECTATOR
+from dirtyaces_tui.table.commands.registry import RUNNING, command, turn_command
+from dirtyaces_tui.table.live import joining, moves, seating
 from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.table.visitor import Turn
+from dirtyaces_tui.table.visitor import Turn, Visitor
 
 
 @turn_command("/start", "Begin the game.", RUNNING, "keeper")
@@ -52,43 +53,45 @@ async def back(turn: Turn, rest: str) -> None:
         why = "That move revealed something. Only whoever runs the table can /undo it."
         raise Refusal("table", why)
     seen = await table.work(lambda: replay.showed_cards(table.game))
-    await moves.go_back(turn.change, step)
-    turn.change.announce(
-        f"{turn.name} takes back their move.{' Their card was seen.' if seen else ''}"
-    )
+    shown = " Their card was seen." if seen else ""
+    await moves.go_back(turn.change, step, f"{turn.name} takes back their move.{shown}")
 
 
 @turn_command("/go", "Tell a bot that is leaving you time to go on.", "Play")
 async def go_on(turn: Turn, rest: str) -> None:
+    if turn.record.bots_wait and (turn.seat or turn.member.person in turn.table.keepers()):
+        turn.record.bots_wait = False
+        return
     if turn.seat is None or turn.table.lingering is None:
         raise Refusal("table", "No bot is waiting for you.")
     turn.table.is_urged = True
     turn.table.changed.set()
 
 
-@turn_command("/x", "The X-card: pause the table. Nobody is told who did.", "Play")
-async def pause(turn: Turn, rest: str) -> None:
-    moves.check_open(turn.table)
+@command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "table")
+async def pause(visitor: Visitor, rest: str) -> None:
+    table = visitor.own_table()
+    moves.check_open(table)
     # No quota stands in its way. /resume pays, so the two cannot fill a story.
-    turn.change.is_anonymous, turn.change.payer = True, None
-    if not turn.record.paused:
-        turn.record.paused = True
-        turn.change.announce("The X-card is up, and play is paused. Nobody needs to say why.")
+    text = "The X-card is up, and play is paused. Nobody needs to say why."
+    await table.set_paused(True, text, payer=None)
 
 
-@turn_command("/resume", "Go on after the X-card. Nobody is told who did.", "Play")
-async def resume(turn: Turn, rest: str) -> None:
-    if not turn.record.paused:
+@command("/resume", "Go on after the X-card. Nobody is told who did.", "Play", "table")
+async def resume(visitor: Visitor, rest: str) -> None:
+    table = visitor.own_table()
+    if not table.record.paused:
         raise Refusal("table", "The table is not paused.")
-    turn.record.paused, turn.change.is_anonymous = False, True
-    turn.change.announce("The X-card is down, and play goes on.")
+    await table.set_paused(False, "The X-card is down, and play goes on.", payer=visitor)
 
 
-@turn_command("/sit [ROLE]", "Stop watching, and take a free seat.", "Play")
-async def sit(turn: Turn, rest: str) -> None:
+@turn_command("/sit [ROLE|SEAT]", "Stop watching, and take a free seat.", "Play")
+async def sit(turn: Turn, rest: str) -> Reply:
     if turn.seat:
         raise Refusal("table", "You have a seat.")
-    await seating.admit(turn.change, turn.visitor.person, rest.lower())
+    is_role = rest.lower() in (*turn.table.game.program.book.roles, SPECTATOR)
+    role, seat = (rest.lower(), "") if is_role else ("", rest)
+    return Reply.saying(await joining.admit(turn.change, turn.visitor.person, role, seat=seat))
 
 
 @turn_command("/leave", "Give up your seat for good. It stays as it is, vacant.", "Tables")

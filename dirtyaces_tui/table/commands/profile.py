@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import asyncio
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 from attrs import evolve
 
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.tokens import unquoted
+from dirtyaces_tui.english import cited, nearest
+from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.commands.registry import command, misused, switched
 from dirtyaces_tui.table.live import seating
-from dirtyaces_tui.table.sanitize import checked_name
+from dirtyaces_tui.table.names import checked_name
 from dirtyaces_tui.table.views import Reply, rejoin_advice, to_copy
 from dirtyaces_tui.table.visitor import Visitor
 
@@ -20,7 +26,7 @@ LINK_MINUTES = 10
 async def nick(visitor: Visitor, rest: str) -> Reply:
     if not rest:
         raise misused("nick")
-    name = checked_name(rest.strip('"'), visitor.lobby.limits.name_length)
+    name = checked_name(unquoted(rest), visitor.lobby.limits.name_length)
     if visitor.table:
         async with visitor.turn() as turn:
             if turn.name != name:
@@ -43,7 +49,7 @@ async def plain_letters(visitor: Visitor, rest: str) -> Reply:
     return await _prefer(visitor, f"ASCII is {'on' if wanted else 'off'}.", ascii=wanted)
 
 
-@command("/bell on|off", "Ring when you are awaited.", "You")
+@command("/bell on|off", "Ring when you are awaited, whispered to or named with @.", "You")
 async def bell(visitor: Visitor, rest: str) -> Reply:
     wanted = switched("bell", rest, visitor.person.preferences.bell)
     return await _prefer(visitor, f"The bell is {'on' if wanted else 'off'}.", bell=wanted)
@@ -54,6 +60,20 @@ async def colours(visitor: Visitor, rest: str) -> Reply:
     if rest.lower() not in ("auto", "truecolor", "256", "16", "none"):
         raise misused("colours")
     return await _prefer(visitor, f"Colours: {rest.lower()}.", colours=rest.lower())
+
+
+@command("/zone [ZONE]", "Show times in your own zone, as in /zone Europe/Lisbon", "You")
+async def zone(visitor: Visitor, rest: str) -> Reply:
+    if not rest:
+        now = visitor.person.preferences.zone or "UTC"
+        return Reply.saying(f"Times are in {now}. To change that, name a city: /zone Lisbon")
+    zones = await asyncio.to_thread(_zones)
+    typed = folded(unquoted(rest).replace("_", " "))
+    if typed not in zones:
+        near = nearest(typed, zones)
+        advice = f"Did you mean {zones[near]}?" if near else "Name a large city, or as in UTC-5."
+        raise Refusal("command", f"{cited(rest)} is not a time zone. {advice}")
+    return await _prefer(visitor, f"Times are in {zones[typed]}.", zone=zones[typed])
 
 
 @command("/link", "Let another ssh key be you too.", "You")
@@ -73,6 +93,17 @@ async def rejoin(visitor: Visitor, rest: str) -> Reply:
         raise Refusal("command", "Your ssh key brings you back, so you need no rejoin line.")
     await _keep(visitor)
     return Reply(text=rejoin_advice(visitor.rejoin_line), data={"rejoin": visitor.rejoin_token})
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By their names, by their cities, and by their hours from UTC."""
+    names = sorted(available_timezones(), reverse=True)
+    ways = {folded(name.rpartition("/")[2].replace("_", " ")): name for name in names}
+    ways |= {folded(name.replace("_", " ")): name for name in names}
+    # The names of these zones count the other way.
+    hours = {f"{hour:+}": f"Etc/GMT{-hour:+}" for hour in range(-12, 15)}
+    return ways | {lead + key: name for key, name in hours.items() for lead in ("", "utc", "gmt")}
 
 
 async def _prefer(visitor: Visitor, text: str, **changes: Any) -> Reply:

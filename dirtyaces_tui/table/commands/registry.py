@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
+from itertools import islice
 from typing import Final, Literal, get_args
 
 from attrs import frozen
@@ -13,6 +15,7 @@ from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.tokens import tokens_of, unquoted
 from dirtyaces_tui.english import nearest, series
+from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.views import CommandHelp, Completes, Reply
 from dirtyaces_tui.table.visitor import Standing, Turn, Visitor
 
@@ -32,6 +35,8 @@ class _Described:
     help: str
     group: Group
     completes: Completes
+    # Its words keep their paragraphs.
+    takes_prose: bool
 
     @property
     def usage(self) -> str:
@@ -53,27 +58,43 @@ class VisitorCommand(_Described):
 
 
 COMMANDS: dict[str, TurnCommand | VisitorCommand] = {}
+# What people type from the habit of other programs.
+ALIASES = {"w": "whisper", "tell": "whisper", "msg": "whisper", "timezone": "zone"}
 
 
 def turn_command(
-    usage: str, help: str, group: Group, needs: Standing = "member", completes: Completes = ""
+    usage: str,
+    help: str,
+    group: Group,
+    needs: Standing = "member",
+    completes: Completes = "",
+    takes_prose: bool = False,
 ) -> Callable[[TurnHandler], TurnHandler]:
     name, _, arguments = usage.removeprefix("/").partition(" ")
 
     def register(handler: TurnHandler) -> TurnHandler:
-        COMMANDS[name] = TurnCommand(name, arguments, help, group, completes, needs, handler)
+        COMMANDS[name] = TurnCommand(
+            name, arguments, help, group, completes, takes_prose, needs, handler
+        )
         return handler
 
     return register
 
 
 def command(
-    usage: str, help: str, group: Group, needs: Whereabouts = "", completes: Completes = ""
+    usage: str,
+    help: str,
+    group: Group,
+    needs: Whereabouts = "",
+    completes: Completes = "",
+    takes_prose: bool = False,
 ) -> Callable[[VisitorHandler], VisitorHandler]:
     name, _, arguments = usage.removeprefix("/").partition(" ")
 
     def register(handler: VisitorHandler) -> VisitorHandler:
-        COMMANDS[name] = VisitorCommand(name, arguments, help, group, completes, needs, handler)
+        COMMANDS[name] = VisitorCommand(
+            name, arguments, help, group, completes, takes_prose, needs, handler
+        )
         return handler
 
     return register
@@ -126,20 +147,24 @@ def split_options(rest: str) -> tuple[list[str], dict[str, str]]:
     return [unquoted(word) for word in bare if word.strip()], named
 
 
-def first_and_rest(line: str, names: list[str] | None = None) -> tuple[str, str]:
+def first_and_rest(line: str, names: Iterable[str] = ()) -> tuple[str, str]:
     """A name with spaces needs quotes, unless it is one of `names`."""
-    folded = line.casefold()
-    found = [name for name in names or () if folded.startswith(f"{name.casefold()} ")]
+    wanted = {folded(name): name for name in names}
+    longest = max((len(name.split()) for name in wanted), default=0)
+    ends = [word.end() for word in islice(re.finditer(r"\S+", line), longest)]
+    heads = ((folded(line[:end]).rstrip(":,"), end) for end in ends)
+    found = [(wanted[head], end) for head, end in heads if head in wanted]
     # Or someone called "Ann I" would get every whisper to Ann that begins with "I".
     if len(found) > 1:
-        ways = series((f'"{name}"' for name in found), "or")
+        ways = series((f'"{name}"' for name, _ in found), "or")
         raise Refusal("name", f"Put the name in quotes, to say which: {ways}")
     if found:
-        return found[0], line.split(" ", found[0].count(" ") + 1)[-1].strip()
-    tokens = tokens_of(line.replace(", ", " ", 1) if line.split(" ")[0].endswith(",") else line)
+        return found[0][0], line[found[0][1] :].strip()
+    tokens = tokens_of(line.replace(", ", "  ", 1) if line.split(" ")[0].endswith(",") else line)
     if not tokens:
         return "", ""
-    return unquoted(tokens[0].text).rstrip(":"), line[tokens[0].end :].lstrip(", ")
+    first = re.sub("[:,]$", "", tokens[0].text)
+    return unquoted(first).rstrip(":"), line[tokens[0].end :].lstrip(", \n")
 
 
 def switched(name: str, rest: str, now: bool) -> bool:

@@ -11,6 +11,7 @@ from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
+    command,
     misused,
     split_options,
     switched,
@@ -20,7 +21,7 @@ from dirtyaces_tui.table.live import house_rules, moves
 from dirtyaces_tui.table.live.house_rules import file_named, files_of, remark_on_examples
 from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.table.visitor import Turn
+from dirtyaces_tui.table.visitor import Turn, Visitor
 
 
 @turn_command("/rules [names]", "Read the rules in force, or the names to build on.", "Rules")
@@ -35,10 +36,12 @@ async def rules(turn: Turn, rest: str) -> Reply:
     return Reply(page=[*page, paragraph("text", f"Version {version}.")], data={"version": version})
 
 
-@turn_command("/why", "See which rules made the last move come out as it did.", "Rules")
-async def why(turn: Turn, rest: str) -> Reply:
-    table, reader = turn.table, turn.seat.id if turn.seat else None
-    step, replay = await moves.last_step(table)
+@command("/why", "See which rules made the last move come out as it did.", "Rules", "table")
+async def why(visitor: Visitor, rest: str) -> Reply:
+    table = visitor.own_table()
+    async with table.lock:
+        reader = visitor.reader().seat
+        step, replay = await moves.last_step(table)
     ran = await moves.looked_into(table, step, ("why", reader), lambda: replay.rules_behind(reader))
     page = [paragraph("title", f"Behind {step.summary}")]
     if not ran:
@@ -69,11 +72,16 @@ async def variants(turn: Turn, rest: str) -> Reply:
 
 @turn_command("/source [NAME]", "Read a variant's file, or one of the game's.", "Rules")
 async def source(turn: Turn, rest: str) -> Reply:
-    files = files_of(turn.table)
+    table = turn.table
+    files, past = files_of(table), await house_rules.past_files(table)
     if not rest:
         page = [paragraph("entry", "", name) for name in files]
-        return Reply(page=[paragraph("title", "Rule files"), *page], data={"files": [*files]})
-    text = file_named(turn.table, rest)
+        page += [paragraph("heading", "Once in force")] if past else []
+        page += [paragraph("entry", "", name) for name in past]
+        return Reply(
+            page=[paragraph("title", "Rule files"), *page], data={"files": [*files, *past]}
+        )
+    text = await file_named(table, rest)
     page = [paragraph("title", rest), *(paragraph("code", line) for line in text.splitlines())]
     return Reply(page=page, data={"source": text})
 
@@ -98,7 +106,7 @@ async def settings(turn: Turn, rest: str) -> Reply | None:
     if not rest:
         entries = setting_entries(table.game)
         return Reply(
-            page=[paragraph("title", "Settings"), *entries], request="form", form="/table settings"
+            page=[paragraph("title", "Settings"), *entries], request="form", line="/table settings"
         )
     if len(bare) == 2 and not typed:
         bare, typed = [], {bare[0]: bare[1]}
@@ -147,7 +155,8 @@ async def forget(turn: Turn, rest: str) -> None:
     if any(each.name == name for each in table.rules.variants):
         raise Refusal("rules", f"Switch it off first: /variant {name} off")
     if not rest.endswith("!"):
-        raise Refusal("rules", "This deletes the file for good.", confirmable=True)
+        why = "This deletes the file for good. Any version that was in force stays in /source."
+        raise Refusal("rules", why, confirmable=True)
     del table.own_rules[name]
     turn.change.announce(f"{turn.name} deletes the house rule {humanised(name)}.")
 
@@ -155,14 +164,14 @@ async def forget(turn: Turn, rest: str) -> None:
 async def upload(turn: Turn, data: bytes) -> Reply:
     table = turn.table
     moves.check_open(table)
-    listing = await table.rule_sets.off_loop(lambda: house_rules.checked_file(table, data))
+    listing = await table.rule_sets.off_loop(None, lambda: house_rules.checked_file(table, data))
     wanted = house_rules.with_file(table.rules, listing)
     await table.rule_sets.program(wanted)
     table.own_rules[listing.name] = listing
     if len(table.own_rules) > table.limits.rule_files:
         why = f"A table keeps at most {table.limits.rule_files} files of its own. /forget one."
         raise Refusal("limit", why)
-    remark = await table.rule_sets.off_loop(lambda: remark_on_examples(wanted.game, listing))
+    remark = await table.rule_sets.off_loop(None, lambda: remark_on_examples(wanted.game, listing))
     if wanted == table.rules:
         return Reply.saying(
             f"{listing.title} is already live, in version {wanted.version}.{remark}"

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import paragraph
+from dirtyaces_tui.engine.public.phrases import paragraph, words
 from dirtyaces_tui.engine.public.tokens import unquoted
 from dirtyaces_tui.engine.setup import usual_roles
 from dirtyaces_tui.english import series, suggest
@@ -16,11 +16,12 @@ from dirtyaces_tui.table.commands.registry import (
     split_options,
     words_of,
 )
-from dirtyaces_tui.table.live import seating
+from dirtyaces_tui.table.live import joining, seating
 from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.store.records import StoreError
+from dirtyaces_tui.table.view_builder import marks, waiting_at
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visitor import Visitor
 
@@ -40,7 +41,7 @@ async def new(visitor: Visitor, rest: str) -> Reply:
     )
     role = program.book.leading_role or next(iter(program.book.roles.values()))
     async with visitor.lobby.making(visitor, rules, title, options) as change:
-        await seating.admit(change, visitor.person, role.name)
+        await joining.admit(change, visitor.person, role.name)
     return _opened(visitor, change.table)
 
 
@@ -73,7 +74,7 @@ async def practice(visitor: Visitor, rest: str) -> Reply:
     async with lobby.making(visitor, rules, "Practice", options) as change:
         table = change.table
         table.record.is_practice = True
-        await seating.admit(change, visitor.person, own)
+        await joining.admit(change, visitor.person, own)
         bots = [await seating.add_bot(change, role) for role in roles[1:]]
         if bots:
             change.announce(f"Bots sit down: {series(bots)}.")
@@ -84,13 +85,15 @@ async def practice(visitor: Visitor, rest: str) -> Reply:
 
 
 @command(
-    "/join CODE [ROLE]", "Take your seat, or a free one. The role spectator watches.", "Tables"
+    "/join CODE [ROLE] [seat=NAME]",
+    "Take your seat, or a free one. The role spectator watches.",
+    "Tables",
 )
 async def join(visitor: Visitor, rest: str) -> Reply:
+    rest, _, seat = rest.partition(" seat=")
     code, role = _code_and_role(rest.split())
     table = await visitor.lobby.find(code, visitor.person, visitor.address)
-    await visitor.join(table, role.lower())
-    return _seated(visitor, table)
+    return _seated(visitor, table, await visitor.join(table, role.lower(), seat=seat))
 
 
 @command("/open CODE", "Go back to one of your tables, as you left it.", "Tables")
@@ -98,23 +101,21 @@ async def open_table(visitor: Visitor, rest: str) -> Reply:
     if len(words_of(rest)) != 1:
         raise misused("open")
     table = await visitor.lobby.find(rest, visitor.person, visitor.address)
-    await visitor.come_to(table)
-    return _seated(visitor, table)
+    return _seated(visitor, table, await visitor.come_to(table))
 
 
 @command("/tables", "List your tables.", "Tables")
 async def tables(visitor: Visitor, rest: str) -> Reply:
     found = await visitor.lobby.store.summaries(visitor.person.id)
-    page = [
-        paragraph(
-            "entry", f"{each.title}, {each.game}{' (archived)' if each.archived else ''}", each.code
+    page, listed = [], []
+    for each in found:
+        is_awaited, unread = await waiting_at(visitor.lobby, each, visitor.person)
+        state = " (archived)" if each.archived else marks(is_awaited, unread)
+        page.append(paragraph("entry", f"{each.title}, {each.game}{state}", each.code))
+        about = {"code": each.code, "title": each.title, "game": each.game}
+        listed.append(
+            about | {"archived": each.archived, "your_turn": is_awaited, "unread": unread}
         )
-        for each in found
-    ]
-    listed = [
-        {"code": each.code, "title": each.title, "game": each.game, "archived": each.archived}
-        for each in found
-    ]
     page = page or [paragraph("text", "You are at no table yet.")]
     return Reply(page=[paragraph("title", "Your tables"), *page], data={"tables": listed})
 
@@ -143,15 +144,15 @@ async def quit_visit(visitor: Visitor, rest: str) -> Reply:
     return Reply(request="quit")
 
 
-def _code_and_role(words: list[str]) -> tuple[str, str]:
+def _code_and_role(typed: list[str]) -> tuple[str, str]:
     """The code may be in a whole ssh line, or have spaces for hyphens, as it was heard."""
-    if not words:
+    if not typed:
         raise misused("join")
-    for index, word in enumerate(words):
+    for index, word in enumerate(typed):
         if "@" in word:
-            return word.partition("@")[0], "".join(words[index + 1 :][:1])
-    has_role = len(words) > 1 and re.fullmatch("[A-Za-z_]+", words[-1])
-    return (" ".join(words[:-1]), words[-1]) if has_role else (" ".join(words), "")
+            return word.partition("@")[0], "".join(typed[index + 1 :][:1])
+    has_role = len(typed) > 1 and re.fullmatch("[A-Za-z_]+", typed[-1])
+    return (" ".join(typed[:-1]), typed[-1]) if has_role else (" ".join(typed), "")
 
 
 async def _rules(visitor: Visitor, name: str, names: list[str]) -> RuleSet:
@@ -167,11 +168,13 @@ async def _rules(visitor: Visitor, name: str, names: list[str]) -> RuleSet:
 
 
 async def _clear_old_practice(visitor: Visitor, latest: Table) -> None:
+    """Only one that was merely looked at, and so is no loss."""
     store = visitor.lobby.store
     with suppress(StoreError):
         own = {each.id for each in await store.summaries(visitor.person.id)} - {latest.record.id}
-        for id in own.intersection(await store.practice_tables() if own else ()):
-            await visitor.lobby.delete_when_free(id)
+        for id in own.intersection(await store.practice_tables(played=False) if own else ()):
+            if not (id in visitor.lobby.tables and visitor.lobby.tables[id].attendees):
+                await visitor.lobby.delete_when_free(id)
 
 
 def _opened(visitor: Visitor, table: Table) -> Reply:
@@ -180,7 +183,10 @@ def _opened(visitor: Visitor, table: Table) -> Reply:
     return _seated(visitor, table)
 
 
-def _seated(visitor: Visitor, table: Table) -> Reply:
+def _seated(visitor: Visitor, table: Table, advice: str = "") -> Reply:
     member = table.record.member(visitor.person.id)
     data = {"code": table.record.code, "you": member.name if member else None}
-    return Reply(data=data | ({"rejoin": visitor.rejoin_token} if visitor.rejoin_token else {}))
+    return Reply(
+        text=words(advice),
+        data=data | ({"rejoin": visitor.rejoin_token} if visitor.rejoin_token else {}),
+    )

@@ -5,78 +5,104 @@ from __future__ import annotations
 from attrs import evolve
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import Phrase, words
-from dirtyaces_tui.table.commands.registry import (
-    RUNNING,
-    first_and_rest,
-    misused,
-    turn_command,
-)
-from dirtyaces_tui.table.live import seating
-from dirtyaces_tui.table.live.history import entries_within
+from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
+from dirtyaces_tui.engine.public.tokens import is_quoted, quoted, unquoted
+from dirtyaces_tui.matching import folded
+from dirtyaces_tui.table.commands.registry import RUNNING, first_and_rest, misused, turn_command
+from dirtyaces_tui.table.live import people
+from dirtyaces_tui.table.live.history import entries_within, last_number
 from dirtyaces_tui.table.live.moves import check_open
-from dirtyaces_tui.table.log import SPOKEN, LineKind
-from dirtyaces_tui.table.sanitize import checked_name, checked_title
+from dirtyaces_tui.table.log import SPOKEN, Entry, RevisionKind, SpokenKind
+from dirtyaces_tui.table.names import checked_name
+from dirtyaces_tui.table.sanitize import checked_title
+from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visitor import Turn
 
-_RETRACTABLE_LINES = 1_000
+_REVISABLE_LINES = 1_000
+_VOICES_KEPT = 50
+_WORDS_IN_A_NAME = 4
+# A character's name has room for a title, which a person's does not need.
+_LEAST_VOICE_LENGTH = 60
 
 
-def speak(
-    turn: Turn, kind: LineKind, text: str, to: list[str] | None = None, detail: str = ""
-) -> None:
-    check_open(turn.table)
-    if not text:
-        raise misused("share" if kind == "shared" else kind)
-    said, author = words(text), turn.member.person
-    private: dict[str, Phrase | None] = {} if to is None else dict.fromkeys([author, *to], said)
-    details = {"author": author, "speaker": turn.name, "detail": detail, "private": private}
-    turn.change.add(kind, None if private else said, **details)
-
-
-@turn_command("/say TEXT", "Speak in character. A line with no slash does the same.", "Story")
+@turn_command(
+    "/say TEXT",
+    "Speak in character. A line with no slash does the same.",
+    "Story",
+    takes_prose=True,
+)
 async def say(turn: Turn, rest: str) -> None:
-    # A spectator has no character to speak in.
-    speak(turn, "say" if turn.seat else "ooc", rest)
+    if held := turn.table.held_voice(turn.member):
+        await _speak(turn, "as", rest, voice=held, detail=held)
+    elif turn.seat:
+        await _speak(turn, "say", rest, voice=await turn.table.voice_of(turn.member))
+    else:
+        # A spectator has no character to speak in.
+        await _speak(turn, "ooc", rest)
 
 
-@turn_command("/ooc TEXT", "Speak out of character.", "Story")
+@turn_command("/ooc TEXT", "Speak out of character.", "Story", takes_prose=True)
 async def out_of_character(turn: Turn, rest: str) -> None:
-    speak(turn, "ooc", rest)
+    await _speak(turn, "ooc", rest)
 
 
-@turn_command("/me TEXT", "Say what you do.", "Story")
+@turn_command("/me TEXT", "Say what you do.", "Story", takes_prose=True)
 async def act(turn: Turn, rest: str) -> None:
-    speak(turn, "me", rest)
+    await _speak(turn, "me", rest, voice=await turn.table.voice_of(turn.member))
 
 
-@turn_command("/as NAME TEXT", "Speak as a named character.", RUNNING, "keeper")
-async def speak_as(turn: Turn, rest: str) -> None:
-    name, colon, text = rest.partition(": ")
-    if not colon or name.startswith('"') or len(name.split()) > 3:
-        name, text = first_and_rest(rest)
+@turn_command(
+    "/as [NAME] [TEXT]",
+    "Speak as a character. A name alone holds that voice, until a bare /as.",
+    RUNNING,
+    "keeper",
+    completes="voices",
+    takes_prose=True,
+)
+async def speak_as(turn: Turn, rest: str) -> Reply | None:
+    if not rest:
+        turn.member.voice = ""
+        return Reply.saying("You speak as yourself.")
+    known = await turn.table.known_voices(turn.member.person)
+    name, text = _voice_and_words(rest, known)
+    name = checked_name(name, max(_LEAST_VOICE_LENGTH, turn.table.limits.name_length))
+    name = next((each for each in known if folded(each) == folded(name)), name)
     if not text:
-        raise misused("as")
-    speak(turn, "as", text.strip(), detail=checked_name(name, turn.table.limits.name_length))
+        turn.member.voice = name
+        return Reply.saying(f"You speak as {name}, until a bare /as.")
+    await _speak(turn, "as", text, voice=name, detail=name)
+    # "/as Marshal Krell" may have been meant as one name.
+    if rest == f"{name} {text}" and text.istitle() and text[-1].isalnum() and name not in known:
+        return Reply.saying(f"If that was all one name, /retract it, and: /as {quoted(rest)}")
+    return None
 
 
-@turn_command("/whisper NAME TEXT", "Speak to one person.", "Story", completes="people")
+@turn_command(
+    "/whisper NAME TEXT",
+    "Speak to one person, by their name, their character's, or dealer. /w is the same.",
+    "Story",
+    completes="listeners",
+    takes_prose=True,
+)
 async def whisper(turn: Turn, rest: str) -> None:
-    name, text = first_and_rest(rest, [member.name for member in turn.record.members])
+    table = turn.table
+    ways = people.ways_to_address(table, await table.seat_voices())
+    name, text = first_and_rest(rest, ways)
     if not text:
         raise misused("whisper")
-    listener = seating.member_named(turn.table, name)
-    speak(turn, "whisper", text, to=[listener.person], detail=listener.name)
+    listener = people.listener_named(table, name, ways)
+    voice = await table.voice_of(turn.member)
+    await _speak(turn, "whisper", text, voice=voice, to=[listener.person], detail=listener.name)
 
 
-@turn_command("/note TEXT", "Write a note that only you see.", "Story")
+@turn_command("/note TEXT", "Write a note that only you see.", "Story", takes_prose=True)
 async def note(turn: Turn, rest: str) -> None:
-    speak(turn, "note", rest, to=[])
+    await _speak(turn, "note", rest, to=[])
 
 
-@turn_command("/share TEXT", "Write a note that everyone sees.", "Story")
+@turn_command("/share TEXT", "Write a note that everyone sees.", "Story", takes_prose=True)
 async def share(turn: Turn, rest: str) -> None:
-    speak(turn, "shared", rest)
+    await _speak(turn, "shared", rest)
 
 
 @turn_command("/scene TITLE", "Start a new scene.", RUNNING, "keeper")
@@ -85,25 +111,121 @@ async def scene(turn: Turn, rest: str) -> None:
         raise misused("scene")
     check_open(turn.table)
     turn.record.scene = checked_title(rest, turn.table.limits)
-    turn.change.add("scene", words(turn.record.scene))
+    turn.change.add("scene", words(turn.record.scene), author=turn.member.person)
+
+
+@turn_command("/session [TITLE]", "Start a new session of the story.", RUNNING, "keeper")
+async def session(turn: Turn, rest: str) -> None:
+    record = turn.record
+    check_open(turn.table)
+    record.marks_sessions = True
+    if record.steps and not record.sessions:
+        record.sessions = [1]
+    turn.change.begin_session(checked_title(rest, turn.table.limits))
 
 
 @turn_command(
     "/retract [WORDS]", "Take back your last line, or your last with those words.", "Story"
 )
 async def retract(turn: Turn, rest: str) -> None:
-    """The one exception to a log that only grows: the words themselves are erased."""
-    last = turn.record.lines
-    entries = await entries_within(turn.table, range(max(1, last - _RETRACTABLE_LINES), last + 1))
-    for entry in reversed(entries):
-        text = entry.private.get(entry.author, entry.public) or ()
-        is_own = entry.author == turn.member.person and entry.kind in SPOKEN
-        if is_own and rest.casefold() in "".join(span.text for span in text).casefold():
-            gone = words(f"{entry.speaker} took back a line.")
-            public = entry.public and gone
-            private: dict[str, Phrase | None] = dict.fromkeys(entry.private, gone)
-            blanked = evolve(entry, kind="retracted", public=public, private=private, detail="")
-            turn.change.entries.append(blanked)
-            turn.change.add("retraction", public, private=private, detail=str(entry.number))
+    """The words themselves are erased."""
+    for entry in await _own_lines(turn):
+        if entry.kind in SPOKEN and folded(rest) in folded(_words_of(entry)):
+            gone = f"{entry.speaker} took back a line."
+            blanked = evolve(
+                entry, kind="retracted", detail="", voice="", calls=(), is_edited=False
+            )
+            _revise(turn, "retraction", _reworded(blanked, gone), gone)
             return
     raise Refusal("table", "You have no such line to take back.")
+
+
+@turn_command(
+    "/amend [TEXT]",
+    "Edit your last line. Alone, it brings that back to edit.",
+    "Story",
+    takes_prose=True,
+)
+async def amend(turn: Turn, rest: str) -> Reply | None:
+    """The old words are erased, and the new ones reach just those whom they did."""
+    check_open(turn.table)
+    entry = next(iter(await _own_lines(turn)), None)
+    # Not the one before a retracted one, which may have been for other ears.
+    if entry is None or entry.kind not in SPOKEN:
+        raise Refusal("table", "You have no last line to amend.")
+    if not rest:
+        line = f"/table amend {_words_of(entry)}"
+        return Reply(text=words(f"Send it again, mended: {line}"), request="fill", line=line)
+    edited = evolve(_reworded(entry, rest), is_edited=True)
+    _revise(turn, "amendment", edited, f"{entry.speaker} amends a line.")
+    return None
+
+
+async def _speak(
+    turn: Turn,
+    kind: SpokenKind,
+    text: str,
+    *,
+    voice: str = "",
+    to: list[str] | None = None,
+    detail: str = "",
+) -> None:
+    table, record, author = turn.table, turn.record, turn.member.person
+    check_open(table)
+    if not text:
+        raise misused("share" if kind == "shared" else kind)
+    said = words(text)
+    private: dict[str, Phrase | None] = {} if to is None else dict.fromkeys([author, *to], said)
+    called = set(to or ())
+    if to is None and "@" in text:
+        called = people.called_in(text, people.ways_to_address(table, await table.seat_voices()))
+    if kind == "as":
+        record.voices = [*(each for each in record.voices if each != voice), voice][-_VOICES_KEPT:]
+    turn.change.add(
+        kind,
+        None if private else said,
+        private=private,
+        author=author,
+        speaker=turn.name,
+        detail=detail,
+        voice=voice,
+        calls=tuple(sorted(called - {author})),
+    )
+
+
+def _voice_and_words(typed: str, known: list[str]) -> tuple[str, str]:
+    """With no words, the voice is to be held."""
+    if is_quoted(typed) or folded(typed).rstrip(":") in map(folded, known):
+        return unquoted(typed).rstrip(":"), ""
+    name, colon, text = typed.partition(":")
+    is_set_off = colon and text[:1] in ("", " ", "\n") and len(name.split()) <= _WORDS_IN_A_NAME
+    if is_set_off and name[0] not in '"“':
+        return name, text.strip()
+    fuller = [each for each in known if folded(typed).startswith(f"{folded(each)} ")]
+    return first_and_rest(typed, [max(fuller, key=len)] if fuller else [])
+
+
+async def _own_lines(turn: Turn) -> list[Entry]:
+    """Latest first."""
+    last = last_number(turn.table)
+    entries = await entries_within(turn.table, range(max(1, last - _REVISABLE_LINES), last + 1))
+    own = (each for each in reversed(entries) if each.author == turn.member.person)
+    return [each for each in own if each.kind in (*SPOKEN, "retracted")]
+
+
+def _words_of(entry: Entry) -> str:
+    return plain(entry.private.get(entry.author, entry.public) or ())
+
+
+def _reworded(entry: Entry, text: str) -> Entry:
+    private: dict[str, Phrase | None] = dict.fromkeys(entry.private, words(text))
+    return evolve(entry, public=entry.public and words(text), private=private)
+
+
+def _revise(turn: Turn, kind: RevisionKind, entry: Entry, notice: str) -> None:
+    """The notice holds none of the words, so that they are stored in one place to be erased."""
+    told = _reworded(entry, notice)
+    turn.change.revised.append(entry)
+    turn.change.add(
+        kind, told.public, private=told.private, detail=str(entry.number), revises=(entry.number,)
+    )

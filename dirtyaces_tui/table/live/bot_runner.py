@@ -144,4 +144,5 @@ class BotRunner:
 
     def _may_move(self) -> bool:
         table = self._table
-        return bool(table.attendees) and not (table.record.paused or table.record.archived)
+        record = table.record
+        return bool(table.attendees) and not (record.paused or record.archived or record.bots_wait)

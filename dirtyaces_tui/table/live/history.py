@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 from itertools import takewhile
 
 from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.live.table import Table
-from dirtyaces_tui.table.log import SPOKEN, Entry, Line, Reader, lead_in
+from dirtyaces_tui.table.log import REVISIONS, SPOKEN, Entry, Line, Reader, lead_in
 
 # The store has one thread, so a long read is cut up to let other tables' moves through.
 _SLICE = 500
@@ -30,6 +31,29 @@ def last_number(table: Table) -> int:
     return table.recent[-1].number if table.recent else 0
 
 
+async def news(table: Table, reader: Reader, numbers: range) -> list[Line]:
+    """Each of these lines that changed earlier ones comes with those, as they now read."""
+    found = []
+    for entry in await entries_within(table, numbers):
+        if (line := entry.line_for(reader)) and entry.revises:
+            earlier = await entries_within(table, range(min(entry.revises), max(entry.revises) + 1))
+            revised = shown([each for each in earlier if each.number in entry.revises], reader)
+            line = line._replace(revised=tuple(revised))
+        found += [line] if line else []
+    return found
+
+
+async def latest(table: Table, kinds: Collection[str], before: int) -> Entry | None:
+    """The last of those kinds that still stands."""
+    while before > 1:
+        numbers = range(max(1, before - _SEARCH_SLICE), before)
+        for entry in reversed(await table.store.entries(table.record.id, numbers, "", kinds)):
+            if not entry.is_undone:
+                return entry
+        before = numbers.start
+    return None
+
+
 async def lines_before(table: Table, reader: Reader, before: int, count: int) -> list[Line]:
     found: list[Line] = []
     before = min(before, last_number(table) + 1)
@@ -47,7 +71,7 @@ async def search(
 ) -> list[Line]:
     """The latest lines that hold the words, in this reader's wording."""
     found: list[Line] = []
-    wanted, before = words.casefold(), last_number(table) + 1
+    wanted, before = folded(words), last_number(table) + 1
     while before > 1 and len(found) < count:
         numbers = range(max(1, before - _SEARCH_SLICE), before)
         lines = shown(await table.store.entries(table.record.id, numbers, words, kinds), reader)
@@ -73,7 +97,7 @@ async def markdown(table: Table, reader: Reader) -> AsyncIterator[str]:
 
 
 def shown(entries: list[Entry], reader: Reader) -> list[Line]:
-    lines = (entry.line_for(reader) for entry in entries if entry.kind != "retraction")
+    lines = (entry.line_for(reader) for entry in entries if entry.kind not in REVISIONS)
     return [line for line in lines if line]
 
 
@@ -82,7 +106,7 @@ def escaped(text: str) -> str:
 
 
 def _searchable(line: Line) -> str:
-    return f"{line.speaker}\n{line.detail}\n{plain(line.text)}".casefold()
+    return "\n".join(map(folded, (line.speaker, line.voice, line.detail, plain(line.text))))
 
 
 def _as_markdown(line: Line) -> str:

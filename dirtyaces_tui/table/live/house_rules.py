@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any
 
 from dirtyaces_tui.engine.examples import run_example
@@ -30,6 +31,11 @@ from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.unsafe_text import made_safe
 
 QUESTION_OPEN = "Rules change only when no question is open."
+# No analysis can find every way, so this is said of any file that is not ours.
+_CAN_READ_CARDS = (
+    "Rules changed in play can read hidden cards, and no check finds every way. "
+    "/source shows each file that is or was in force."
+)
 _MOST_OPENERS_TOLD = 10
 # The table waits meanwhile, and a stranger's file can hold any amount of work.
 EXAMPLE_SECONDS = 3.0
@@ -130,12 +136,17 @@ async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str
     check_open(table)
     program = await table.rule_sets.program(rules) if rules != table.rules else old.program
     kept, settings = await table.rule_sets.off_loop(
-        lambda: settings_for(program, table.record.settings, typed)
+        rules, lambda: settings_for(program, table.record.settings, typed)
     )
     if rules == table.rules and settings == {name: old.state.settings[name] for name in settings}:
         return False
     if is_asking(table):
         raise Refusal("rules", QUESTION_OPEN)
+    fresh = [each for each in rules.listings if each not in table.rules.listings]
+    is_own = any(each in table.own_rules.values() for each in fresh)
+    if is_own and len(await past_files(table)) >= table.limits.past_rule_files:
+        most = table.limits.past_rule_files
+        raise Refusal("limit", f"This table has had its limit of {most:,} versions of rule files.")
 
     def carried() -> tuple[Game, list[Any], list[str]]:
         try:
@@ -147,14 +158,17 @@ async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str
     # Such rules can be written to fail only if a certain card lies in a certain hand.
     if old.state.started and rules != table.rules and not table.rule_sets.is_shipped(rules):
         change.told_if_refused = f"{who} tries other rules on the game as it lies. They do not fit."
-    game, told, differences = await table.work_aside(carried)
+    game, told, differences = await table.work_aside(carried, rules)
     changes = [*_switched(table.rules, rules), *differences]
+    is_ours = not fresh or table.rule_sets.is_shipped(RuleSet(fresh[0], tuple(fresh[1:])))
+    warning = "" if is_ours else f" {_CAN_READ_CARDS}"
     change.announce(
-        f"{who} changes the rules: {'; '.join(changes)}. Version {rules.version}: /rules"
+        f"{who} changes the rules: {'; '.join(changes)}.{warning} Version {rules.version}: /rules",
+        is_moment=True,
     )
-    openers = await table.work_aside(lambda: newly_visible(old.program.book, program.book))
+    openers = await table.work_aside(lambda: newly_visible(old.program.book, program.book), rules)
     for line in openers[:_MOST_OPENERS_TOLD]:
-        change.announce(f"This changes who can see what: {line[:300]}")
+        change.announce(f"This changes who can see what: {line[:300]}", is_moment=True)
     if more := openers[_MOST_OPENERS_TOLD:]:
         change.announce(f"So do {len(more)} more lines. Read them with /source")
     table.game, table.rules, table.record.settings = game, rules, kept
@@ -235,7 +249,13 @@ def files_of(table: Table) -> dict[str, str]:
     return files | {each.name: each.text for each in sources_of([table.rules.game])}
 
 
-def file_named(table: Table, name: str) -> str:
+async def past_files(table: Table) -> dict[str, str]:
+    """The digest of each version that has gone out of force, by a name such as mine@1f3a9c0."""
+    found = await table.store.past_files(table.record.id)
+    return {f"{_short(each.name)}@{each.digest[:7]}": each.digest for each in found}
+
+
+async def file_named(table: Table, name: str) -> str:
     files, game = files_of(table), table.rules.game
     if name == game.name:
         return "\n".join(each.text for each in game.sources)
@@ -244,4 +264,12 @@ def file_named(table: Table, name: str) -> str:
     for key in (name, short, *ending):
         if key in files:
             return files[key]
-    raise Refusal("rules", f"There is no such rule file here. {suggest(short, files)}")
+    past = await past_files(table)
+    for key, digest in reversed(past.items()):
+        if short in (key, key.rpartition("@")[0]):
+            return await table.store.rule_text(digest)
+    raise Refusal("rules", f"There is no such rule file here. {suggest(short, [*files, *past])}")
+
+
+def _short(file: str) -> str:
+    return PurePath(file).stem

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+from attrs import evolve
+
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.engine.replay import Replay
 from dirtyaces_tui.engine.saving import restore
+from dirtyaces_tui.table.live import history
 from dirtyaces_tui.table.live.table import Change, Table
-from dirtyaces_tui.table.store.records import UndoPoint
+from dirtyaces_tui.table.store.records import BOT, UndoPoint
 
 Answer = TypeVar("Answer")
 _answers: WeakKeyDictionary[Table, tuple[UndoPoint, dict[object, Any]]] = WeakKeyDictionary()
@@ -39,6 +44,8 @@ async def play(change: Change, seat: Seat, command: str, by: str) -> None:
     change.played(outcome.told)
     # Not by the action's name, for that may be the secret: rock, paper or scissors.
     change.undoable(f"{seat.name}'s move", seat.id, command, by)
+    if by != BOT:
+        table.record.bots_wait = False
 
 
 async def last_step(table: Table) -> tuple[UndoPoint, Replay]:
@@ -51,16 +58,19 @@ async def last_step(table: Table) -> tuple[UndoPoint, Replay]:
 async def looked_into(
     table: Table, step: UndoPoint, question: object, work: Callable[[], Answer]
 ) -> Answer:
-    """A replay can hold the table for a second, so asking the same again must cost nothing."""
+    """A replay is slow, so it runs aside, and asking the same again costs nothing.
+
+    It reads only what is stored, so it needs no lock.
+    """
     if table not in _answers or _answers[table][0] != step:
         _answers[table] = step, {}
     answers = _answers[table][1]
     if question not in answers:
-        answers[question] = await table.work_aside(work)
-    return cast(Answer, answers[question])
+        answers[question] = asyncio.ensure_future(table.rule_sets.off_loop(table.rules, work))
+    return cast(Answer, await asyncio.shield(answers[question]))
 
 
-async def go_back(change: Change, step: UndoPoint) -> None:
+async def go_back(change: Change, step: UndoPoint, announcement: str) -> None:
     """The seed and the count of shuffles go back too, so the same move deals the same cards."""
     table, now = change.table, change.table.game
     _answers.pop(table, None)
@@ -76,3 +86,19 @@ async def go_back(change: Change, step: UndoPoint) -> None:
     table.game = await table.work(earlier)
     table.record.steps -= 1
     change.touched_game = True
+    await _strike(change, range(step.first_line, step.end_line), announcement)
+
+
+async def _strike(change: Change, numbers: range, announcement: str) -> None:
+    table, record = change.table, change.table.record
+    told = await history.entries_within(table, numbers)
+    # What a ruling did or showed is on record, whatever became of it.
+    struck = [evolve(each, is_undone=True) for each in told if each.kind not in ("table", "fault")]
+    change.revised += struck
+    change.announce(announcement, revises=tuple(each.number for each in struck))
+    record.sessions = [first for first in record.sessions if first not in numbers]
+    has_scene = any(each.kind == "scene" for each in struck)
+    latest = await history.latest(table, ["scene"], record.lines) if has_scene else None
+    if latest and latest.number in numbers:
+        earlier = await history.latest(table, ["scene"], numbers.start)
+        record.scene = plain(earlier.public or ()) if earlier else ""

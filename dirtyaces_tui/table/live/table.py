@@ -2,6 +2,9 @@
 
 Every change goes through `changing`: it is made, stored, and only then shown. The game is changed
 in place, so it is also read only under the lock. Nothing here ever waits for a client.
+
+Only the X-card goes round the lock, since rules may hold that for long. So a change's lines get
+their numbers, and its record the state of the X-card, only as it is stored.
 """
 
 from __future__ import annotations
@@ -27,18 +30,29 @@ from dirtyaces_tui.engine.view.fault_report import explain_fault
 from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.diagnostics import RulesError
-from dirtyaces_tui.language.library import Listing
+from dirtyaces_tui.language.library import Listing, sources_of
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.log import Entry, LineKind, Reader, seat_key
-from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, part_of, texts_of
+from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, digest_of, part_of, texts_of
 from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
-from dirtyaces_tui.table.store.records import BOT, VACANT, Person, TableRecord, UndoPoint
+from dirtyaces_tui.table.store.records import (
+    BOT,
+    VACANT,
+    Member,
+    PastFile,
+    Person,
+    StoreError,
+    TableRecord,
+    UndoPoint,
+)
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 RECENT_LINES = 200
 # A dead link goes unnoticed for about this long, so what was sent within it may not have arrived.
 _SECONDS_IN_DOUBT = 120
+# Where nobody says when a session begins, one does after this long with no line.
+QUIET_SECONDS = 6 * 60 * 60
 
 
 class Attendee(Protocol):
@@ -62,11 +76,13 @@ class Change:
     # Whose quota its lines count against.
     payer: Attendee | None = None
     entries: list[Entry] = field(factory=list)
+    # Earlier entries, as they are to read from now on.
+    revised: list[Entry] = field(factory=list)
     step: UndoPoint | None = None
+    # No earlier state fits the game any more.
+    ends_undo: bool = False
     people: list[Person] = field(factory=list)
     touched_game: bool = False
-    # Nothing that is stored may say whose it was.
-    is_anonymous: bool = False
     # Announced if it fails, where the failure itself could tell someone a secret.
     told_if_refused: str = ""
 
@@ -75,23 +91,31 @@ class Change:
         record.lines += 1
         self.entries.append(Entry(record.lines, time.time(), kind, public, **details))
 
-    def announce(self, text: str, before: int | None = None) -> None:
+    def announce(self, text: str, before: int | None = None, **details: Any) -> None:
         """`before` puts it ahead of that one of this change's entries."""
-        self.add("table", words(text))
+        self.add("table", words(text), **details)
         if before is not None:
-            numbers = [entry.number for entry in self.entries[before:]]
-            moved = zip([self.entries[-1], *self.entries[before:-1]], numbers, strict=True)
-            self.entries[before:] = [evolve(entry, number=number) for entry, number in moved]
+            self.entries.insert(before, self.entries.pop())
 
-    def played(self, told: Iterable[Told], kind: LineKind = "game") -> None:
+    def begin_session(self, title: str = "") -> None:
+        """It is given its number as it is stored."""
+        self.add("session", words(title))
+
+    def played(self, told: Iterable[Told]) -> None:
         self.touched_game = True
-        self.tell(told, kind)
-
-    def tell(self, told: Iterable[Told], kind: LineKind = "game") -> None:
         for each in told:
             private = {seat_key(seat): text for seat, text in each.private.items()}
+            is_moment = any("!" in span.text for span in each.whole if not span.kind)
             if each.public is not None or private:
-                self.add(kind, each.public, private=private)
+                self.add("game", each.public, private=private, is_moment=is_moment)
+
+    def ruled(self, told: Told, person: str, seat: Seat | None) -> None:
+        """What a ruling showed whoever made it stays theirs, whoever later has their seat."""
+        private = {
+            person if seat and index == seat.id else seat_key(index): text
+            for index, text in told.private.items()
+        }
+        self.add("table", told.public, private=private, is_moment=True)
 
     def report(self, fault: Fault) -> None:
         """To whoever runs the table, with only the values that their seat may see."""
@@ -163,7 +187,10 @@ class Table:
         self.lingering: int | None = None
         self.is_urged = False
         self.stored_keepers: list[str] = []
-        self._stored_occupants: list[str] = []
+        self._stored_record = copy_of(record)
+        self._storing = asyncio.Lock()
+        # Whether rules are at work on a thread, and so may be for long.
+        self.is_busy = False
         self._judged = rules, rule_sets.is_shipped(rules)
         self._viewer: Viewer | None = None
         self._views: dict[int | None, GameView] = {}
@@ -175,12 +202,12 @@ class Table:
         return None if index is None else self.game.state.seats[index]
 
     def reader(self, person: str) -> Reader:
-        occupants = self._stored_occupants
+        occupants = self._stored_record.occupants
         return Reader(person, occupants.index(person) if person in occupants else None)
 
     def note_stored(self) -> None:
         """Copies what is read without the lock, so that no half-made change is ever seen."""
-        self._stored_occupants, self.stored_keepers = list(self.record.occupants), self.keepers()
+        self._stored_record, self.stored_keepers = copy_of(self.record), self.keepers()
 
     def is_here(self, person: str) -> bool:
         return any(attendee.person.id == person for attendee in self.attendees)
@@ -198,14 +225,23 @@ class Table:
 
     # Reading, under the lock
 
-    async def work(self, task: Callable[[], Result]) -> Result:
-        """Rules that we have not tested may spin up to their limits, so they do it aside."""
+    @property
+    def has_quick_rules(self) -> bool:
+        """Rules that we have not tested may spin up to their limits."""
         if self._judged[0] is not self.rules:
             self._judged = self.rules, self.rule_sets.is_shipped(self.rules)
-        return task() if self._judged[1] else await self.work_aside(task)
+        return self._judged[1]
 
-    async def work_aside(self, task: Callable[[], Result]) -> Result:
-        return await _seen_through(self.rule_sets.off_loop(task))
+    async def work(self, task: Callable[[], Result]) -> Result:
+        return task() if self.has_quick_rules else await self.work_aside(task)
+
+    async def work_aside(self, task: Callable[[], Result], rules: RuleSet | None = None) -> Result:
+        """`rules` are those that it runs, if not the table's."""
+        self.is_busy = True
+        try:
+            return await _seen_through(self.rule_sets.off_loop(rules or self.rules, task))
+        finally:
+            self.is_busy = False
 
     @property
     def viewer(self) -> Viewer:
@@ -223,6 +259,24 @@ class Table:
             self._views[key] = await self.work(lambda: viewer.view(seat))
             self.viewer.faults += viewer.faults[:1]
         return self._views[key]
+
+    async def seat_voices(self) -> dict[int, str]:
+        """The character that each seat speaks as, for those that have one."""
+        seats = (await self.game_view(None)).seats
+        return {seat.id: seat.voice for seat in seats if seat.voice}
+
+    def held_voice(self, member: Member) -> str:
+        return member.voice if member.person in self.keepers() else ""
+
+    async def voice_of(self, member: Member) -> str:
+        """Empty if they speak under their own name."""
+        seat = self.seat_of(member.person)
+        own = (await self.game_view(seat)).seats[seat.id].voice if seat else ""
+        return self.held_voice(member) or own
+
+    async def known_voices(self, person: str) -> list[str]:
+        """What /as can be completed to."""
+        return self.record.voices[::-1]
 
     # Changing
 
@@ -249,6 +303,28 @@ class Table:
                     await self._tell_of_failure(change, refusal)
                 raise
 
+    async def set_paused(self, paused: bool, text: str, payer: Attendee | None) -> None:
+        """The X-card. It waits for no rules, and holds even if the store cannot keep it."""
+
+        async def store() -> None:
+            async with self._storing:
+                record = self._stored_record
+                if self.deleted or record.paused == paused:
+                    return
+                entry = Entry(record.lines + 1, time.time(), "table", words(text), is_moment=True)
+                if payer:
+                    payer.pay_for([entry])
+                after = evolve(record, paused=paused, lines=entry.number)
+                with suppress(StoreError):
+                    await self.store.commit(Commit(after, self.rules.game.title, entries=[entry]))
+                    self.recent.append(entry)
+                    record.lines += 1
+                    self.record.lines += 1
+                record.paused = self.record.paused = paused
+            self.wake_all(is_presence=True)
+
+        await _seen_through(store())
+
     def wake_all(self, *, is_presence: bool = False) -> None:
         """Comings and goings happen outside the lock, when the record may be half changed."""
         self.changed.set()
@@ -263,6 +339,10 @@ class Table:
 
     def _roll_back(self, change: Change, before: _Before) -> None:
         self.record, self.game, self.rules, self.own_rules = before
+        self.record.lines, self.record.paused = (
+            self._stored_record.lines,
+            self._stored_record.paused,
+        )
         if change.touched_game and self.saved_state:
             self.game.state = restore(self.game.program, json.loads(self.saved_state))
             self._forget_views()
@@ -278,14 +358,16 @@ class Table:
     async def _store(self, change: Change, before: _Before) -> None:
         async def store() -> None:
             try:
-                commit = await self._commit_for(change, before)
+                commit, viewer = await self._commit_for(change, before)
                 if change.payer:
-                    change.payer.pay_for(change.entries)
-                await self.store.commit(commit)
+                    change.payer.pay_for([*change.entries, *_amended(change)])
+                async with self._storing:
+                    self._number(change, commit)
+                    await self.store.commit(commit)
+                    self._publish(commit, viewer)
             except BaseException:
                 self._roll_back(change, before)
                 raise
-            self._publish(commit)
 
         is_change = change.entries or change.touched_game or self.record != before.record
         if is_change and not self.deleted:
@@ -295,28 +377,56 @@ class Table:
                 # Only as the lock is about to be free, so that each can look and draw at once.
                 self.wake_all()
 
-    async def _commit_for(self, change: Change, earlier: _Before) -> Commit:
+    async def _commit_for(self, change: Change, earlier: _Before) -> tuple[Commit, Viewer | None]:
+        """With a viewer of the game, if that has changed."""
         before, _, rules, own_rules = earlier
-        record, is_new = self.record, not self.saved_state
-        commit = Commit(record, self.rules.game.title, entries=change.entries, step=change.step)
+        record, is_new, viewer = self.record, not self.saved_state, None
+        commit = Commit(record, self.rules.game.title)
         if change.touched_game or is_new:
             commit.state = await self.work(lambda: dumped(save(self.game.state)))
             if len(commit.state) > rule_limits.STATE_BYTES:
                 most = rule_limits.STATE_BYTES
                 raise Refusal("limit", f"The game would grow past its limit of {most:,} bytes.")
+            viewer = Viewer(self.game)
+        if viewer or record.occupants != before.occupants:
+            awaited = await self.work((viewer or self.viewer).awaited)
+            people = (record.occupants[seat.id] for seat in awaited)
+            record.awaited = [person for person in people if person not in (BOT, VACANT)]
         if record.steps != before.steps:
             commit.steps_kept = range(record.steps - self.limits.undo_depth + 1, record.steps + 1)
         if is_new or (self.rules, self.own_rules) != (rules, own_rules):
             record.rules = [part_of(each) for each in self.rules.listings]
             record.own_rules = [part_of(each) for each in self.own_rules.values()]
             commit.rule_texts = texts_of([*self.rules.listings, *self.own_rules.values()])
+            in_force = set(sources_of(self.rules.listings))
+            gone = (each for each in sources_of(rules.listings) if each not in in_force)
+            commit.past_files = [PastFile(each.name, digest_of(each)) for each in gone]
         # An earlier state may not fit other rules or settings, so undo stops here.
-        if (self.rules, record.settings) != (rules, before.settings):
+        if change.ends_undo or (self.rules, record.settings) != (rules, before.settings):
             commit.steps_kept = range(0)
         if change.people or len(record.members) != len(before.members):
             commit.people = change.people
         self._note_what_was_read()
-        return commit
+        return commit, viewer
+
+    def _number(self, change: Change, commit: Commit) -> None:
+        record, entries, first = self.record, change.entries, self._stored_record.lines + 1
+        is_after_quiet = (
+            entries and self.recent and entries[0].at - self.recent[-1].at >= QUIET_SECONDS
+        )
+        if is_after_quiet and not record.marks_sessions:
+            record.sessions = record.sessions or [1]
+            entries = [Entry(0, entries[0].at, "session", ()), *entries]
+        for number, entry in enumerate(entries, first):
+            if entry.kind == "session":
+                record.sessions = [*record.sessions, number]
+                entry = _numbered_session(entry, len(record.sessions))
+            commit.entries.append(evolve(entry, number=number))
+        end = first + len(entries)
+        record.lines, record.paused = end - 1, self._stored_record.paused
+        commit.entries += change.revised
+        if change.step:
+            commit.step = evolve(change.step, first_line=end - len(change.entries), end_line=end)
 
     def _note_what_was_read(self) -> None:
         cutoff = time.time() - _SECONDS_IN_DOUBT
@@ -325,7 +435,7 @@ class Table:
             if member.read < settled and self.is_here(member.person):
                 member.read = settled
 
-    def _publish(self, commit: Commit) -> None:
+    def _publish(self, commit: Commit, viewer: Viewer | None) -> None:
         for entry in commit.entries:
             if not self.recent or entry.number > self.recent[-1].number:
                 self.recent.append(entry)
@@ -334,8 +444,19 @@ class Table:
         if commit.state is not None:
             self.saved_state = commit.state
             self._forget_views()
+            self._viewer = viewer
         self.note_stored()
 
     def _forget_views(self) -> None:
         self.version += 1
         self._viewer, self._views = None, {}
+
+
+def _amended(change: Change) -> list[Entry]:
+    """Of the entries that it revises, those that it gives new words."""
+    return change.revised if any(each.kind == "amendment" for each in change.entries) else []
+
+
+def _numbered_session(entry: Entry, number: int) -> Entry:
+    heading = words(f"Session {number}: " if entry.public else f"Session {number}")
+    return evolve(entry, public=heading + (entry.public or ()), detail=str(number))

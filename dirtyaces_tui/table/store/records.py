@@ -27,6 +27,8 @@ class Member:
     name: str
     # The last line of the log that they are known to have seen.
     read: int = 0
+    # A voice that they hold with /as, in place of their seat's.
+    voice: str = ""
 
 
 @frozen
@@ -66,6 +68,16 @@ class TableRecord:
     is_practice: bool = False
     lines: int = 0
     steps: int = 0
+    # The number of each session's first line. Whatever comes before the second is the first's.
+    sessions: list[int] = field(factory=list)
+    # Someone says when a session begins, so a long quiet is not taken for that.
+    marks_sessions: bool = False
+    # The names that have been spoken as, latest last.
+    voices: list[str] = field(factory=list)
+    # The people whom the game waits for, so that the lobby need not open the table.
+    awaited: list[str] = field(factory=list)
+    # After an undo, until a person moves or says to go on.
+    bots_wait: bool = False
 
     def member(self, person: str) -> Member | None:
         return next((each for each in self.members if each.person == person), None)
@@ -84,6 +96,17 @@ class UndoPoint:
     seat: int | None = None
     command: str = ""
     person: str = ""
+    # The lines that it told: from the first, up to but not including the second.
+    first_line: int = 0
+    end_line: int = 0
+
+
+@frozen
+class PastFile:
+    """A rule file that was once in force at a table, and is no longer."""
+
+    name: str
+    digest: str
 
 
 @frozen

@@ -7,45 +7,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from dirtyaces_tui.table.store.migrations import MIGRATIONS
 from dirtyaces_tui.table.store.records import StoreError
 
 FILE_NAME = "tables.sqlite"
 _APPLICATION_ID = 0x44414345
 _RESTORE = "To put a backup in its place: dirtyaces-server restore FOLDER"
-# MIGRATIONS[n] takes a file from format n to n + 1. Add to the end; never edit one.
-MIGRATIONS = [
-    """
-    CREATE TABLE people (id TEXT PRIMARY KEY, record TEXT NOT NULL);
-    CREATE TABLE credentials (credential TEXT PRIMARY KEY, person TEXT NOT NULL);
-    CREATE TABLE bans (subject TEXT PRIMARY KEY);
-    CREATE TABLE rule_texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
-    CREATE TABLE tables (
-        id TEXT PRIMARY KEY, code TEXT NOT NULL UNIQUE, title TEXT NOT NULL, game TEXT NOT NULL,
-        maker TEXT NOT NULL, archived INTEGER NOT NULL, updated REAL NOT NULL,
-        record TEXT NOT NULL, state TEXT NOT NULL
-    );
-    CREATE TABLE members (
-        person TEXT NOT NULL, table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
-        PRIMARY KEY (person, table_id)
-    ) WITHOUT ROWID;
-    CREATE INDEX members_by_table ON members (table_id);
-    CREATE TABLE uses (
-        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, digest TEXT NOT NULL,
-        PRIMARY KEY (table_id, digest)
-    ) WITHOUT ROWID;
-    CREATE TABLE log (
-        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, number INTEGER NOT NULL,
-        at REAL NOT NULL, kind TEXT NOT NULL, public TEXT, private TEXT,
-        author TEXT NOT NULL, speaker TEXT NOT NULL, detail TEXT NOT NULL, words TEXT NOT NULL,
-        PRIMARY KEY (table_id, number)
-    ) WITHOUT ROWID;
-    CREATE TABLE history (
-        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, number INTEGER NOT NULL,
-        before TEXT NOT NULL, summary TEXT NOT NULL, seat INTEGER, command TEXT NOT NULL,
-        person TEXT NOT NULL, PRIMARY KEY (table_id, number)
-    );
-    """
-]
 
 
 def open_file(path: Path) -> sqlite3.Connection:
@@ -76,9 +43,12 @@ def prepared(connection: sqlite3.Connection, version: int = 0) -> sqlite3.Connec
     connection.execute("PRAGMA foreign_keys = ON")
     # So that a deleted table or a retracted line is not left lying in the file.
     connection.execute("PRAGMA secure_delete = FAST")
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {number};"
-        connection.executescript(f"BEGIN; {script} {marks} COMMIT;")
+    for number, migrate in enumerate(MIGRATIONS[version:], version + 1):
+        with connection:
+            connection.execute("BEGIN")
+            migrate(connection)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {number}")
     return connection
 
 

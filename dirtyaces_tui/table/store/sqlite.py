@@ -19,10 +19,13 @@ from typing import Any, TypeVar
 import cattrs
 from attrs import astuple, define, evolve, field, frozen
 
-from dirtyaces_tui.engine.public.phrases import Phrase, Span, SpanKind, plain
-from dirtyaces_tui.table.log import Entry, LineKind
+from dirtyaces_tui.matching import folded
+from dirtyaces_tui.table.log import SPOKEN, Entry, Reader, seat_key
 from dirtyaces_tui.table.store import schema
+from dirtyaces_tui.table.store.log_rows import COLUMNS, dumped, entry_from, row_of
 from dirtyaces_tui.table.store.records import (
+    BOT,
+    PastFile,
     Person,
     StoreError,
     TableRecord,
@@ -33,7 +36,6 @@ from dirtyaces_tui.table.store.records import (
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _converter = cattrs.Converter()
-_ENTRY = "number, at, kind, public, private, author, speaker, detail"
 _NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 _SUMMARY = "id, code, title, game, archived, updated, record"
 
@@ -52,6 +54,8 @@ class Commit:
     # Set when who is at the table, or its rules, changed.
     people: list[Person] | None = None
     rule_texts: dict[str, str] | None = None
+    # Files that go out of force with this change.
+    past_files: list[PastFile] = field(factory=list)
 
 
 @frozen
@@ -59,10 +63,6 @@ class StoredTable:
     record: TableRecord
     state: str
     rule_texts: dict[str, str]
-
-
-# Nothing that is stored holds itself, so no time is spent on looking for that.
-dumped = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 def copy_of(record: TableRecord) -> TableRecord:
@@ -125,12 +125,20 @@ class Store:
         rows = await self._query("SELECT count(*), count(nullif(maker = ?, 0)) FROM tables", maker)
         return rows[0][0], rows[0][1]
 
-    async def practice_tables(self) -> list[str]:
-        """Those that nobody else has been to, nor given a title to keep them by. Oldest first."""
+    async def practice_tables(self, *, played: bool = True) -> list[str]:
+        """Those that hold nothing of anyone's: no guest, title, words or rules. Oldest first.
+
+        Without `played`, only those where the person has not so much as moved.
+        """
         rows = await self._query(
             "SELECT id FROM tables WHERE CASE WHEN json_valid(record) THEN "
             "json_extract(record, '$.is_practice') AND json_array_length(record, '$.members') = 1 "
-            "END ORDER BY updated"
+            "AND json_array_length(record, '$.own_rules') = 0 END "
+            "AND NOT EXISTS (SELECT 1 FROM log WHERE table_id = id AND author != '') "
+            "AND (? OR NOT EXISTS (SELECT 1 FROM history WHERE table_id = id AND person != ?)) "
+            "ORDER BY updated",
+            played,
+            BOT,
         )
         return [id for (id,) in rows]
 
@@ -168,29 +176,56 @@ class Store:
 
     async def step(self, table: str, number: int) -> UndoPoint | None:
         rows = await self._query(
-            "SELECT number, before, summary, seat, command, person FROM history "
-            "WHERE table_id = ? AND number = ?",
+            "SELECT number, before, summary, seat, command, person, first_line, end_line "
+            "FROM history WHERE table_id = ? AND number = ?",
             table,
             number,
         )
         return UndoPoint(*rows[0]) if rows else None
 
+    async def past_files(self, table: str) -> list[PastFile]:
+        """In the order that they went out of force."""
+        rows = await self._query(
+            "SELECT name, digest FROM past_files WHERE table_id = ? ORDER BY rowid", table
+        )
+        return [PastFile(*row) for row in rows]
+
+    async def rule_text(self, digest: str) -> str:
+        rows = await self._query("SELECT text FROM rule_texts WHERE digest = ?", digest)
+        return str(rows[0][0])
+
     # The log
+
+    async def count_unread(self, table: str, after: int, reader: Reader, most: int) -> int:
+        """Of the story's own lines, leaving out bookkeeping and what is not for this reader."""
+        rows = await self._query(
+            "SELECT count(*) FROM (SELECT 1 FROM log WHERE table_id = ?1 AND number > ?2 "
+            "AND instr(?3, ' ' || kind || ' ') AND author != ?4 AND (public IS NOT NULL "
+            "OR EXISTS (SELECT 1 FROM json_each(CASE WHEN json_valid(private) THEN private END) "
+            "WHERE key IN (?4, ?5) AND type != 'null')) LIMIT ?6)",
+            table,
+            after,
+            f" {' '.join([*SPOKEN, 'narration', 'scene'])} ",
+            reader.person,
+            seat_key(reader.seat),
+            most,
+        )
+        return int(rows[0][0])
 
     async def entries(
         self, table: str, numbers: range, words: str = "", kinds: Collection[str] = ()
     ) -> list[Entry]:
         """Those with these numbers that, in someone's wording, hold `words`. Oldest first."""
         rows = await self._query(
-            f"SELECT {_ENTRY} FROM log WHERE table_id = ?1 AND number >= ?2 AND number < ?3 "
+            f"SELECT {COLUMNS} FROM log WHERE table_id = ?1 AND number >= ?2 AND number < ?3 "
             "AND instr(words, ?4) AND (?5 = '' OR instr(?5, ' ' || kind || ' ')) ORDER BY number",
             table,
             numbers.start,
             numbers.stop,
-            words.casefold(),
+            folded(words),
             f" {' '.join(kinds)} " if kinds else "",
         )
-        return [_entry(*row) for row in rows]
+        return [entry_from(*row) for row in rows]
 
     # On the store's thread
 
@@ -211,12 +246,14 @@ class Store:
             commit.state,
         )
         self._connection.executemany(
-            "REPLACE INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(table, *_row(entry)) for entry in commit.entries],
+            f"REPLACE INTO log (table_id, {COLUMNS}, words) VALUES (?{', ?' * 10})",
+            [(table, *row_of(entry)) for entry in commit.entries],
         )
         if commit.step:
             self._execute(
-                "REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", table, *astuple(commit.step)
+                "REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                table,
+                *astuple(commit.step),
             )
         if (kept := commit.steps_kept) is not None:
             for side, end in (("<", kept.start), (">=", kept.stop)):
@@ -229,6 +266,8 @@ class Store:
                 self._execute("INSERT INTO members VALUES (?, ?)", member.person, table)
             for person in commit.people:
                 self._write_person(person)
+        for file in commit.past_files:
+            self._execute("REPLACE INTO past_files VALUES (?, ?, ?)", table, *astuple(file))
         if commit.rule_texts is not None:
             self._execute("DELETE FROM uses WHERE table_id = ?", table)
             for digest, text in commit.rule_texts.items():
@@ -237,7 +276,10 @@ class Store:
             self._drop_unused_texts()
 
     def _drop_unused_texts(self) -> None:
-        self._execute("DELETE FROM rule_texts WHERE digest NOT IN (SELECT digest FROM uses)")
+        self._execute(
+            "DELETE FROM rule_texts WHERE digest NOT IN "
+            "(SELECT digest FROM uses UNION SELECT digest FROM past_files)"
+        )
 
     def _write_person(self, person: Person) -> None:
         record = dumped(_converter.unstructure(person))
@@ -272,25 +314,3 @@ def _record(text: str) -> TableRecord | None:
         return _converter.structure(json.loads(text), TableRecord)
     except (ValueError, TypeError, cattrs.BaseValidationError):
         return None
-
-
-def _row(entry: Entry) -> tuple[object, ...]:
-    versions = [each for each in (entry.public, *entry.private.values()) if each]
-    words = "\n".join([entry.speaker, entry.detail, *map(plain, versions)]).casefold()
-    public = None if entry.public is None else dumped(entry.public)
-    private = dumped(entry.private) if entry.private else None
-    said = (entry.author, entry.speaker, entry.detail, words)
-    return (entry.number, entry.at, entry.kind, public, private, *said)
-
-
-def _entry(number: int, at: float, kind: LineKind, public: str, private: str, *said: str) -> Entry:
-    try:
-        versions = json.loads(private) if private else {}
-        seen = {reader: _phrase(spans) for reader, spans in versions.items()}
-        return Entry(number, at, kind, _phrase(json.loads(public or "null")), seen, *said)
-    except (ValueError, TypeError, AttributeError):
-        return Entry(number, at, "table", (Span("", "This line is damaged."),))
-
-
-def _phrase(spans: list[tuple[SpanKind, str]] | None) -> Phrase | None:
-    return None if spans is None else tuple(Span(*span) for span in spans)

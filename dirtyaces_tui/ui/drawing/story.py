@@ -17,7 +17,7 @@ _VOICES = 6
 def line_rows(line: Line, width: int, voice: int, is_fresh: bool) -> list[Row]:
     """`is_fresh` is for what the last move told, which stands out until the next."""
     match line.kind:
-        case "scene":
+        case "scene" | "session":
             return ruled(say(plain(line.text), "bold accent"), width)
         case "fault":
             return [
@@ -25,9 +25,9 @@ def line_rows(line: Line, width: int, voice: int, is_fresh: bool) -> list[Row]:
                 for part in plain(line.text).splitlines()
                 for row in wrapped(say(part, "wrong"), width - 4)
             ]
-        case "game":
+        case "game" | "narration":
             return _told(line, width, is_fresh)
-        case "table" | "retracted" | "retraction":
+        case "table" | "retracted" | "retraction" | "amendment":
             return _hung(say("·", "dim"), phrase(line.text, "dim italic"), width)
         case "say":
             return _spoken(line, "", "", width, voice)
@@ -48,7 +48,7 @@ def line_rows(line: Line, width: int, voice: int, is_fresh: bool) -> list[Row]:
 
 
 def _told(line: Line, width: int, is_fresh: bool) -> list[Row]:
-    is_moment = any("!" in span.text for span in line.text if not span.kind)
+    is_moment = line.weight == "moment"
     style = "alert" if is_moment else "bright" if is_fresh else "dim"
     sign = say("★" if is_moment else "▌" if is_fresh else "·", "accent" if is_fresh else "dim")
     return _hung(sign, phrase(line.text, style), width)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.views import BARE_FIELDS, CommandHelp, TableView
+from dirtyaces_tui.table.views import BARE_FIELDS, CommandHelp, Completes, TableView
 
 
 class Completion(NamedTuple):
@@ -45,11 +46,7 @@ async def complete(visit: SeatAccess, view: TableView | None, typed: str) -> Com
         return Completion("/", words, only)
     command = commands[named[0]]
     start = max(typed.rfind(mark) for mark in " ,=") + 1
-    words = (
-        [quoted(each.name) for each in view.people]
-        if view and command.completes == "people"
-        else []
-    )
+    words = list(map(quoted, _names(view, command.completes))) if view else []
     if command.of_game or command.completes == "games":
         words = await _choices(visit, command, typed[:start])
     matching = [
@@ -58,6 +55,20 @@ async def complete(visit: SeatAccess, view: TableView | None, typed: str) -> Com
         if word.lower().lstrip('"').startswith(typed[start:].lower().lstrip('"'))
     ]
     return Completion(typed[:start], matching, command)
+
+
+def _names(view: TableView, wanted: Completes) -> Sequence[str]:
+    match wanted:
+        case "people":
+            return [each.name for each in view.people]
+        case "listeners":
+            return view.listeners
+        case "voices":
+            return view.voices
+        case "" | "games":
+            return ()
+        case _:
+            assert_never(wanted)
 
 
 async def _choices(visit: SeatAccess, command: CommandHelp, stem: str) -> list[str]:

@@ -62,7 +62,7 @@ class ScreenState:
         """Catches up with the table. Returns whether this seat has just become awaited."""
         visit, before, was_awaited = self.visit, self.view, self.is_awaited
         visit.changed.clear()
-        view = self.view = await visit.view()
+        view = self.view = await visit.view(soon=True)
         if (view and view.id) != (before and before.id):
             await self._change_rooms()
         if view is None:
@@ -180,7 +180,7 @@ class ScreenState:
             nothing = [paragraph("text", "Nothing just now.")]
             self.page = Page([paragraph("title", "What you can do"), *(moves or nothing)])
         elif reply.request == "form":
-            await self.open_form(reply.form)
+            await self.open_form(reply.line)
         elif reply.page:
             self.page = Page(reply.page, at_end="lines" in reply.data)
             self.page.is_complaint = not reply.ok

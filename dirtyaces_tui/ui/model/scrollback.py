@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.log import Line
+from dirtyaces_tui.table.log import REVISIONS, Line
 from dirtyaces_tui.ui.rows import Row
 
 _FETCHED = 100
@@ -43,9 +43,9 @@ class Scrollback:
     def add(self, news: list[Line]) -> None:
         self._arrived = news[0].number if news else self._arrived
         for line in news:
-            if line.kind == "retraction":
-                gone = line._replace(number=int(line.detail), kind="retracted")
-                self.lines = [gone if old.number == gone.number else old for old in self.lines]
+            if revised := {each.number: each for each in line.revised}:
+                self.lines = [revised.get(old.number, old) for old in self.lines]
+            if line.kind in REVISIONS:
                 continue
             self.unread += self.anchor is not None
             if self._is_latest:

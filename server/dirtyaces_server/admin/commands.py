@@ -9,7 +9,7 @@ from dirtyaces_server.access.bans import Bans, checked_subject
 from dirtyaces_server.routes import Router
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.table import codes
-from dirtyaces_tui.table.live import seating
+from dirtyaces_tui.table.live import people, seating
 from dirtyaces_tui.table.live.table import Table
 
 logger = logging.getLogger(__name__)
@@ -38,8 +38,8 @@ class Host:
             case ["hand-over", code, name]:
                 table = await self._table(code)
                 async with table.changing() as change:
-                    member = seating.member_named(table, name)
-                    seating.hand_over(change, member, "The host")
+                    member = people.member_named(table, name)
+                    await seating.hand_over(change, member, "The host")
                 return f"{member.name} now runs {table.record.title}."
             case ["delete", code]:
                 await self._lobby.delete_when_free(await self._id_of(code))
@@ -51,10 +51,10 @@ class Host:
     async def _tables(self) -> str:
         rows = [("CODE", "ID", "TITLE", "GAME", "LAST CHANGE", "PEOPLE")]
         for each in await self._lobby.store.summaries():
-            people = ", ".join(m.name for m in each.record.members) if each.record else "(damaged)"
+            names = ", ".join(m.name for m in each.record.members) if each.record else "(damaged)"
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.updated))
             title = f"{each.title} (archived)" if each.archived else each.title
-            rows.append((each.code, each.id, title, each.game, when, people))
+            rows.append((each.code, each.id, title, each.game, when, names))
         return _columns(rows) if rows[1:] else "There are no tables."
 
     def _connections(self) -> str:
@@ -78,7 +78,7 @@ class Host:
     async def _rejoin(self, table: Table, name: str) -> str:
         token = codes.new_token(codes.REJOIN)
         async with table.changing() as change:
-            member = seating.member_named(table, name)
+            member = people.member_named(table, name)
             person = await self._lobby.person(member.person)
             change.announce(f"The host gives {member.name} a new way back in.")
             await self._lobby.store.save_person(person, codes.credential_of(token))

@@ -5,7 +5,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from dirtyaces_tui.table.sanitize import clean, offered_name
+from dirtyaces_tui.table.names import offered_name
+from dirtyaces_tui.table.sanitize import clean
 from tests.support.tables import do, hand, lengthen_story, log, look, page, refusal
 
 
@@ -161,7 +162,6 @@ async def test_an_export_shows_the_cards_that_its_reader_saw(parlour):
     ("typed", "kept"),
     [
         ("a\x1b[2Jb\x00c\x9bd\x07", "abcd"),
-        ("one\r\n(Game) two\u2028three", "one (Game) two three"),
         ("\u202eright\u2066 to\u200b left", "right to left"),
         ("z" + "\u0334" * 50, "z" + "\u0334" * 4),
         ("half\ud800", "half"),

@@ -112,12 +112,18 @@ async def test_one_damaged_table_does_not_stop_the_others(reopen, path, damage):
     assert len((await ann.lobby_view()).offers) > 3
 
 
+def migration(*statements):
+    return lambda connection: [connection.execute(each) for each in statements]
+
+
 async def test_an_older_format_is_copied_aside_and_then_migrated(reopen, path, monkeypatch):
     room = reopen()
     code = (await room.table("duel", "ann", "bo"))[0].table.record.code
     await room.close()
     old = len(schema.MIGRATIONS)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "CREATE TABLE later (x);"])
+    monkeypatch.setattr(
+        schema, "MIGRATIONS", [*schema.MIGRATIONS, migration("CREATE TABLE later (x)")]
+    )
     await do(await reopen().visit("ann", login=code), "/rock")
     assert schema.format_of(path) == old + 1
     assert schema.format_of(Path(f"{path}.format-{old}")) == old
@@ -126,7 +132,9 @@ async def test_an_older_format_is_copied_aside_and_then_migrated(reopen, path, m
 async def test_a_migration_that_fails_leaves_the_old_format(reopen, path, monkeypatch):
     await reopen().close()
     old = schema.format_of(path)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "DROP TABLE log; NONSENSE;"])
+    monkeypatch.setattr(
+        schema, "MIGRATIONS", [*schema.MIGRATIONS, migration("DROP TABLE log", "NONSENSE")]
+    )
     with pytest.raises(StoreError):
         Store(path)
     monkeypatch.undo()

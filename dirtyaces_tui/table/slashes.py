@@ -1,0 +1,47 @@
+"""Whether a line is a command. One that plainly is must never be spoken, for it may be a secret."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from dirtyaces_tui.engine.public.errors import Refusal
+
+PRIVATE_COMMANDS = ("whisper", "w", "tell", "msg", "note", "entry")
+_SLASHES = r"/\\／＼⁄∕∖⧵⧸⧹╱╲﹨"
+# What the key of the slash, or one beside it, gives on some keyboard; and what chat bots answer to.
+_NEAR_MISSES = "?.|7!;'¥、・؟"
+_UNSEEN = r"\u200b-\u200f\u061c\u2060"
+_OPENING = re.compile(
+    rf"[{_UNSEEN}]*(?:(?P<slash>[{_SLASHES}]+)|(?P<miss>[{_NEAR_MISSES}]/?))(?P<name>\w+)(?!\S)"
+)
+
+
+def as_command(line: str, known: Collection[str]) -> str | None:
+    """With a plain slash. None for speech. Raises Refusal where it could be either."""
+    found = _OPENING.match(line)
+    name = unicodedata.normalize("NFKC", found["name"]).lower() if found else ""
+    if found and found["slash"] and (name in known or len(name) > 1):
+        return f"/{name}{line[found.end() :]}"
+    if line.startswith("/"):
+        return line
+    # An apostrophe or a dot may well begin speech, so those count only before a secret.
+    if found and name in (PRIVATE_COMMANDS if found["miss"] in (".", "'") else known):
+        raise Refusal(
+            "command",
+            f"That looks like /{name}, so it was not said. Begin it with / or, to say it, /say",
+        )
+    return None
+
+
+def check_no_secret_within(post: str) -> None:
+    """A whisper that was typed or pasted under other lines would be said along with them."""
+    for line in post.split("\n")[1:]:
+        found = _OPENING.match(line)
+        if found and found["slash"] and found["name"].lower() in PRIVATE_COMMANDS:
+            raise Refusal(
+                "command",
+                f"A later line begins with /{found['name']}, so nothing was sent. "
+                "Send that one by itself.",
+            )
