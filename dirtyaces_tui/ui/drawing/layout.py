@@ -50,7 +50,7 @@ class ScreenLayout(NamedTuple):
 def draw(
     state: ScreenState, width: int, height: int, is_rich: bool, is_editing: bool
 ) -> ScreenLayout:
-    view, room = state.view, height - 2
+    view, room = state.view, height - 1 - state.input_rows
     if width < SMALLEST[0] or height < SMALLEST[1]:
         return ScreenLayout([Pane(0, 0, width, padded(_too_small(width, height), max(0, room)))])
     footer = _footer(_keys(state, is_editing), width)
@@ -73,7 +73,7 @@ def _table(
     if view.notice:
         top += [gap(1) + row for row in wrapped(say(view.notice, "wrong"), width - 2, 2)]
     bottom = console(state, view, width, height, is_rich)
-    room = height - 2 - len(top) - len(bottom)
+    room = height - 1 - state.input_rows - len(top) - len(bottom)
     is_wide = width >= _WIDE
     story_width = min(width - 80, max(40, width * 2 // 5), 90) if is_wide else width
     board_width = width - story_width if is_wide else width

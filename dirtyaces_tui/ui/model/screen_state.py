@@ -45,6 +45,8 @@ class ScreenState:
         self.confirming = ""
         # The height of the board's first shelf, as it was last drawn.
         self.shelf = 0
+        # How many rows the input takes, between the panes and the footer.
+        self.input_rows = 1
         self._has_own_form = False
         # A form that a pause or a question cut short keeps what was filled in.
         self._interrupted: Draft | None = None
