@@ -9,6 +9,8 @@ from asyncssh.kex import get_default_kex_algs
 
 from dirtyaces_server.client.streams import WINDOW
 
+# Each key that is passed over is a try, and an agent may hold dozens. asyncssh would allow six.
+MOST_LOGIN_TRIES = 100
 # Not ChaCha20, which clients prefer: asyncssh sets up three ciphers for each packet of it.
 _CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
 # Not UMAC, which they prefer too: asyncssh reaches it through ctypes, if it is installed at all.
@@ -39,6 +41,7 @@ def ssh_options(
         mac_algs=_MACS,
         # asyncssh inflates whatever it is sent, with no bound.
         compression_algs=["none"],
+        max_auth_tries=MOST_LOGIN_TRIES,
         password_auth=False,
         host_based_auth=False,
         gss_host=None,
