@@ -112,7 +112,9 @@ class RuleSets:
             future.add_done_callback(lambda done: done.cancelled() or done.exception())
         self._programs[key] = future
         if len(self._programs) > _PROGRAMS_KEPT:
-            del self._programs[next(iter(self._programs))]
+            # Others go first, or uploads could have the shipped games compiled again and again.
+            older = [*self._programs][:-1]
+            del self._programs[min(older, key=lambda each: self.is_shipped(each[0]))]
         return await asyncio.shield(future)
 
     def _log_problems(self) -> None:

@@ -14,7 +14,8 @@ _SLASHES = r"/\\／＼⁄∕∖⧵⧸⧹╱╲﹨"
 _NEAR_MISSES = "?.|7!;'¥、・؟"
 _UNSEEN = r"\u200b-\u200f\u061c\u2060"
 _OPENING = re.compile(
-    rf"[{_UNSEEN}]*(?:(?P<slash>[{_SLASHES}]+)|(?P<miss>[{_NEAR_MISSES}]/?))(?P<name>\w+)(?!\S)"
+    rf"[{_UNSEEN}]*(?:(?P<slash>[{_SLASHES}]+)(?P<gap>\s*)|(?P<miss>[{_NEAR_MISSES}]/?))"
+    r"(?P<name>\w+)"
 )
 
 
@@ -22,12 +23,13 @@ def as_command(line: str, known: Collection[str]) -> str | None:
     """With a plain slash. None for speech. Raises Refusal where it could be either."""
     found = _OPENING.match(line)
     name = unicodedata.normalize("NFKC", found["name"]).lower() if found else ""
-    if found and found["slash"] and (name in known or len(name) > 1):
+    if found and found["slash"] and (name in known or (len(name) > 1 and not found["gap"])):
         return f"/{name}{line[found.end() :]}"
     if line.startswith("/"):
         return line
     # An apostrophe or a dot may well begin speech, so those count only before a secret.
-    if found and name in (PRIVATE_COMMANDS if found["miss"] in (".", "'") else known):
+    is_word = found is not None and not line[found.end() : found.end() + 1].strip()
+    if found and is_word and name in (PRIVATE_COMMANDS if found["miss"] in (".", "'") else known):
         raise Refusal(
             "command",
             f"That looks like /{name}, so it was not said. Begin it with / or, to say it, /say",

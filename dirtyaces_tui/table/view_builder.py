@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.language.vocabulary import SPECTATOR
 from dirtyaces_tui.table.live import joining, people, seating
@@ -56,7 +55,7 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         people=tuple(_people(table, voices)),
         game=game._replace(actions=()) if record.paused or record.archived else game,
         notice=notice,
-        offers=tuple(_offers(table, seat, runs_table)),
+        offers=tuple(_offers(table, person.id, runs_table)),
         lingering=game.seats[table.lingering].name if seat and table.lingering is not None else "",
         voice=(table.held_voice(member) if member else "") or own_voice,
         listeners=tuple(
@@ -149,8 +148,8 @@ def _extras(table: Table, runs_table: bool) -> tuple[Offer, ...]:
     )
 
 
-def _offers(table: Table, seat: Seat | None, runs_table: bool) -> Iterator[Offer]:
-    record, state = table.record, table.game.state
+def _offers(table: Table, person: str, runs_table: bool) -> Iterator[Offer]:
+    record, state, seat = table.record, table.game.state, table.seat_of(person)
     if record.archived:
         if runs_table:
             yield Offer("Reopen", "/table archive off", "This table is archived.")
@@ -176,7 +175,11 @@ def _offers(table: Table, seat: Seat | None, runs_table: bool) -> Iterator[Offer
     if record.bots_wait and (seat or runs_table):
         yield Offer("Let the bots go on", "/table go", "They wait after an undo, until you move.")
     vacant = [each for each in joining.vacant_seats(table) if not roles[each.role].runs_table]
-    if seat is None and len(vacant) > 1:
+    member = record.member(person)
+    kept = people.kept_seat(table, member) if member else None
+    if kept and not roles[kept.role].runs_table:
+        yield Offer("Take your seat back", "/table sit", "It is as you left it.")
+    elif seat is None and joining.is_unclear(table, vacant, has_room):
         for each in vacant:
             yield Offer(
                 f"Take {each.name}'s seat",

@@ -8,7 +8,16 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.quotas import Throttle
 from dirtyaces_tui.table.visit import identify
-from tests.support.tables import do, hand, library_with_test_rules, log, look, refusal, until
+from tests.support.tables import (
+    do,
+    hand,
+    library_with_test_rules,
+    log,
+    look,
+    refusal,
+    until,
+    upload,
+)
 
 
 async def test_whoever_makes_a_table_runs_it_or_else_is_its_first_player(room):
@@ -188,6 +197,15 @@ async def test_a_new_practice_replaces_the_last_unless_it_is_refused_or_that_has
         ("Practice", "Parlour"),
         ("Keep me", "Parlour"),
     ]
+
+
+@pytest.mark.parametrize("use", ["/note Mine", "/bet", "A rule"])
+async def test_a_practice_that_was_used_is_never_deleted_unasked(room, use):
+    ann = await room.visit("ann")
+    await do(ann, "/practice parlour")
+    assert (await upload(ann, "") if use == "A rule" else await ann.send(use)).ok
+    await do(ann, "/practice duel")
+    assert len((await do(ann, "/tables")).data["tables"]) == 2
 
 
 async def test_an_idle_table_leaves_memory_and_comes_back_as_one_table(room, parlour):

@@ -143,7 +143,7 @@ async def bot(turn: Turn, rest: str) -> None:
 
 @turn_command(
     "/give SEAT [PERSON]",
-    "Give a seat to someone here, or to whoever joins next.",
+    "Give a seat to someone here, or free it for its player's new key.",
     RUNNING,
     "keeper",
     completes="people",

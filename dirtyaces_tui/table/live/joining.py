@@ -56,7 +56,7 @@ async def admit(
     roomy = [name for name in roles if has_room(table, name)]
     if wants_to_lead and (own or vacant or roomy) and person.id not in _keepers(table, person):
         return _ask_to_lead(change, person)
-    if len(vacant) > 1 and not own:
+    if not own and is_unclear(table, vacant, bool(roomy)):
         return _ask_which(change, person, vacant, bool(roomy))
     if taken := own or next(iter(vacant), None):
         _take(change, person, taken)
@@ -76,6 +76,12 @@ async def admit(
 
 def vacant_seats(table: Table) -> list[Seat]:
     return [seat for seat in table.game.state.seats if table.record.occupants[seat.id] == VACANT]
+
+
+def is_unclear(table: Table, vacant: list[Seat], has_room: bool) -> bool:
+    """Whether a newcomer must say which seat is theirs. One that was left is for whoever comes."""
+    names = {each.name for each in table.record.members}
+    return len(vacant) > 1 or (has_room and any(seat.name in names for seat in vacant))
 
 
 def _keepers(table: Table, person: Person) -> list[str]:
@@ -176,7 +182,12 @@ def _watch(change: Change, person: Person) -> Member:
         raise Refusal("table", "That table admits no spectators.")
     if _trim_spectators(table, table.limits.spectators - 1) >= table.limits.spectators:
         raise Refusal("table", f"That table has its limit of {table.limits.spectators} spectators.")
-    member = _enrol(change, person, "")
+    # Someone who comes back to watch keeps the name that their empty seat has.
+    own = _own_seat(table, person)
+    is_free = own and own.name not in (each.name for each in record.members)
+    member = _enrol(change, person, "", leaving=own if is_free else None)
+    if own and is_free and own.name != member.name:
+        own.name, change.touched_game = member.name, True
     change.announce(f"{member.name} is watching.")
     return member
 

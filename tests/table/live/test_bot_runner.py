@@ -1,5 +1,7 @@
 """Bots at a live table. How long they mean to wait is read from their plans, not from a clock."""
 
+import pytest
+
 from dirtyaces_tui.table.live import bot_runner
 from dirtyaces_tui.table.live.bot_runner import BotRunner
 from dirtyaces_tui.table.store.records import StoreError
@@ -83,3 +85,15 @@ async def test_a_bot_that_meets_a_fault_reports_it_once_and_goes_on_after_a_repa
     await do(dee, "/set pot 1")
     await until(lambda: dee.table.recent[-1].kind == "game")
     assert sum(line.startswith("(Fault)") for line in await log(dee)) == 1
+
+
+@pytest.mark.parametrize("going_on", ["/go", "/poll"])
+async def test_after_an_undo_bots_wait_for_a_person(open_room, going_on):
+    room = open_room(library=library_with_test_rules())
+    dee, _ = await room.table("parlour", "dee", "ann")
+    await do(dee, "/answer ann", "/bot ann", "/undo")
+    runner = BotRunner(dee.table, 0)
+    assert await runner.plan() is None
+    assert "Let the bots go on" in [each.label for each in (await dee.view()).offers]
+    await do(dee, going_on)
+    assert await runner.plan()

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -27,3 +29,33 @@ async def test_a_stored_sample_opens_with_its_question_whispers_house_rule_and_u
         await do(dee, "/table undo", "/table undo")
         assert await game_state(ann) == table["undone"]
         assert await best_move(visits)
+
+
+async def test_format_1_opens_with_its_story_in_weights_and_sessions(open_room, tmp_path):
+    path = tmp_path / schema.FILE_NAME
+    path.write_bytes(gzip.decompress((HERE / "format-1.sqlite.gz").read_bytes()))
+    code = json.loads((HERE / "format-1.json").read_text())[0]["code"]
+    peek = [["name", "dee"], ["", " looks at "], ["", "deck"]]
+    rows = [
+        ("game", [["", "The piano stops!"]], None, "", "the piano stops!"),
+        ("game", [["name", "Hey!"], ["", " bets."]], None, "", "hey! bets."),
+        ("as", [["", "Café"]], None, "Sal", "café"),
+        ("table", peek, json.dumps({"seat 0": [*peek, ["card", "AS"]]}), "", ""),
+    ]
+    with closing(sqlite3.connect(path)) as old, old:
+        id, text = old.execute("SELECT id, record FROM tables WHERE code = ?", [code]).fetchone()
+        record = json.loads(text)
+        for kind, public, private, detail, words in rows:
+            record["lines"] += 1
+            said = json.dumps(public, separators=(",", ":"))
+            row = (id, record["lines"], 4e9, kind, said, private, "", "dee", detail, words)
+            old.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        old.execute("UPDATE tables SET record = ? WHERE id = ?", [json.dumps(record), id])
+    room = open_room(path)
+    dee, _, bo = [await room.visit(name, login=code) for name in NAMES]
+    lines = await dee.lines_before(None, 4)
+    assert [each.weight for each in lines] == ["moment", "bookkeeping", "story", "bookkeeping"]
+    assert dee.table.record.sessions == [1, lines[0].number]
+    assert [each["voice"] for each in (await do(bo, "/search cafe")).data["lines"]] == ["Sal"]
+    await do(dee, "/table dealer bo")
+    assert ["A♠" in "".join(await log(each)) for each in (dee, bo)] == [True, False]
