@@ -46,22 +46,7 @@ class Model:
     async def step(self):
         """Returns, for each seat that this may rightly give to someone, the keys that may get it."""
         anyone, keeper = self.random.choice(self.present() or [None]), self.keeper()
-        kind = self.random.choice(
-            [
-                "join",
-                "join",
-                "back",
-                "drop",
-                "leave",
-                "nick",
-                "sit",
-                "whisper",
-                "whisper",
-                "rule",
-                "rule",
-                "rule",
-            ]
-        )
+        kind = self.random.choice(KINDS)
         if kind in ("join", "back") or anyone is None:
             return await self.connect(is_new=kind == "join")
         if kind == "rule" and keeper:
@@ -146,7 +131,7 @@ class Model:
             assert holder == key or not any(seat["fields"].get("hand", ()))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(20))
 async def test_no_line_or_hand_reaches_anyone_it_was_not_meant_for(room, parlour, seed):
     model = Model(room, parlour, Random(seed))
     await model.play()
