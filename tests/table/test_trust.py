@@ -44,7 +44,7 @@ class Model:
         return {each.person for each in members if folded(each.name) == folded(typed.strip('"'))}
 
     async def step(self):
-        """Returns, for each seat that this may rightly give to someone, the keys that may get it."""
+        """For each seat that this may rightly give to someone, the keys that may get it."""
         anyone, keeper = self.random.choice(self.present() or [None]), self.keeper()
         kind = self.random.choice(KINDS)
         if kind in ("join", "back") or anyone is None:
