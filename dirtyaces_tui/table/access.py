@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Mapping
 from typing import Protocol
 
+from dirtyaces_tui.engine.public.phrases import Paragraph
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.language.diagnostics import Diagnostic
 from dirtyaces_tui.table.log import Line
@@ -63,6 +64,9 @@ class SeatAccess(Protocol):
     async def lobby_view(self) -> LobbyView: ...
 
     async def news(self) -> list[Line]: ...
+
+    async def greeting(self) -> list[Paragraph]:
+        """The recap, once each time that it is due, else nothing. Ask on arrival and after news."""
 
     async def lines_before(self, number: int | None, count: int) -> list[Line]: ...
 

@@ -24,6 +24,7 @@ from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.live import house_rules
 from dirtyaces_tui.table.live.bot_runner import BotRunner
 from dirtyaces_tui.table.live.table import RECENT_LINES, Attendee, Change, Table
+from dirtyaces_tui.table.notebook.entries import Notebook
 from dirtyaces_tui.table.quotas import StoryQuota, TableQuota, Throttle
 from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, listing_from
 from dirtyaces_tui.table.store import Store
@@ -272,7 +273,7 @@ class Lobby:
                 record, Game(program, state), rules, self.store, self.rule_sets, self.limits
             )
             table.own_rules = {p.name: listing_from(p, stored.rule_texts) for p in record.own_rules}
-            table.saved_state = stored.state
+            table.saved_state, table.notebook = stored.state, Notebook(stored.notebook)
             table.note_stored()
             if sorted(card.id for pile in state.piles() for card in pile.cards) != [
                 *range(len(state.cards))

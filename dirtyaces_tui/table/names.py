@@ -12,6 +12,8 @@ from dirtyaces_tui.table.codes import is_code_shaped
 from dirtyaces_tui.table.sanitize import clean
 
 UNNAMED = "Guest"
+# A character's name has room for a title, which a person's does not need.
+LONGEST_VOICE = 60
 _PUNCTUATION = r'[:"“”„\\=,@()\[\]：（）]'
 _ODD_START = r"^[^\w\U0001f000-\U0001faff\u2600-\u27bf]"
 _LOOK_ALIKES = str.maketrans("аевкмнорстухіјѕαβεηικμνορτυχ0", "aebkmhopctyxijsabehikmvoptyxo")

@@ -63,6 +63,8 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         ),
         voices=tuple(await table.known_voices(person.id)) if runs_table else (),
         extras=_extras(table, runs_table),
+        pinned=table.notebook.digest(person.id).pinned,
+        entry_names=table.notebook.digest(person.id).names,
     )
 
 

@@ -54,6 +54,19 @@ class Offer(NamedTuple):
     begins_line: bool = False
 
 
+class EntryView(NamedTuple):
+    """An entry of the notebook. Its text may have several paragraphs."""
+
+    name: str
+    text: str
+    writer: str = ""
+    is_yours: bool = False
+    # If not, only this reader knows of it.
+    is_shown: bool = True
+    is_pinned: bool = False
+    is_scene: bool = False
+
+
 class TableView(NamedTuple):
     id: str
     title: str
@@ -77,6 +90,9 @@ class TableView(NamedTuple):
     voices: tuple[str, ...] = ()
     # Commands that are always to be had, for a menu's "More".
     extras: tuple[Offer, ...] = ()
+    # Of the notebook: what is to be kept in view, and what completes an entry's name.
+    pinned: tuple[EntryView, ...] = ()
+    entry_names: tuple[str, ...] = ()
 
 
 class Glance(NamedTuple):

@@ -12,10 +12,10 @@ from attrs import define, frozen
 
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.public.phrases import Paragraph, plain
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table import view_builder
-from dirtyaces_tui.table.live import history, joining
+from dirtyaces_tui.table.live import history, joining, recap
 from dirtyaces_tui.table.live.table import Change, Table
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.log import Entry, Line, Reader
@@ -64,6 +64,9 @@ class Visitor:
         # Set whenever there may be something new to show.
         self.changed = asyncio.Event()
         self._told_up_to = 0
+        # A recap is due, or may be if they were long away. The same one is not given twice.
+        self._is_greeting_due = self._has_just_come = False
+        self._greeted_with: list[Paragraph] = []
         self._is_closed = False
         self._views = _Sight(partial(view_builder.table_view, lobby), view_builder.with_x_card)
         self._glances = _Sight(view_builder.glance, lambda seen, up: seen._replace(paused=up))
@@ -89,6 +92,7 @@ class Visitor:
         self.table, self.parting, self.invited_to = table, "", None
         self._told_up_to = history.last_number(table)
         self.missed_after = member.read if member else self._told_up_to
+        self._is_greeting_due, self._has_just_come, self._greeted_with = False, True, []
         table.attendees.append(self)
         self.lobby.note_idle(table)
         table.wake_all(is_presence=True)
@@ -113,6 +117,7 @@ class Visitor:
             if is_new and (member := table.record.member(self.person.id)):
                 member.read = table.record.lines
         self.enter(table)
+        self._is_greeting_due |= is_new
         return advice
 
     async def come_to(self, table: Table) -> str:
@@ -217,7 +222,21 @@ class Visitor:
         self._told_up_to = last
         if last < history.last_number(table):
             self.changed.set()
-        return await history.news(table, reader, range(first, last + 1))
+        lines = await history.news(table, reader, range(first, last + 1))
+        self._is_greeting_due |= any(line.kind == "session" for line in lines)
+        return lines
+
+    async def greeting(self) -> list[Paragraph]:
+        """The recap, once: for a latecomer, someone long away, or the start of a session."""
+        table, is_due, has_just_come = self.table, self._is_greeting_due, self._has_just_come
+        self._is_greeting_due = self._has_just_come = False
+        if table is None or not (is_due or has_just_come):
+            return []
+        reader = self.reader()
+        if not (is_due or await recap.has_been_away(table, self.missed_after)):
+            return []
+        earlier, self._greeted_with = self._greeted_with, await recap.recap(table, reader)
+        return [] if self._greeted_with == earlier else self._greeted_with
 
     async def lines_before(self, number: int | None, count: int) -> list[Line]:
         """With no number, those that lead up to the news."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import paragraph
+from dirtyaces_tui.engine.public.phrases import paragraph, plain
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
     COMMANDS,
@@ -13,7 +13,7 @@ from dirtyaces_tui.table.commands.registry import (
     misused,
     unknown_command,
 )
-from dirtyaces_tui.table.live import history
+from dirtyaces_tui.table.live import history, recap
 from dirtyaces_tui.table.log import NOTES, Line, as_paragraph, line_as_json
 from dirtyaces_tui.table.views import Reply, to_copy
 from dirtyaces_tui.table.visitor import Visitor
@@ -85,6 +85,17 @@ async def search(visitor: Visitor, rest: str) -> Reply:
     lines = await history.search(visitor.own_table(), visitor.reader(), rest, _MOST_LINES)
     reply = _lines(f"Lines with {rest}", lines, "No line has those words.")
     return Reply(page=reply.page, data=reply.data, request="search" if lines else "")
+
+
+@command(
+    "/recap", "Catch up: the last scenes, their moments, and what is pinned.", "Story", "table"
+)
+async def show_recap(visitor: Visitor, rest: str) -> Reply:
+    page = await recap.recap(visitor.own_table(), visitor.reader())
+    if not page:
+        return Reply.saying("There is nothing to recap yet. /history has every line.", recap=[])
+    told = [f"{each.term}: {plain(each.text)}" if each.term else plain(each.text) for each in page]
+    return Reply(page=page, data={"recap": told[1:]})
 
 
 @command("/notes", "Read your notes, and the shared ones.", "Story", "table")

@@ -13,7 +13,7 @@ from dirtyaces_tui.table.live import people
 from dirtyaces_tui.table.live.history import entries_within, last_number
 from dirtyaces_tui.table.live.moves import check_open
 from dirtyaces_tui.table.log import SPOKEN, Entry, RevisionKind, SpokenKind
-from dirtyaces_tui.table.names import checked_name
+from dirtyaces_tui.table.names import LONGEST_VOICE, checked_name
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visitor import Turn
@@ -21,8 +21,6 @@ from dirtyaces_tui.table.visitor import Turn
 _REVISABLE_LINES = 1_000
 _VOICES_KEPT = 50
 _WORDS_IN_A_NAME = 4
-# A character's name has room for a title, which a person's does not need.
-_LEAST_VOICE_LENGTH = 60
 
 
 @turn_command(
@@ -65,7 +63,7 @@ async def speak_as(turn: Turn, rest: str) -> Reply | None:
         return Reply.saying("You speak as yourself.")
     known = await turn.table.known_voices(turn.member.person)
     name, text = _voice_and_words(rest, known)
-    name = checked_name(name, max(_LEAST_VOICE_LENGTH, turn.table.limits.name_length))
+    name = checked_name(name, max(LONGEST_VOICE, turn.table.limits.name_length))
     name = next((each for each in known if folded(each) == folded(name)), name)
     if not text:
         turn.member.voice = name

@@ -33,12 +33,14 @@ from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, sources_of
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.log import Entry, LineKind, Reader, seat_key
+from dirtyaces_tui.table.notebook.entries import Notebook
 from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, digest_of, part_of, texts_of
 from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
 from dirtyaces_tui.table.store.records import (
     BOT,
     VACANT,
     Member,
+    NotebookEntry,
     PastFile,
     Person,
     StoreError,
@@ -85,6 +87,9 @@ class Change:
     touched_game: bool = False
     # Announced if it fails, where the failure itself could tell someone a secret.
     told_if_refused: str = ""
+    # Of the notebook: the entries that are new or changed, and the ids of those that are gone.
+    written: list[NotebookEntry] = field(factory=list)
+    erased: list[str] = field(factory=list)
 
     def add(self, kind: LineKind, public: Phrase | None, **details: Any) -> None:
         record = self.table.record
@@ -175,6 +180,7 @@ class Table:
         self.store, self.rule_sets, self.limits = store, rule_sets, limits
         self.own_rules: dict[str, Listing] = {}
         self.saved_state = ""
+        self.notebook = Notebook()
         self.recent: deque[Entry] = deque(maxlen=RECENT_LINES)
         self.attendees: list[Attendee] = []
         self.lock = asyncio.Lock()
@@ -276,7 +282,9 @@ class Table:
 
     async def known_voices(self, person: str) -> list[str]:
         """What /as can be completed to."""
-        return self.record.voices[::-1]
+        return list(
+            dict.fromkeys([*self.record.voices[::-1], *self.notebook.digest(person).voices])
+        )
 
     # Changing
 
@@ -370,7 +378,7 @@ class Table:
                 raise
 
         is_change = change.entries or change.touched_game or self.record != before.record
-        if is_change and not self.deleted:
+        if (is_change or change.written or change.erased) and not self.deleted:
             try:
                 await _seen_through(store())
             finally:
@@ -381,7 +389,7 @@ class Table:
         """With a viewer of the game, if that has changed."""
         before, _, rules, own_rules = earlier
         record, is_new, viewer = self.record, not self.saved_state, None
-        commit = Commit(record, self.rules.game.title)
+        commit = Commit(record, self.rules.game.title, written=change.written, erased=change.erased)
         if change.touched_game or is_new:
             commit.state = await self.work(lambda: dumped(save(self.game.state)))
             if len(commit.state) > rule_limits.STATE_BYTES:
@@ -441,6 +449,8 @@ class Table:
                 self.recent.append(entry)
             elif (index := entry.number - self.recent[0].number) >= 0:
                 self.recent[index] = entry
+        if commit.written or commit.erased:
+            self.notebook = self.notebook.after(commit.written, commit.erased)
         if commit.state is not None:
             self.saved_state = commit.state
             self._forget_views()

@@ -49,6 +49,12 @@ _FORMAT_2 = """
         table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, name TEXT NOT NULL,
         digest TEXT NOT NULL, UNIQUE (table_id, name, digest)
     );
+    CREATE TABLE notebook (
+        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE, id TEXT NOT NULL,
+        record TEXT NOT NULL, PRIMARY KEY (table_id, id)
+    );
+    CREATE INDEX landmarks ON log (table_id, kind, number)
+        WHERE kind = 'scene' OR instr(extras, '"is_moment"');
     """
 
 

@@ -110,6 +110,25 @@ class PastFile:
 
 
 @frozen
+class NotebookEntry:
+    id: str
+    # A person's id, and the name that they had when they last wrote it.
+    owner: str
+    writer: str
+    name: str
+    text: str
+    # Its place in its owner's Markdown file: the order, the heading as written, that heading's
+    # level, and the heading that it is under. Text before the first heading has level 0.
+    position: int
+    heading: str
+    level: int
+    under: str = ""
+    is_scene: bool = False
+    is_shown: bool = False
+    is_pinned: bool = False
+
+
+@frozen
 class TableSummary:
     id: str
     code: str

@@ -25,6 +25,7 @@ from dirtyaces_tui.table.store import schema
 from dirtyaces_tui.table.store.log_rows import COLUMNS, dumped, entry_from, row_of
 from dirtyaces_tui.table.store.records import (
     BOT,
+    NotebookEntry,
     PastFile,
     Person,
     StoreError,
@@ -56,6 +57,9 @@ class Commit:
     rule_texts: dict[str, str] | None = None
     # Files that go out of force with this change.
     past_files: list[PastFile] = field(factory=list)
+    # Of the notebook: the entries that are new or changed, and the ids of those that are gone.
+    written: list[NotebookEntry] = field(factory=list)
+    erased: list[str] = field(factory=list)
 
 
 @frozen
@@ -63,6 +67,7 @@ class StoredTable:
     record: TableRecord
     state: str
     rule_texts: dict[str, str]
+    notebook: list[NotebookEntry] = field(factory=list)
 
 
 def copy_of(record: TableRecord) -> TableRecord:
@@ -135,6 +140,7 @@ class Store:
             "json_extract(record, '$.is_practice') AND json_array_length(record, '$.members') = 1 "
             "AND json_array_length(record, '$.own_rules') = 0 END "
             "AND NOT EXISTS (SELECT 1 FROM log WHERE table_id = id AND author != '') "
+            "AND NOT EXISTS (SELECT 1 FROM notebook WHERE table_id = tables.id) "
             "AND (? OR NOT EXISTS (SELECT 1 FROM history WHERE table_id = id AND person != ?)) "
             "ORDER BY updated",
             played,
@@ -162,7 +168,9 @@ class Store:
             "SELECT digest, text FROM uses JOIN rule_texts USING (digest) WHERE table_id = ?", table
         )
         record = _converter.structure(json.loads(rows[0][0]), TableRecord)
-        return StoredTable(record, rows[0][1], dict(texts))
+        entries = await self._query("SELECT record FROM notebook WHERE table_id = ?", table)
+        notebook = [_converter.structure(json.loads(text), NotebookEntry) for (text,) in entries]
+        return StoredTable(record, rows[0][1], dict(texts), notebook)
 
     async def commit(self, commit: Commit) -> None:
         await self._write(lambda: self._commit(commit))
@@ -227,6 +235,20 @@ class Store:
         )
         return [entry_from(*row) for row in rows]
 
+    async def landmarks(self, table: str, kind: str, numbers: range, most: int) -> list[Entry]:
+        """The last scenes, or the last moments of a kind, found by an index. Oldest first."""
+        rows = await self._query(
+            f"SELECT {COLUMNS} FROM log INDEXED BY landmarks WHERE table_id = ? AND kind = ? "
+            "AND (kind = 'scene' OR instr(extras, '\"is_moment\"')) "
+            "AND number >= ? AND number < ? ORDER BY number DESC LIMIT ?",
+            table,
+            kind,
+            numbers.start,
+            numbers.stop,
+            most,
+        )
+        return [entry_from(*row) for row in reversed(rows)]
+
     # On the store's thread
 
     def _commit(self, commit: Commit) -> None:
@@ -266,6 +288,11 @@ class Store:
                 self._execute("INSERT INTO members VALUES (?, ?)", member.person, table)
             for person in commit.people:
                 self._write_person(person)
+        for entry in commit.written:
+            text = dumped(_converter.unstructure(entry))
+            self._execute("REPLACE INTO notebook VALUES (?, ?, ?)", table, entry.id, text)
+        for id in commit.erased:
+            self._execute("DELETE FROM notebook WHERE table_id = ? AND id = ?", table, id)
         for file in commit.past_files:
             self._execute("REPLACE INTO past_files VALUES (?, ?, ?)", table, *astuple(file))
         if commit.rule_texts is not None:

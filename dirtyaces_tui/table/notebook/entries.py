@@ -1,0 +1,97 @@
+"""A table's notebook, and what each person may know of it.
+
+Everything that is told to a person starts from `seen_by`, so that no answer, not even a refusal,
+depends on what another keeps private.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.matching import folded
+from dirtyaces_tui.table.names import LONGEST_VOICE, checked_name
+from dirtyaces_tui.table.sanitize import clean_paragraphs
+from dirtyaces_tui.table.store.records import NotebookEntry
+from dirtyaces_tui.table.views import EntryView
+
+# Markdown editors hide these, so whoever wrote one does not expect it to be read out.
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?%%", re.DOTALL)
+
+
+class Digest(NamedTuple):
+    """What every view of the table needs of the notebook."""
+
+    pinned: tuple[EntryView, ...]
+    names: tuple[str, ...]
+    voices: tuple[str, ...]
+
+
+class Notebook:
+    """It is replaced and never changed, so it can be read without the table's lock."""
+
+    def __init__(self, entries: Iterable[NotebookEntry] = ()) -> None:
+        self._entries = sorted(entries, key=lambda entry: entry.position)
+        self._digests: dict[str, Digest] = {}
+
+    def after(self, written: Collection[NotebookEntry], erased: Collection[str]) -> Notebook:
+        by_id = {entry.id: entry for entry in (*self._entries, *written)}
+        return Notebook(entry for entry in by_id.values() if entry.id not in erased)
+
+    def own(self, person: str) -> list[NotebookEntry]:
+        return [entry for entry in self._entries if entry.owner == person]
+
+    def seen_by(self, person: str) -> list[NotebookEntry]:
+        """Their own, and then those that others have shown."""
+        others = [entry for entry in self._entries if entry.is_shown and entry.owner != person]
+        return [*self.own(person), *others]
+
+    def named(self, person: str, name: str) -> list[NotebookEntry]:
+        """At most one of their own, and then at most one that another has shown."""
+        wanted = folded(name)
+        return [entry for entry in self.seen_by(person) if folded(entry.name) == wanted]
+
+    def matching(self, person: str, words: str) -> list[NotebookEntry]:
+        """Those of that name or, failing that, with a word in their name that begins so."""
+        begun = f" {folded(words)}"
+        return self.named(person, words) or [
+            entry for entry in self.seen_by(person) if begun in f" {folded(entry.name)}"
+        ]
+
+    def digest(self, person: str) -> Digest:
+        if person not in self._digests:
+            seen = self.seen_by(person)
+            self._digests[person] = Digest(
+                tuple(view_of(entry, person) for entry in seen if entry.is_pinned),
+                tuple(dict.fromkeys(entry.name for entry in seen)),
+                tuple(dict.fromkeys(entry.name for entry in seen if _could_speak(entry))),
+            )
+        return self._digests[person]
+
+
+def view_of(entry: NotebookEntry, person: str) -> EntryView:
+    is_yours = entry.owner == person
+    return EntryView(
+        name=entry.name,
+        text=entry.text if is_yours else told_text(entry),
+        writer=entry.writer,
+        is_yours=is_yours,
+        is_shown=entry.is_shown,
+        is_pinned=entry.is_pinned,
+        is_scene=entry.is_scene,
+    )
+
+
+def told_text(entry: NotebookEntry) -> str:
+    """As anyone but its writer is given it."""
+    return clean_paragraphs(_COMMENT.sub("", entry.text))
+
+
+def _could_speak(entry: NotebookEntry) -> bool:
+    try:
+        checked_name(entry.name, LONGEST_VOICE)
+    except Refusal:
+        return False
+    return bool(entry.level) and not entry.is_scene
