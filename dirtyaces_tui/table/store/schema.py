@@ -7,6 +7,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from dirtyaces_tui.table.store import disk
 from dirtyaces_tui.table.store.migrations import MIGRATIONS
 from dirtyaces_tui.table.store.records import StoreError
 
@@ -18,31 +19,49 @@ _RESTORE = "To put a backup in its place: dirtyaces-server restore FOLDER"
 def open_file(path: Path) -> sqlite3.Connection:
     """A file that is damaged, foreign or too new is refused before anything is written."""
     try:
-        if not path.exists():
-            if Path(f"{path}-wal").exists():
-                raise StoreError(f"{path} is missing, though its log is there. {_RESTORE}")
-            _create(path)
-        version = format_of(path)
-        if version < len(MIGRATIONS):
-            copy_file(path, path.with_name(f"{path.name}.format-{version}"))
-        path.chmod(0o600)
-        connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return prepared(connection, version)
-        except sqlite3.Error:
-            connection.close()
-            raise
+            return _opened(path)
+        except (sqlite3.Error, OSError) as error:
+            if not disk.lacks_room(error):
+                raise
+            disk.Reserve(path).release()
+            return _opened(path)
     except (sqlite3.Error, OSError) as error:
-        raise StoreError(f"{path} cannot be opened: {error}.") from error
+        raise StoreError(f"{path} cannot be opened: {disk.cause_of(error)}.") from error
+
+
+def _opened(path: Path) -> sqlite3.Connection:
+    if not path.exists():
+        if Path(f"{path}-wal").exists():
+            raise StoreError(f"{path} is missing, though its log is there. {_RESTORE}")
+        _create(path)
+    version = format_of(path)
+    if version < len(MIGRATIONS):
+        copy_file(path, path.with_name(f"{path.name}.format-{version}"))
+    path.chmod(0o600)
+    connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+        prepared(connection, version)
+        # The first read makes the -wal and -shm files.
+        connection.execute("SELECT count(*) FROM bans").fetchall()
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
 
 
 def prepared(connection: sqlite3.Connection, version: int = 0) -> sqlite3.Connection:
     # In WAL mode anything less can lose the last commits in a power cut.
     connection.execute("PRAGMA synchronous = FULL")
+    # On macOS a plain fsync leaves them in the drive's cache.
+    connection.execute("PRAGMA fullfsync = ON")
     connection.execute("PRAGMA foreign_keys = ON")
-    # So that a deleted table or a retracted line is not left lying in the file.
-    connection.execute("PRAGMA secure_delete = FAST")
+    # Not FAST, which leaves whole freed pages as they were.
+    connection.execute("PRAGMA secure_delete = ON")
+    if version == 1:
+        # Its free pages still hold what was deleted and retracted.
+        connection.execute("VACUUM")
     for number, migrate in enumerate(MIGRATIONS[version:], version + 1):
         with connection:
             connection.execute("BEGIN")
@@ -53,9 +72,12 @@ def prepared(connection: sqlite3.Connection, version: int = 0) -> sqlite3.Connec
 
 
 def read_only(path: Path) -> sqlite3.Connection:
-    # With no log beside it there is nothing to recover, and this way none is made.
-    alone = "" if Path(f"{path}-wal").exists() else "&immutable=1"
-    address = f"{path.resolve().as_uri()}?mode=ro{alone}"
+    """Makes no file and grows none, so that it works on a full disk."""
+    address = f"{path.resolve().as_uri()}?mode=ro"
+    if not Path(f"{path}-wal").exists():
+        address += "&immutable=1"
+    elif Path(f"{path}-shm").exists():
+        address += "&readonly_shm=1"
     return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
 
 
@@ -72,7 +94,7 @@ def format_of(path: Path) -> int:
                 )
             is_sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
     except sqlite3.OperationalError as error:
-        raise StoreError(f"{path} cannot be read: {error}.") from error
+        raise StoreError(f"{path} cannot be read: {disk.cause_of(error)}.") from error
     except sqlite3.DatabaseError as error:
         raise StoreError(damaged) from error
     if application != _APPLICATION_ID or not is_sound:
@@ -81,13 +103,14 @@ def format_of(path: Path) -> int:
 
 
 def copy_file(path: Path, target: Path) -> None:
-    """A whole and consistent copy, even while a server is writing."""
+    """A whole and consistent copy, even while a server is writing. It holds only live rows."""
     partial = _private_file(target)
     try:
-        with closing(read_only(path)) as source, closing(sqlite3.connect(partial)) as copy:
-            source.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
+        with closing(read_only(path)) as source:
+            source.execute("VACUUM INTO ?", (str(partial.resolve()),))
+        disk.sync(partial)
         partial.replace(target)
+        disk.sync(target.parent)
     finally:
         partial.unlink(missing_ok=True)
 

@@ -1,43 +1,35 @@
-"""Everything that outlives the process. No other module knows that it is SQLite.
+"""Everything that outlives the process, as SQL.
 
 Calls run on a thread of their own, so the event loop never waits for the disk.
 """
 
 from __future__ import annotations
 
-import asyncio
 import json
-import logging
-import sqlite3
 import time
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection
 from copy import copy
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import cattrs
 from attrs import astuple, define, evolve, field, frozen
 
 from dirtyaces_tui.matching import folded
-from dirtyaces_tui.table.log import SPOKEN, Entry, Reader, seat_key
-from dirtyaces_tui.table.store import schema
+from dirtyaces_tui.table.log import REVISIONS, SPOKEN, Entry, Reader, seat_key
+from dirtyaces_tui.table.store.database import Database
 from dirtyaces_tui.table.store.log_rows import COLUMNS, dumped, entry_from, row_of
 from dirtyaces_tui.table.store.records import (
     BOT,
     NotebookEntry,
     PastFile,
     Person,
-    StoreError,
     TableRecord,
     TableSummary,
     UndoPoint,
 )
 
-logger = logging.getLogger(__name__)
-Result = TypeVar("Result")
 _converter = cattrs.Converter()
-_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 _SUMMARY = "id, code, title, game, archived, updated, record"
 
 
@@ -61,6 +53,11 @@ class Commit:
     written: list[NotebookEntry] = field(factory=list)
     erased: list[str] = field(factory=list)
 
+    @property
+    def erases(self) -> bool:
+        """Whether it takes back words, which must then be nowhere on the disk."""
+        return any(entry.kind in REVISIONS for entry in self.entries)
+
 
 @frozen
 class StoredTable:
@@ -81,16 +78,12 @@ def copy_of(record: TableRecord) -> TableRecord:
 class Store:
     def __init__(self, path: Path | None) -> None:
         """With no path it lives in memory. Raises StoreError."""
-        if path is None:
-            memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            self._connection = schema.prepared(memory)
-        else:
-            self._connection = schema.open_file(path)
-        self._thread = ThreadPoolExecutor(1, "store")
+        self._database = Database(path)
+        self._connection = self._database.connection
+        self._execute, self._write = self._database.execute, self._database.write
 
     async def close(self) -> None:
-        await self._run(self._connection.close)
-        self._thread.shutdown()
+        await self._database.close()
 
     # People
 
@@ -173,14 +166,11 @@ class Store:
         return StoredTable(record, rows[0][1], dict(texts), notebook)
 
     async def commit(self, commit: Commit) -> None:
-        await self._write(lambda: self._commit(commit))
+        write = self._database.erase if commit.erases else self._write
+        await write(lambda: self._commit(commit))
 
     async def delete(self, table: str) -> None:
-        def write() -> None:
-            self._execute("DELETE FROM tables WHERE id = ?", table)
-            self._drop_unused_texts()
-
-        await self._write(write)
+        await self._database.delete_table(table)
 
     async def step(self, table: str, number: int) -> UndoPoint | None:
         rows = await self._query(
@@ -271,17 +261,18 @@ class Store:
             f"REPLACE INTO log (table_id, {COLUMNS}, words) VALUES (?{', ?' * 10})",
             [(table, *row_of(entry)) for entry in commit.entries],
         )
-        if commit.step:
-            self._execute(
-                "REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                table,
-                *astuple(commit.step),
-            )
+        # Before the new step, which then takes their pages, so that none is written only as zeros.
         if (kept := commit.steps_kept) is not None:
             for side, end in (("<", kept.start), (">=", kept.stop)):
                 self._execute(
                     f"DELETE FROM history WHERE table_id = ? AND number {side} ?", table, end
                 )
+        if commit.step and (kept is None or commit.step.number in kept):
+            self._execute(
+                "REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                table,
+                *astuple(commit.step),
+            )
         if commit.people is not None:
             self._execute("DELETE FROM members WHERE table_id = ?", table)
             for member in record.members:
@@ -300,40 +291,14 @@ class Store:
             for digest, text in commit.rule_texts.items():
                 self._execute("INSERT OR IGNORE INTO rule_texts VALUES (?, ?)", digest, text)
                 self._execute("INSERT INTO uses VALUES (?, ?)", table, digest)
-            self._drop_unused_texts()
-
-    def _drop_unused_texts(self) -> None:
-        self._execute(
-            "DELETE FROM rule_texts WHERE digest NOT IN "
-            "(SELECT digest FROM uses UNION SELECT digest FROM past_files)"
-        )
+            self._database.drop_unused_texts()
 
     def _write_person(self, person: Person) -> None:
         record = dumped(_converter.unstructure(person))
         self._execute("REPLACE INTO people VALUES (?, ?)", person.id, record)
 
-    def _execute(self, statement: str, *values: object) -> list[Any]:
-        return self._connection.execute(statement, values).fetchall()
-
     async def _query(self, statement: str, *values: object) -> list[Any]:
-        return await self._run(lambda: self._execute(statement, *values))
-
-    async def _write(self, work: Callable[[], object]) -> None:
-        def transaction() -> None:
-            with self._connection:
-                self._connection.execute("BEGIN IMMEDIATE")
-                work()
-
-        await self._run(transaction)
-
-    async def _run(self, work: Callable[[], Result]) -> Result:
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
-        except sqlite3.Error as error:
-            logger.error("The store failed: %s", error)
-            is_full = getattr(error, "sqlite_errorname", "") in _NO_ROOM
-            cause = "disk is full, or cannot be written to" if is_full else "storage failed"
-            raise StoreError(f"The server's {cause}, so nothing was changed.") from error
+        return await self._database.run(lambda: self._execute(statement, *values))
 
 
 def _record(text: str) -> TableRecord | None:
