@@ -2,7 +2,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+CONSTRAINTS ?= constraints.txt
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(CONSTRAINTS)
 
 .PHONY: serve play test lint bench
 
@@ -24,14 +25,15 @@ lint: $(VENV)/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(BIN)/python:
+# pip, since a venv that failed for want of python3-venv is left with a python and no pip.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed; name one with PYTHON=..." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/has-product: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/has-product: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
 	$(INSTALL) -e .
 	@touch $@
 
-$(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/has-%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
 	$(INSTALL) -e '.[$*]'
 	@touch $@

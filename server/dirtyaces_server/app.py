@@ -19,6 +19,7 @@ from dirtyaces_server.access.bans import Bans
 from dirtyaces_server.admin import control_socket, data_folder
 from dirtyaces_server.admin.commands import Host
 from dirtyaces_server.limits import Limits
+from dirtyaces_server.public_address import public_address
 from dirtyaces_server.routes import Router
 from dirtyaces_server.ssh.allow_list import AllowList
 from dirtyaces_server.ssh.listener import Listener, listen
@@ -48,6 +49,8 @@ class Options:
 @asynccontextmanager
 async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
     """Raises StartupError or StoreError."""
+    if options.public_address:
+        public_address(options.public_address)
     with data_folder.held(options.data) as path:
         lobby = Lobby(Store(path), RuleSets(options.rules), options.lobby)
         try:
@@ -134,13 +137,11 @@ def _is_local(host: str) -> bool:
 
 
 def _ssh_line(options: Options, port: int) -> str:
-    host = options.public_address
-    name, colon, written_port = host.rpartition(":")
-    if colon and (":" not in name or name.startswith("[")) and written_port.isdigit():
-        host, port = name, int(written_port)
-    if not host:
-        host = socket.gethostname() if options.host in ("0.0.0.0", "::", "") else options.host
-    return f"ssh {f'-p {port} ' if port != 22 else ''}{{user}}@{host.strip('[]')}"
+    host = socket.gethostname() if options.host in ("0.0.0.0", "::", "") else options.host
+    if options.public_address:
+        host, public_port = public_address(options.public_address)
+        port = public_port or port
+    return f"ssh {f'-p {port} ' if port != 22 else ''}{{user}}@{host}"
 
 
 def _welcome(options: Options, listener: Listener, lobby: Lobby) -> str:
@@ -154,5 +155,6 @@ def _welcome(options: Options, listener: Listener, lobby: Lobby) -> str:
     elif not options.public_address:
         lines.append("If friends know this machine by another name, add --public-address NAME.")
     lines.append(f"Host key: {listener.host_fingerprint}")
+    lines.append(f"For clients with no Ed25519, ECDSA: {listener.ecdsa_fingerprint}")
     lines.append(f"Tables are kept in {options.data}")
     return "\n".join(lines)

@@ -16,7 +16,7 @@ class Limits:
     connections_per_address: int = limit(
         64, "Connections from one IPv4 address, or one IPv6 network of 64 bits."
     )
-    login_seconds: int = limit(60, "Seconds in which to log in and start a session.")
+    login_seconds: int = limit(120, "Seconds in which to log in and start a session.")
     channels_per_connection: int = limit(4, "Sessions that share one connection.")
     line_length: int = limit(8192, "Characters in a line, in line mode and JSON mode.")
     paste_length: int = limit(_TERMINAL.paste_length, "Characters in one paste into a screen.")

@@ -20,6 +20,10 @@ from dirtyaces_tui.ui.app import TableApp
 logger = logging.getLogger(__name__)
 
 _LONGEST_COMMAND = 500
+KEY_FAILED = (
+    "Your ssh key was offered and failed, so you are a guest, without that key's seats. "
+    "Check its passphrase or your agent, and connect again. ssh -v says more."
+)
 USAGE = """\
 This is a card table, and has no shell. After the host you can write:
   (nothing)             the screen, or with ssh -T plain lines
@@ -39,6 +43,8 @@ class Router:
 
     async def serve(self, client: Client) -> int:
         word, *arguments = clean((client.command or "")[:_LONGEST_COMMAND]).split() or [""]
+        if client.key_failed:
+            client.write_error(f"{KEY_FAILED}\n")
         try:
             if word in ("export", "upload", "download"):
                 return await self._transfer(client, word, arguments)
@@ -62,6 +68,9 @@ class Router:
         is_screen = mode in ("", "ascii") and client.has_terminal
         self._note_arrival(client, visit, "a screen" if is_screen else mode or "lines")
         if is_screen:
+            # On a screen, what was written before it opened is hidden until it closes.
+            if client.key_failed:
+                visit.parting = KEY_FAILED
             if mode == "ascii":
                 await visit.send("/table ascii on")
             return await TableApp(visit, client.open_terminal()).serve()

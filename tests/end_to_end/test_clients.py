@@ -101,3 +101,24 @@ async def test_random_terminal_input_never_crashes_a_session(server, command):
         process.stdin.write_eof()
         assert (await process.wait(timeout=2 * PATIENCE)).exit_status == 0
     assert "crashed" not in server.log
+
+
+def locked_key(folder):
+    """Its public half is offered, and with nobody to give the passphrase it cannot sign."""
+    key = make_key(folder)
+    subprocess.run(["ssh-keygen", "-qp", "-N", "passphrase", "-a1", "-f", key], check=True)
+    return key
+
+
+@pytest.mark.parametrize("command", [None, "json", "export fig-fig-fig-1000"])
+def test_a_guest_whose_key_failed_is_told_so_and_nobody_else_is(server, tmp_path, command):
+    assert "offered and failed" in server.run("ann", command, key=locked_key(tmp_path)).stderr
+    for key in (None, True):
+        assert "failed" not in server.run("ann", command, key=key).stderr
+
+
+@pytest.mark.parametrize("is_invited", [True, False])
+def test_a_screen_says_that_a_key_failed_before_it_seats_anyone(server, tmp_path, is_invited):
+    login = server.table("parlour", "dee", "ann")[0] if is_invited else "ann"
+    window = server.terminal(login=login, key=locked_key(tmp_path))
+    window.wait_for(lambda text: "offered and failed" in text and "Ctrl+Q" in text)

@@ -4,7 +4,6 @@ import shutil
 from random import Random
 
 from tests.support.killing import Killer
-from tests.support.ssh import require
 from tests.support.tables import TEST_RULES
 
 
@@ -29,25 +28,30 @@ def test_a_stop_restores_terminals_and_a_start_restores_seats_and_questions(laun
 
 
 def test_a_disk_that_fills_refuses_moves_and_keeps_all_that_it_acknowledged(launch_server):
-    limited = [require("prlimit"), "--fsize=600000:unlimited"]
+    limited = ["bash", "-c", 'ulimit -f 600 && exec "$@"', "bash"]
     server = launch_server("--rules", TEST_RULES, prefix=limited)
     code, [_, ann] = server.table("parlour", "dee", "ann")
     for number in range(200):
-        if not (reply := ann.send(f"/proclaim {number}"))["ok"]:
+        if not (reply := ann.send(f"/proclaim {number} {'x' * 3000}"))["ok"]:
             break
     assert "disk is full" in reply["why"]
     view = server.json("ann", login=code).look()
-    assert view["table"]["motto"] == str(number - 1)
+    assert view["table"]["motto"].split()[0] == str(number - 1)
     server.kill()
     server.start()
     assert server.json("ann", login=code).look() == view
+
+
+def host_keys(server):
+    return {each.name: each.read_bytes() for each in (server.data / "keys").iterdir()}
 
 
 def test_a_backup_made_while_serving_restores_the_tables_and_the_host_key(launch_server, tmp_path):
     server = launch_server("--rules", TEST_RULES)
     code, [_, ann] = server.table("parlour", "dee", "ann")
     ann.do("/draw")
-    backed_up, key = ann.look(), (server.data / "keys/ssh_host_ed25519_key").read_bytes()
+    backed_up, key = ann.look(), host_keys(server)
+    assert len(key) == 2
     assert server.host("backup", tmp_path / "backup").returncode == 0
     ann.do("/draw")
     assert "Another server" in server.host("restore", tmp_path / "backup").stderr
@@ -56,6 +60,6 @@ def test_a_backup_made_while_serving_restores_the_tables_and_the_host_key(launch
     assert "replaced-" in server.host("restore", tmp_path / "backup").stdout
     server.start()
     assert server.json("ann", login=code).look() == backed_up
-    assert (server.data / "keys/ssh_host_ed25519_key").read_bytes() == key
+    assert host_keys(server) == key
     for path in (tmp_path / "backup", *(tmp_path / "backup").rglob("*"), *server.data.rglob("*")):
         assert path.stat().st_mode & 0o077 == 0, path

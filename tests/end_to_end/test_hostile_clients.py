@@ -1,9 +1,14 @@
 """Nobody spoils another's table. benchmarks/endurance.py does this for longer, with a clock."""
 
+import sys
 from random import Random
+
+import pytest
 
 from tests.support import killing
 from tests.support.hostile import KINDS, hostile_clients, megabytes_held
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
 def test_a_table_plays_on_beside_floods_frozen_clients_and_half_open_logins(launch_server):

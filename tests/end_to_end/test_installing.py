@@ -11,6 +11,7 @@ import pytest
 
 from tests.support import server as servers
 from tests.support.server import launch_server  # noqa: F401
+from tests.support.ssh import require
 
 ROOT = Path(__file__).resolve().parents[2]
 SHIPPED = ("dirtyaces_tui", "server", "rules", "grammar", "pyproject.toml", "README.md", "LICENSE")
@@ -67,3 +68,8 @@ def test_the_installed_server_seats_a_player(packaged, tmp_path, monkeypatch, la
     ann.type("/practice dirty_aces ace_up_my_sleeve\n")
     ann.wait_for("Ann (you)")
     assert "no mistakes" in run(home / "bin" / "dirtyaces", "check", "dust_devils")
+
+
+def test_make_mends_a_venv_that_was_left_without_pip(tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path)
+    assert "-m venv" in run(require("make"), "--dry-run", "-C", ROOT, f"VENV={tmp_path}", "serve")

@@ -1,7 +1,13 @@
 """The real server, which alone knows everything that might hold on to a closed screen."""
 
+import sys
+
+import pytest
+
 from tests.support.measured_server import Real
 from tests.support.prepared_tables import prepare
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
 async def test_the_server_frees_every_app_by_itself(tmp_path):

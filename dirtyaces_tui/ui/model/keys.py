@@ -41,5 +41,7 @@ _EXPLAINED = (ACTIONS, CHOICE, NEXT, DO, TICK, BACK, COMMANDS, HELP, SHEETS, ASC
 
 def keys_page() -> list[Paragraph]:
     entries = [paragraph("entry", key.help, key.shown) for key in (*_EXPLAINED, RECALL, QUIT)]
-    mouse = paragraph("entry", "Click to pick, and again to do it. Shift selects text.", "Mouse")
+    mouse = paragraph(
+        "entry", "Click picks; again does it. Shift (iTerm2: Option) selects text.", "Mouse"
+    )
     return [paragraph("title", "Keys, and below them the rules"), *entries, mouse]

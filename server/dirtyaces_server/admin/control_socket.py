@@ -31,8 +31,12 @@ async def answering(folder: Path, host: Host) -> AsyncIterator[None]:
 
     path, listening = folder / CONTROL_SOCKET, socket.socket(socket.AF_UNIX)
     path.unlink(missing_ok=True)
-    with _address(folder) as address:
-        listening.bind(address)
+    try:
+        with _address(folder) as address:
+            listening.bind(address)
+    except OSError as error:
+        listening.close()
+        raise StartupError(f"Cannot make {path}: {error.strerror}.") from error
     path.chmod(0o600)
     server = await asyncio.start_unix_server(answer, sock=listening)
     try:

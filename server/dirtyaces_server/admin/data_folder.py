@@ -7,14 +7,15 @@ import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from dirtyaces_server.errors import StartupError
-from dirtyaces_server.ssh.host_key import host_key_path
-from dirtyaces_tui.table.store import schema
+from dirtyaces_server.ssh.host_key import ALGORITHMS, host_key_path, read_host_key
+from dirtyaces_tui.table.store import disk, schema
+from dirtyaces_tui.table.store.records import StoreError
 
 CONTROL_SOCKET = "control.sock"
 _SET_ASIDE = "replaced-"
@@ -68,40 +69,83 @@ def existing_store(folder: Path) -> Path:
 
 
 def back_up(folder: Path, target: Path) -> None:
-    """Copies the tables and the key to a new data folder, on which a server can be started."""
+    """Copies the tables and the keys to a new data folder, on which a server can be started.
+
+    If that fails, it leaves nothing that could be taken for a backup.
+    """
     path = existing_store(folder)
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise StartupError(f"{target} already exists. Name a new folder for the backup.")
-    _copy(path, target)
+    with _copying_to(target):
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise StartupError(f"{target} already exists. Name a new folder for the backup.")
+        target.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            target.chmod(0o700)
+            _copy(path, target)
+        except BaseException:
+            shutil.rmtree(host_key_path(target).parent, ignore_errors=True)
+            (target / schema.FILE_NAME).unlink(missing_ok=True)
+            with suppress(OSError):
+                target.rmdir()
+            raise
 
 
 def restore(backup: Path, folder: Path) -> Path | None:
-    """Returns where what was there has been set aside."""
+    """Returns where what was there has been set aside. A key that the backup lacks is kept."""
     source = existing_store(backup)
-    schema.format_of(source)
     if backup.resolve() == folder.resolve():
         raise StartupError("The backup and the data folder are the same.")
-    with held(folder), tempfile.TemporaryDirectory(dir=folder) as name:
+    with held(folder) as path, _copying_to(folder), tempfile.TemporaryDirectory(dir=folder) as name:
+        disk.Reserve(path).release()
         # Copied first, so that a disk which fills up leaves the tables as they were.
-        ready, aside = Path(name), folder / f"{_SET_ASIDE}{time.strftime('%Y%m%d-%H%M%S')}"
+        ready = Path(name)
         _copy(source, ready)
-        present = [*folder.glob(f"{schema.FILE_NAME}*")]
-        present += [host_key_path(folder).parent] if host_key_path(ready).exists() else []
-        for each in filter(Path.exists, present):
-            aside.mkdir(mode=0o700, exist_ok=True)
-            each.rename(aside / each.name)
-        for each in [*ready.iterdir()]:
-            each.rename(folder / each.name)
-    return aside if aside.exists() else None
+        arriving = [each.relative_to(ready) for each in ready.rglob("*") if each.is_file()]
+        present = {*folder.glob(f"{schema.FILE_NAME}*"), *(folder / each for each in arriving)}
+        aside = _set_aside(folder, [each for each in present if each.exists()])
+        for each in arriving:
+            _move(ready / each, folder / each)
+    return aside
+
+
+def _set_aside(folder: Path, files: list[Path]) -> Path | None:
+    if not files:
+        return None
+    prefix = f"{_SET_ASIDE}{time.strftime('%Y%m%d-%H%M%S')}-"
+    aside = Path(tempfile.mkdtemp(prefix=prefix, dir=folder))
+    for each in files:
+        _move(each, aside / each.relative_to(folder))
+    return aside
+
+
+def _move(file: Path, target: Path) -> None:
+    target.parent.mkdir(mode=0o700, exist_ok=True)
+    file.rename(target)
+    disk.sync(target.parent)
 
 
 def _copy(store: Path, target: Path) -> None:
+    """Backups and restores both come this way, so what one makes the other takes."""
+    # The original too, since a copy of a damaged file can be sound and lack rows.
+    schema.format_of(store)
+    for kind in ALGORITHMS:
+        if (key := host_key_path(store.parent, kind)).exists():
+            copy = host_key_path(target, kind)
+            read_host_key(key)
+            copy.parent.mkdir(mode=0o700, exist_ok=True)
+            shutil.copy(key, copy)
+            disk.sync(copy)
+            disk.sync(copy.parent)
+    schema.copy_file(store, target / schema.FILE_NAME)
     try:
-        target.mkdir(mode=0o700, parents=True, exist_ok=True)
-        target.chmod(0o700)
-        schema.copy_file(store, target / schema.FILE_NAME)
-        if (key := host_key_path(store.parent)).exists():
-            host_key_path(target).parent.mkdir(mode=0o700, exist_ok=True)
-            shutil.copy(key, host_key_path(target))
+        schema.format_of(target / schema.FILE_NAME)
+    except StoreError as error:
+        raise StartupError(f"The copy in {target} does not read back as it was written.") from error
+
+
+@contextmanager
+def _copying_to(target: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, sqlite3.Error) as error:
-        raise StartupError(f"Cannot copy the tables to {target}: {error}.") from error
+        why = disk.cause_of(error)
+        raise StartupError(f"Cannot copy the tables to {target}: {why}.") from error

@@ -27,6 +27,8 @@ class Client:
 
     # As `ssh-keygen -l` prints it, "SHA256:…". None for a guest.
     fingerprint: str | None
+    # They are a guest although they offered a key.
+    key_failed: bool = False
     # Who they say they are and what they ask for: over ssh, the user name and the words after
     # the host. Both are a stranger's text.
     login: str

@@ -7,14 +7,25 @@ from itertools import pairwise
 from pathlib import Path
 
 import asyncssh
+from asyncssh.auth_keys import _SSHAuthorizedKeyEntry
 
 from dirtyaces_server.errors import StartupError
 
 logger = logging.getLogger(__name__)
+_BAD_LINE = "this line is not a public key, or one of its options is miswritten."
+# Those that are checked, and those that forbid what this server never offers.
+_OPTIONS_THAT_HOLD = {
+    "from",
+    "expiry-time",
+    "no-agent-forwarding",
+    "no-port-forwarding",
+    "no-user-rc",
+    "no-x11-forwarding",
+}
 
 
 class AllowList:
-    """Follows its file as it is edited. Of a key's options, only `from=` has any effect."""
+    """Follows its file as it is edited. A line whose options do nothing is warned of."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -48,11 +59,20 @@ class AllowList:
             if line.strip() and not line.lstrip().startswith("#"):
                 try:
                     # Alone first, because among other keys asyncssh skips a bad line silently.
-                    asyncssh.import_authorized_keys(line)
+                    entry = _SSHAuthorizedKeyEntry(line.strip())
                     self._keys.load(line)
                 except ValueError:
-                    problems.append(f"{self._path}:{number}: this line is not a public key.")
+                    problems.append(f"{self._path}:{number}: {_BAD_LINE}")
+                else:
+                    self._warn_of_options(number, set(entry.options))
         return problems
+
+    def _warn_of_options(self, number: int, options: set[str]) -> None:
+        if "cert-authority" in options:
+            why = "certificates are not accepted, so this line admits nobody"
+            logger.warning("%s:%d: cert-authority has no effect: %s.", self._path, number, why)
+        elif idle := sorted(options - _OPTIONS_THAT_HOLD):
+            logger.warning("%s:%d: no effect here: %s.", self._path, number, ", ".join(idle))
 
 
 def _keys_among(lines: list[str]) -> Iterator[asyncssh.SSHKey]:

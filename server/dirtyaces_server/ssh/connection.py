@@ -185,6 +185,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         channel = cast(asyncssh.SSHServerChannel[bytes], self.channel)
         self.client = Client(
             fingerprint=connection.fingerprint,
+            key_failed=not connection.fingerprint and channel.get_extra_info("offered_key", False),
             login=channel.get_extra_info("username"),
             command=channel.get_command(),
             address=connection.address,

@@ -1,32 +1,42 @@
-"""The key by which clients know this server again."""
+"""The keys by which clients know this server again."""
 
 import os
 import tempfile
 from pathlib import Path
+from typing import Literal
 
 import asyncssh
 
 from dirtyaces_server.errors import StartupError
 
+Kind = Literal["ed25519", "ecdsa"]
+# A client takes the first of its own list that we have. Dropbear's guess must also be our first.
+ALGORITHMS: dict[Kind, str] = {"ed25519": "ssh-ed25519", "ecdsa": "ecdsa-sha2-nistp256"}
 
-def host_key_path(data_folder: Path) -> Path:
+
+def host_key_path(data_folder: Path, kind: Kind = "ed25519") -> Path:
     # A folder of its own can be made private without touching a folder that the host shares.
-    return data_folder / "keys" / "ssh_host_ed25519_key"
+    return data_folder / "keys" / f"ssh_host_{kind}_key"
 
 
-def load_host_key(data_folder: Path) -> asyncssh.SSHKey:
+def load_host_key(data_folder: Path, kind: Kind = "ed25519") -> asyncssh.SSHKey:
     """Read the key, making it on the first start. A damaged one is never replaced."""
-    path = host_key_path(data_folder)
+    path = host_key_path(data_folder, kind)
     try:
         data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, exist_ok=True)
         _keep_private(path.parent, 0o700)
         if not path.exists():
-            _create(path)
+            _create(path, kind)
         _keep_private(path, 0o600)
-        return asyncssh.read_private_key(path)
+        return read_host_key(path)
     except OSError as error:
         raise StartupError(f"Cannot keep the host key at {path}: {error.strerror}.") from error
+
+
+def read_host_key(path: Path) -> asyncssh.SSHKey:
+    try:
+        return asyncssh.read_private_key(path)
     except ValueError as error:
         raise StartupError(
             f"The host key {path} is damaged. Restore it from a backup, or delete it to get a new"
@@ -39,11 +49,11 @@ def _keep_private(path: Path, mode: int) -> None:
         path.chmod(mode)
 
 
-def _create(path: Path) -> None:
+def _create(path: Path, kind: Kind) -> None:
     # Renamed into place, so that a power cut leaves a whole key or none.
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     with os.fdopen(descriptor, "wb") as file:
-        file.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
+        file.write(asyncssh.generate_private_key(ALGORITHMS[kind]).export_private_key())
         file.flush()
         os.fsync(descriptor)
     Path(draft).replace(path)

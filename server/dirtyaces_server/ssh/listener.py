@@ -14,7 +14,7 @@ from dirtyaces_server.client.client import Client, Serve
 from dirtyaces_server.errors import StartupError
 from dirtyaces_server.gc_policy import Collector
 from dirtyaces_server.ssh.connection import Connection, ListenerContext
-from dirtyaces_server.ssh.host_key import load_host_key
+from dirtyaces_server.ssh.host_key import ALGORITHMS, Kind, load_host_key
 from dirtyaces_server.ssh.options import LeanConnection, ssh_options
 from dirtyaces_server.ssh.reject import Rejection
 from dirtyaces_server.ssh.wire import Wire
@@ -33,16 +33,17 @@ async def listen(
         collector=Collector(lambda: len(serving)),
         serving=serving,
     )
-    listener = Listener(context, load_host_key(data_folder))
+    listener = Listener(context, {kind: load_host_key(data_folder, kind) for kind in ALGORITHMS})
     await listener._open(host, port)
     return listener
 
 
 class Listener:
-    def __init__(self, context: ListenerContext, host_key: asyncssh.SSHKey) -> None:
-        self.host_fingerprint = host_key.get_fingerprint()
+    def __init__(self, context: ListenerContext, host_keys: dict[Kind, asyncssh.SSHKey]) -> None:
+        self.host_fingerprint = host_keys["ed25519"].get_fingerprint()
+        self.ecdsa_fingerprint = host_keys["ecdsa"].get_fingerprint()
         self._context = context
-        self._options = ssh_options(host_key, lambda: self._arriving.pop())
+        self._options = ssh_options([*host_keys.values()], lambda: self._arriving.pop())
         self._admission = context.admission
         self._arriving: list[Connection] = []
         self._connections: set[Connection] = set()

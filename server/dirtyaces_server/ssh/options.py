@@ -23,6 +23,12 @@ _MACS = [
 
 
 class LeanConnection(asyncssh.SSHServerConnection):
+    def start_userauth_request(self, method: bytes) -> None:
+        """Note each offer here, since the owner is not asked about kinds that asyncssh refuses."""
+        if method.startswith(b"publickey"):
+            self.set_extra_info(offered_key=True)
+        super().start_userauth_request(method)
+
     def send_packet(self, pkttype: int, *arguments: bytes, handler: Any = None) -> None:
         """Leave out the empty packet that asyncssh sends before each one: only CBC needs it."""
         if pkttype != MSG_IGNORE:
@@ -30,12 +36,12 @@ class LeanConnection(asyncssh.SSHServerConnection):
 
 
 def ssh_options(
-    host_key: asyncssh.SSHKey, owner: Callable[[], asyncssh.SSHServer]
+    host_keys: list[asyncssh.SSHKey], owner: Callable[[], asyncssh.SSHServer]
 ) -> asyncssh.SSHServerConnectionOptions:
     return asyncssh.SSHServerConnectionOptions(
         server_factory=owner,
         server_version="DirtyAces",
-        server_host_keys=asyncssh.load_keypairs([host_key]),
+        server_host_keys=asyncssh.load_keypairs(host_keys),
         kex_algs=_key_exchanges(),
         encryption_algs=_CIPHERS,
         mac_algs=_MACS,

@@ -12,6 +12,7 @@ from dirtyaces_server.admin import control_socket
 from dirtyaces_server.admin.commands import Host
 from dirtyaces_server.cli import main
 from dirtyaces_server.routes import Router
+from dirtyaces_server.ssh.host_key import host_key_path, load_host_key
 from dirtyaces_tui.table.store.schema import FILE_NAME
 from tests.support.tables import Room, do, library_with_test_rules, log, look
 
@@ -118,3 +119,45 @@ def test_the_manual_has_every_limit_with_its_default_and_every_command(host, pyt
         name, default = line.split()[0].split("=")
         assert f"| `{name}` | {int(default):,} |" in manual
     assert [name for name in main.commands if f"| `{name}" not in manual] == []
+
+
+def damage_a_page(folder):
+    with (folder / FILE_NAME).open("r+b") as store:
+        store.seek(8192)
+        store.write(b"x" * 4096)
+
+
+def make_newer(folder):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as store:
+        store.execute("PRAGMA user_version = 99")
+
+
+def damage_a_key(folder):
+    load_host_key(folder, "ecdsa")
+    host_key_path(folder, "ecdsa").write_text("rubbish")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (damage_a_page, "damaged"),
+        (lambda folder: (folder / FILE_NAME).write_bytes(b""), "damaged"),
+        (make_newer, "newer version"),
+        (damage_a_key, "damaged"),
+    ],
+)
+def test_what_could_not_be_restored_is_not_backed_up(host, code, tmp_path, spoil, why):
+    spoil(tmp_path)
+    result = host("backup", tmp_path / "backup")
+    assert result.exit_code and why in result.output
+    assert not (tmp_path / "backup").exists()
+
+
+def test_a_backup_from_before_the_second_host_key_leaves_that_key_in_place(host, code, tmp_path):
+    first = load_host_key(tmp_path)
+    host("backup", tmp_path / "backup")
+    second = load_host_key(tmp_path, "ecdsa")
+    for _ in range(2):
+        assert host("restore", tmp_path / "backup").exit_code == 0
+    assert (load_host_key(tmp_path), load_host_key(tmp_path, "ecdsa")) == (first, second)
+    assert len([*tmp_path.glob(f"replaced-*/{FILE_NAME}")]) == 2

@@ -49,3 +49,22 @@ def test_a_key_that_is_only_mentioned_is_not_allowed(tmp_path, before):
     path = tmp_path / "allowed"
     path.write_text(f"# Zoë's friends\n{before.format(ann=line(ANN).strip())}{line(BO)}", "utf-8")
     assert not AllowList(path).allows(BO, "127.0.0.1")
+
+
+def test_a_key_is_admitted_only_until_it_expires(tmp_path, caplog):
+    path = tmp_path / "allowed"
+    path.write_text(f'expiry-time="20200101" {line(ANN)}expiry-time="29990101" {line(BO)}')
+    allowed = AllowList(path)
+    assert (allowed.allows(ANN, "127.0.0.1"), allowed.allows(BO, "127.0.0.1")) == (False, True)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "option", ["cert-authority", 'command="json"', "no-pty", "verify-required", 'form="192.0.2.1"']
+)
+def test_an_option_with_no_effect_is_warned_of(tmp_path, caplog, option):
+    path = tmp_path / "allowed"
+    path.write_text(f"{line(ANN)}{option} {line(BO)}")
+    AllowList(path)
+    [warning] = caplog.messages
+    assert all(each in warning for each in ("allowed:2", "no effect", option.partition("=")[0]))

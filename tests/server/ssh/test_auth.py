@@ -1,10 +1,13 @@
 """Who gets in, and as whom."""
 
+import subprocess
+
 import asyncssh
 import pytest
 
+from dirtyaces_server.ssh.host_key import load_host_key
 from tests.support.other_clients import dbclient, plink
-from tests.support.ssh import ProgramTerminal, fingerprint, make_key, public_key
+from tests.support.ssh import PATIENCE, ProgramTerminal, fingerprint, make_key, public_key, require
 
 
 @pytest.mark.parametrize("kind", ["ed25519", "ecdsa", "rsa"])
@@ -123,3 +126,43 @@ async def test_an_agent_is_not_forwarded(start_server, tmp_path):
     async with start_server().connect(**options) as connection:
         process = await connection.create_process()
         assert await process.channel._make_request(b"auth-agent-req@openssh.com") is False
+
+
+def test_a_listed_key_is_reached_behind_many_others(start_server, tmp_path):
+    *others, listed = (make_key(tmp_path, f"key{number}") for number in range(12))
+    (tmp_path / "allowed").write_text(public_key(listed))
+    server = start_server(allowed_keys=tmp_path / "allowed")
+    done = server.run(key=listed, command="who", options=[f"-i{each}" for each in others])
+    assert fingerprint(listed) in done.stdout
+
+
+def test_a_client_with_only_the_algorithms_of_an_old_jsch_gets_in(start_server):
+    old = [
+        "-oHostKeyAlgorithms=ssh-rsa,ecdsa-sha2-nistp256",
+        "-oKexAlgorithms=ecdh-sha2-nistp256",
+        "-oCiphers=aes128-ctr",
+        "-oMACs=hmac-sha1,hmac-sha2-256",
+    ]
+    assert start_server().run(command="who", options=old).stdout == "ann is a guest\n"
+
+
+@pytest.mark.parametrize("client", ["ssh", "dbclient"])
+def test_whoever_knew_the_only_host_key_is_still_shown_it(start_server, tmp_path, client):
+    known = load_host_key(tmp_path / "data").export_public_key().decode()
+    server = start_server()
+    if client == "ssh":
+        (tmp_path / "known_hosts").write_text(f"[127.0.0.1]:{server.port} {known}")
+        done = server.run(command="who", options=["-oStrictHostKeyChecking=yes"])
+    else:
+        (tmp_path / ".ssh").mkdir()
+        (tmp_path / ".ssh/known_hosts").write_text(f"127.0.0.1 {known}")
+        done = subprocess.run(
+            [require("dbclient"), "-p", str(server.port), "ann@127.0.0.1", "who"],
+            env={"HOME": str(tmp_path)},
+            input="",
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+            start_new_session=True,
+        )
+    assert done.stdout == "ann is a guest\n", done
