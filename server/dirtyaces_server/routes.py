@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 _LONGEST_COMMAND = 500
 KEY_FAILED = (
     "Your ssh key was offered and failed, so you are a guest, without that key's seats. "
-    "Check its passphrase or your agent, and connect again. ssh -v says more."
+    "Check its passphrase or your agent, and connect again."
 )
 USAGE = """\
 This is a card table, and has no shell. After the host you can write:

@@ -121,4 +121,6 @@ def test_a_guest_whose_key_failed_is_told_so_and_nobody_else_is(server, tmp_path
 def test_a_screen_says_that_a_key_failed_before_it_seats_anyone(server, tmp_path, is_invited):
     login = server.table("parlour", "dee", "ann")[0] if is_invited else "ann"
     window = server.terminal(login=login, key=locked_key(tmp_path))
-    window.wait_for(lambda text: "offered and failed" in text and "Ctrl+Q" in text)
+    window.wait_for(
+        lambda text: "offered and failed" in text and "again." in text and "Ctrl+Q" in text
+    )

@@ -1,4 +1,4 @@
-"""A disk that is really full. Without the right to mount one, test_store.py stands in."""
+"""A disk that is really full. Without the right to mount one, test_erasing.py stands in."""
 
 import shutil
 import subprocess

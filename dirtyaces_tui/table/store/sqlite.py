@@ -53,11 +53,6 @@ class Commit:
     written: list[NotebookEntry] = field(factory=list)
     erased: list[str] = field(factory=list)
 
-    @property
-    def erases(self) -> bool:
-        """Whether it takes back words, which must then be nowhere on the disk."""
-        return any(entry.kind in REVISIONS for entry in self.entries)
-
 
 @frozen
 class StoredTable:
@@ -166,8 +161,27 @@ class Store:
         return StoredTable(record, rows[0][1], dict(texts), notebook)
 
     async def commit(self, commit: Commit) -> None:
-        write = self._database.erase if commit.erases else self._write
+        write = self._database.erase if await self._erases(commit) else self._write
         await write(lambda: self._commit(commit))
+
+    async def _erases(self, commit: Commit) -> bool:
+        """Whether it takes back words, which must then be nowhere on the disk."""
+        if commit.erased or any(entry.kind in REVISIONS for entry in commit.entries):
+            return True
+        if not commit.written:
+            return False
+        written = {entry.id: _converter.unstructure(entry) for entry in commit.written}
+        rows = await self._query(
+            "SELECT record FROM notebook WHERE table_id = ? "
+            "AND id IN (SELECT value FROM json_each(?))",
+            commit.record.id,
+            dumped([*written]),
+        )
+        return any(
+            isinstance(value, str) and value not in written[old["id"]][name]
+            for old in (json.loads(text) for (text,) in rows)
+            for name, value in old.items()
+        )
 
     async def delete(self, table: str) -> None:
         await self._database.delete_table(table)

@@ -22,6 +22,8 @@ def lobby(state: ScreenState, width: int, height: int, is_rich: bool) -> list[Ro
             centred(say("You are invited to a table.", "bright"), column),
             (),
             centred(say("What shall the others call you? Type it below.", "alert"), column),
+            (),
+            *wrapped(say(state.lobby.notice, "wrong"), column),
         ]
         advice = advice_rows(state, column) if state.message else []
     else:
@@ -31,10 +33,10 @@ def lobby(state: ScreenState, width: int, height: int, is_rich: bool) -> list[Ro
             title = say(f" {item.label if item else ''}", "bold accent")
             body = [title, (), *form_window(form, column, room, is_rich)]
         else:
-            title = say(f" Welcome, {state.lobby.you}. ", "bright") + say(
-                state.lobby.notice, "alert"
-            )
-            body = [title, (), *menu_rows(state.menu, None, column, room - 4, is_rich)]
+            welcome = say(f"Welcome, {state.lobby.you}. ", "bright")
+            titles = wrapped(welcome + say(state.lobby.notice, "alert"), column - 1)
+            menu = menu_rows(state.menu, None, column, room - 3 - len(titles), is_rich)
+            body = [*(gap(1) + row for row in titles), (), *menu]
     banner = _banner(width, is_rich, is_tall=height >= 30 or not form)
     rows = [*banner, (), *(gap((width - column) // 2) + row for row in (*body, (), *advice))]
     return padded(rows, height)

@@ -5,13 +5,17 @@ import random
 import re
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
+from attrs import evolve
 
 from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.table.log import Entry
-from dirtyaces_tui.table.store import Store, database, schema
+from dirtyaces_tui.table.store import Commit, Store, database, schema
+from dirtyaces_tui.table.store.records import NotebookEntry
 from tests.support.tables import do, library_with_test_rules, log, refusal, until
 from tests.table.stored.make import HERE
 
@@ -155,3 +159,51 @@ async def test_commits_reach_the_disk_itself_on_macos(path):
     store = Store(path)
     assert await store._query("PRAGMA fullfsync") == [(1,)]
     await store.close()
+
+
+@pytest.mark.parametrize(
+    ("becomes", "left"),
+    [
+        (None, set()),
+        ({"text": "Pears"}, {"quince0001"}),
+        ({"name": "Pears"}, {"quince0002"}),
+        ({"is_pinned": True}, {"quince0001", "quince0002"}),
+    ],
+)
+async def test_a_notebook_entry_leaves_no_old_words(reopen, path, becomes, left):
+    table = (await reopen().table("duel", "ann", "bo"))[0].table
+    (older := path.with_name(f"{path.name}.format-1")).touch()
+    entry = NotebookEntry("1", "SHA256:ann", "ann", "quince0001", "quince0002 " * 700, 0, "", 2)
+    await table.store.commit(Commit(table.record, "Duel", written=[entry]))
+    change = {"written": [evolve(entry, **becomes)]} if becomes else {"erased": [entry.id]}
+    await table.store.commit(Commit(table.record, "Duel", **change))
+    assert (traces(path), older.exists()) == (left, len(left) == 2)
+
+
+async def test_a_full_disk_is_met_with_the_reserve_only_to_erase(reopen, path, monkeypatch):
+    room = reopen()
+    dee, ann = await room.table("parlour", "dee", "ann")
+    await do(ann, "quince0001")
+    reserve, transaction = path.with_name(f"{path.name}.reserve"), database.Database._transaction
+
+    def on_a_full_disk(self, work):
+        if reserve.exists():
+            error = sqlite3.OperationalError("disk I/O error")
+            error.sqlite_errorname = "SQLITE_IOERR_WRITE"
+            raise error
+        transaction(self, work)
+
+    monkeypatch.setattr(database.Database, "_transaction", on_a_full_disk)
+    assert "disk is full" in await refusal(ann, "/bet")
+    await do(ann, "/x")
+    assert "paused" in (await refusal(ann, "/bet")).lower()
+    await do(dee, "/delete !")
+    assert not traces(path) and reserve.stat().st_size
+
+
+def test_a_start_with_no_room_at_all_names_the_cause(path):
+    start = (
+        "import sys, pathlib, dirtyaces_tui.table.store as s; s.Store(pathlib.Path(sys.argv[1]))"
+    )
+    limited = ["bash", "-c", 'ulimit -f 0 && exec "$@"', "bash", sys.executable, "-c", start, path]
+    assert "disk is full" in subprocess.run(limited, capture_output=True, text=True).stderr
