@@ -43,6 +43,12 @@ class Program(Code):
         }
         if "seat" in self.labels:
             self.labels = dict.fromkeys(book.roles, self.labels["seat"]) | self.labels
+        self.voices = {
+            role: metered(voice)
+            for role in book.roles
+            for voice in (book.kinds["seat"].voice, book.kinds[role].voice)
+            if voice is not ABSENT
+        }
         self.pointers = {}
         for name, kind in book.kinds.items():
             for field in kind.fields.values() if name != "seat" else ():

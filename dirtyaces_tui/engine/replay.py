@@ -151,7 +151,11 @@ def _as_seen(game: Game, outcome: Outcome | None, reader: int | None) -> object:
     state = game.state
     no_panels = GameView(reader, state.phase, state.started, state.finished, (), (), (), (), ())
     return (
-        [phrase for told in outcome.told if (phrase := told.for_seat(reader)) is not None],
+        [
+            (phrase, told.kind, told.voice, told.is_moment)
+            for told in outcome.told
+            if (phrase := told.for_seat(reader)) is not None
+        ],
         Viewer(game).look(_seat(game, reader), no_panels),
         [question.seat.id for question in state.questions],
     )

@@ -9,7 +9,7 @@ from dirtyaces_tui.engine.model.poker import Hand
 from dirtyaces_tui.engine.model.state import Frame, Question, Queued, State
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.faces import FACES, Face
-from dirtyaces_tui.engine.public.phrases import Span, Styled
+from dirtyaces_tui.engine.public.phrases import Exclamation, Span, Styled
 from dirtyaces_tui.engine.runtime.fields import blank, new_pile
 from dirtyaces_tui.engine.runtime.secret_trace import Knowledge
 from dirtyaces_tui.engine.setup import add_card, bare_state
@@ -109,7 +109,7 @@ def _pack(value: Any) -> Any:
     if type(value) in _AS_THEY_ARE:
         return value
     if isinstance(value, str):
-        return {"text": [*map(list, value.spans)]} if type(value) is Styled else str(value)
+        return {"text": [*map(_pack_span, value.spans)]} if type(value) is Styled else str(value)
     if type(value) is Everyone:
         return {"everyone": _pack(list(value))}
     if isinstance(value, list):
@@ -129,6 +129,14 @@ def _pack(value: Any) -> Any:
     if isinstance(value, Knowledge):
         return {"knowledge": _pack(list(value))}
     return {"map": [[_pack(key), _pack(item)] for key, item in value.items()]}
+
+
+def _pack_span(span: Span) -> list[str]:
+    return ["!", span.text] if type(span) is Exclamation else list(span)
+
+
+def _unpack_span(saved: list[Any]) -> Span:
+    return Exclamation("", saved[1]) if saved[0] == "!" else Span(*saved)
 
 
 class _Unpacker:
@@ -177,7 +185,7 @@ class _Unpacker:
                 kind, strength, cards, suits = content
                 return Hand(kind=kind, strength=strength, cards=tuple(cards), suits=tuple(suits))
             case "text":
-                return Styled.of(Span(*span) for span in content)
+                return Styled.of(map(_unpack_span, content))
             case "everyone":
                 return Everyone(content)
             case "knowledge":

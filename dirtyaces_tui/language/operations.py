@@ -26,9 +26,10 @@ Expression = Literal[
 
 Control = Literal["block", "let", "if", "for", "do", "then", "ask"]
 Effect = Literal["set", "create", "remove", "finish", "move", "draw", "shuffle", "tell", "reveal"]
+Prose = Literal["say", "scene", "session"]
 FormLine = Literal["choose", "require", "warn", "hint", "prefer"]
 ExampleLine = Literal["seat", "command", "refused", "expect"]
-Statement = Literal[Control, Effect, FormLine, ExampleLine, "widget"]
+Statement = Literal[Control, Effect, Prose, FormLine, ExampleLine, "widget"]
 
 Operation = Literal[Expression, Statement]
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)

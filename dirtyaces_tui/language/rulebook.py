@@ -183,6 +183,7 @@ class Kind:
     name: str
     fields: dict[str, Field] = field(factory=dict)
     label: Node = ABSENT
+    voice: Node = ABSENT
 
 
 @frozen
@@ -244,6 +245,8 @@ class Rulebook:
     examples: list[Example] = field(factory=list)
     measures: list[Measure] = field(factory=list)
     until: list[Routine] = field(factory=list)
+    # Whether it says when a session begins.
+    marks_sessions: bool = False
 
     @property
     def leading_role(self) -> Role | None:

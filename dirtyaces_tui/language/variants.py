@@ -24,6 +24,7 @@ _LAYERED = ("define", "setting", "step", "action", "rule")
 _EXTENDABLE = ("phases", "deck", "lookup", "step", "action", "rule", "panel")
 _REMOVABLE = (
     "role",
+    "voice",
     "setting",
     "deck",
     "field",
@@ -176,7 +177,7 @@ def _apply(outline: Outline, entry: Entry) -> None:
     if kind in ("field", "label") and change == "extend":
         change = ""
     if old is None:
-        if change and kind not in ("label", "phases", "simulate"):
+        if change and kind not in ("label", "voice", "phases", "simulate"):
             raise _nothing_there(outline, entry)
     elif not change:
         raise _declared_twice(entry, old)

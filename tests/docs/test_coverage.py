@@ -36,6 +36,7 @@ LIMITS = {
     "NUMBER": "Size of a number",
     "LIST_LENGTH": "Items",
     "TEXT_LENGTH": "Characters in a text",
+    "VOICE_LENGTH": "Characters in a voice",
     "OPTIONS": "Options",
     "THINGS": "Things",
     "QUEUE": "Queued",
@@ -126,17 +127,17 @@ def test_the_workshop_names_every_key_of_a_simulations_json(tmp_path):
 def test_other_editors_colour_the_same_words_as_the_one_at_the_table():
     grammar = json.loads((ROOT / "grammar" / "rules.tmLanguage.json").read_text(encoding="utf-8"))
     scopes = {each["name"].partition(".")[0]: each for each in grammar["patterns"]}
-    text = scopes.pop("string")
-    line = 'tell "one" to "two'
+    del scopes["string"]
+    texts = [each for each in grammar["patterns"] if each["name"].startswith("string")]
+    line = 'say """a "word" or two""" as "one" + "two'
 
     assert {name: each["match"] for name, each in scopes.items()} == {
         "comment": PATTERNS["comment"],
         "keyword": PATTERNS["keyword"],
         "constant": PATTERNS["value"],
     }
-    assert re.findall(f"{text['begin']}.*?(?:{text['end']})", line) == re.findall(
-        PATTERNS["text"], line
-    )
+    any_text = "|".join(f"{text['begin']}.*?(?:{text['end']})" for text in texts)
+    assert re.findall(any_text, line) == re.findall(PATTERNS["text"], line)
 
 
 def anchors(path):

@@ -202,7 +202,7 @@ class Text(Domain):
         return quoted(value)
 
     def accept(self, value: Any) -> str:
-        text = made_safe(value or "", " ").strip()
+        text = made_safe(value or "", " ", keep="\n").strip()
         if value is None or not (text or self.may_be_empty):
             raise Unfit("Some words are needed.")
         if len(text) > limits.TEXT_LENGTH:

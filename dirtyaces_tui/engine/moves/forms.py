@@ -12,7 +12,7 @@ from dirtyaces_tui.engine.model.state import Frame, Question
 from dirtyaces_tui.engine.moves import domains
 from dirtyaces_tui.engine.moves.options import Options, Unfit, sorter
 from dirtyaces_tui.engine.public.errors import Fault, Refusal, past_limit
-from dirtyaces_tui.engine.public.phrases import Phrase, words
+from dirtyaces_tui.engine.public.phrases import Phrase, in_one_paragraph, words
 from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.fields import blank
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
@@ -35,7 +35,7 @@ class Objection(Exception):
         self.name, self._message, self._frame = name, message, frame
 
     def why(self, run: Run) -> Phrase:
-        return words(self._message(run, self._frame))
+        return in_one_paragraph(words(self._message(run, self._frame)))
 
 
 class Line:

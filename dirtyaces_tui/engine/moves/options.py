@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import compress
 from operator import attrgetter
 from typing import Any
 
 from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat
 from dirtyaces_tui.engine.public.faces import Face
-from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain
+from dirtyaces_tui.engine.public.phrases import Phrase, Span, in_one_paragraph, plain
 from dirtyaces_tui.engine.public.tokens import face_named, unquoted
 from dirtyaces_tui.engine.runtime.formatting import label_of, spans_of
 from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.voices import voice_of
 from dirtyaces_tui.english import cited, humanised, nearest, series
 from dirtyaces_tui.language.types import Type
+from dirtyaces_tui.matching import folded
 
 _FLAG_WORDS = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no", "0": "no"}
 _MOST_LISTED = 14
@@ -70,7 +73,7 @@ class Options:
             key = value.key.name if isinstance(value.key, Seat) else value.key or ""
             name = humanised(f" {value.field.name} {key}").rstrip()
             return (*whose, Span("", name if whose else name.lstrip()))
-        return tuple(spans_of(self.run, value, self.type))
+        return in_one_paragraph(spans_of(self.run, value, self.type))
 
     @cached_property
     def words(self) -> list[str]:
@@ -79,10 +82,10 @@ class Options:
         words = []
         for value in self.values:
             word = name = self._name(value)
-            while used[_folded(word)]:
-                used[_folded(name)] += 1
-                word = f"{name}@{used[_folded(name)]}"
-            used[_folded(word)] += 1
+            while used[_caseless(word)]:
+                used[_caseless(name)] += 1
+                word = f"{name}@{used[_caseless(name)]}"
+            used[_caseless(word)] += 1
             words.append(word)
         return words
 
@@ -95,31 +98,41 @@ class Options:
         if isinstance(value, Seat):
             name = value.name
         else:
-            name = value if isinstance(value, str) else plain(self.label(value))
-        return name if _folded(name) else "-"
+            name = value.replace("\n", " ") if isinstance(value, str) else plain(self.label(value))
+        return name if _caseless(name) else "-"
 
     @cached_property
-    def _spellings(self) -> list[tuple[str, str, Any]]:
-        return [
-            (_folded(word), _folded(plain(self.label(value))), value)
-            for word, value in zip(self.words, self.values, strict=True)
+    def _labels(self) -> list[str]:
+        return [plain(self.label(value)) for value in self.values]
+
+    def _matches(self, text: str) -> Iterator[list[bool]]:
+        """For each way to match, from the most exact down, which of the values it finds."""
+        yield [_caseless(word) == _caseless(text) for word in self.words]
+        yield [_caseless(label) == _caseless(text) for label in self._labels]
+        wanted = _folded(text)
+        if not wanted:
+            return
+        words, labels = [*map(_folded, self.words)], [*map(_folded, self._labels)]
+        voices = [
+            _folded(voice_of(self.run, value)) if isinstance(value, Seat) else ""
+            for value in self.values
         ]
+        for names in (words, labels, voices):
+            yield [name == wanted for name in names]
+        if self.type.kind != "number":
+            pairs = zip(words, labels, strict=True)
+            yield [word.startswith(wanted) or label.startswith(wanted) for word, label in pairs]
+            for names in (labels, voices):
+                yield [f" {wanted}" in f" {name}" for name in names]
 
     def find(self, typed: str, taken: Iterable[Any] = ()) -> Any:
         text = unquoted(typed)
         if self.type.kind == "card":
             return self._find_card(text, list(taken))
         wanted = _folded(text)
-        wanted = _FLAG_WORDS.get(wanted, wanted) if self.type.kind == "flag" else wanted
-        tests: list[Callable[[str, str], bool]] = [
-            lambda word, label: word == wanted,
-            lambda word, label: label == wanted,
-        ]
-        if wanted and self.type.kind != "number":
-            tests.append(lambda word, label: word.startswith(wanted) or label.startswith(wanted))
-            tests.append(lambda word, label: f" {wanted}" in f" {label}")
-        for test in tests:
-            found = [value for word, label, value in self._spellings if test(word, label)]
+        meant = _FLAG_WORDS.get(wanted, text) if self.type.kind == "flag" else text
+        for matches in self._matches(meant):
+            found = list(compress(self.values, matches))
             if len(found) == 1:
                 return found[0]
             if found:
@@ -150,4 +163,8 @@ class Options:
 
 
 def _folded(text: str) -> str:
+    return folded(text.replace("_", " "))
+
+
+def _caseless(text: str) -> str:
     return " ".join(text.casefold().replace("_", " ").split())

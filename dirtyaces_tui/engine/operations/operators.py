@@ -10,7 +10,7 @@ from dirtyaces_tui.engine.model.pieces import Hidden, size_of
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import Fault, is_none, past_limit
 from dirtyaces_tui.engine.public.faces import JOKER, STANDARD
-from dirtyaces_tui.engine.public.phrases import UNKNOWN, Span, Styled
+from dirtyaces_tui.engine.public.phrases import UNKNOWN, Span, Styled, authored
 from dirtyaces_tui.engine.runtime.compiler import Compiler, constant
 from dirtyaces_tui.engine.runtime.formatting import spans_of
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
@@ -143,9 +143,10 @@ def compile_same(compiler: Compiler, node: Node) -> Evaluate:
 
 def compile_text(compiler: Compiler, node: Node) -> Evaluate:
     if all(part.operation == "words" for part in node.children):
-        return constant("".join(part.value for part in node.children))
+        fixed = "".join(part.value for part in node.children)
+        return constant(Styled.of([authored(fixed)]) if "!" in fixed else fixed)
     parts = [
-        (Span("", part.value) if part.operation == "words" else compiler.compile(part), part.type)
+        (authored(part.value) if part.operation == "words" else compiler.compile(part), part.type)
         for part in node.children
     ]
 

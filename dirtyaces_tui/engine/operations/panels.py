@@ -8,7 +8,7 @@ from dirtyaces_tui.engine.model.pieces import Back, Hidden, Pile, Seat, Thing, s
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import Fault, past_limit
 from dirtyaces_tui.engine.public.faces import FACES
-from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, Span, words
+from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, Span, in_one_paragraph, words
 from dirtyaces_tui.engine.public.views import CardView, PanelView, Slot, Widget
 from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.formatting import spans_of, symbol_phrase
@@ -117,7 +117,7 @@ def phrase_of(run: Run, value: Any, type: Type) -> Phrase:
     if type.kind == "symbol" and isinstance(value, str):
         return symbol_phrase(value, type)
     spans = _attempt(run, lambda run, frame: spans_of(run, value, type), {})
-    return (UNKNOWN,) if spans is _HIDDEN else tuple(spans)
+    return (UNKNOWN,) if spans is _HIDDEN else in_one_paragraph(spans)
 
 
 def card_views(run: Run, value: Any, marks: Marks) -> tuple[CardView, ...]:
@@ -155,7 +155,9 @@ def compile_widget(compiler: Compiler, node: Node) -> Evaluate:
         shown = _attempt(run, value, frame), _attempt(run, limit, frame)
         if isinstance(shown[0], list | dict):
             run.spend(size_of(shown[0]), node.place)
-        lines.append(PanelLine(kind, words(label(run, frame) or ""), *shown, type))
+        lines.append(
+            PanelLine(kind, in_one_paragraph(words(label(run, frame) or "")), *shown, type)
+        )
 
     return widget
 
@@ -215,7 +217,7 @@ def _drawn(run: Run, line: PanelLine, marks: Marks) -> Widget | _Title | None:
 
 
 def _text_of(value: Any) -> Phrase:
-    return (UNKNOWN,) if value is _HIDDEN else words(value or "")
+    return (UNKNOWN,) if value is _HIDDEN else in_one_paragraph(words(value or ""))
 
 
 def cards_widget(run: Run, label: Phrase, cards: Any, marks: Marks) -> Widget:

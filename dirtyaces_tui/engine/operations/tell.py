@@ -1,4 +1,4 @@
-"""`tell` and `reveal`: one line, worded for each reader by what they know when the move ends."""
+"""A line of the story, worded for each reader by what they know when the move ends."""
 
 from __future__ import annotations
 
@@ -14,18 +14,31 @@ from dirtyaces_tui.engine.model.pieces import (
 )
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import past_limit
-from dirtyaces_tui.engine.public.phrases import BACK, UNKNOWN, Phrase, Span, words
-from dirtyaces_tui.engine.public.views import Told
+from dirtyaces_tui.engine.public.phrases import (
+    BACK,
+    UNKNOWN,
+    Phrase,
+    Span,
+    authored,
+    exclaims,
+    plain,
+    words,
+)
+from dirtyaces_tui.engine.public.views import Told, ToldKind
 from dirtyaces_tui.engine.runtime.compiler import Compiler
 from dirtyaces_tui.engine.runtime.formatting import pieces_of
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import Knowledge, Trace, tracer_of
+from dirtyaces_tui.engine.runtime.voices import as_voice
 from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
 
 # Who may read a `{...}` at all, and its spans, each with who may read that.
 _WordedHole = tuple[Readers, list[tuple[Span, Readers]]]
+_KINDS: dict[Operation, ToldKind] = {"say": "say", "scene": "scene", "session": "session"}
+_SECRET_SPEAKER = "someone"
 
 
 class _Hole(NamedTuple):
@@ -34,17 +47,22 @@ class _Hole(NamedTuple):
 
 
 class _ToldLine:
-    def __init__(self, readers: Readers, holes: list[_Hole], parts: tuple[Node, ...]) -> None:
-        self._parts = parts
+    def __init__(
+        self, readers: Readers, holes: list[_Hole], node: Node, speaker: _Hole | None
+    ) -> None:
+        self._kind = _KINDS.get(node.operation, "line")
+        self._parts = node.children[0].children
+        self._speaker = speaker
         self._readers = readers
         self._holes = holes
         self._told: Told | None = None
 
     def cards_mentioned(self) -> list[Card]:
         """Those that its wording still waits on."""
+        holes = [*self._holes, self._speaker] if self._speaker else self._holes
         return [
             card
-            for pieces, knowledge in (self._holes if self._told is None else ())
+            for pieces, knowledge in (holes if self._told is None else ())
             for card in (*pieces, *(knowledge.needed if knowledge else ()))
             if type(card) is Card
         ]
@@ -69,9 +87,29 @@ class _ToldLine:
             versions = {seat.id: version(seat.bit) for seat in seats}
             private = {seat: each for seat, each in versions.items() if each != public}
             self._told = Told(
-                public, private, whole, self._blanks(run, holes) if shown != self._readers else ()
+                public,
+                private,
+                whole,
+                self._blanks(run, holes) if shown != self._readers else (),
+                self._kind,
+                self._voice(run),
+                self._is_moment(holes),
             )
         return self._told
+
+    def _voice(self, run: Run) -> str:
+        if self._speaker is None:
+            return ""
+        name = _as_read([_with_readers(run, self._speaker)], SPECTATORS)
+        return _SECRET_SPEAKER if UNKNOWN in name else as_voice(plain(name))
+
+    def _is_moment(self, holes: list[_WordedHole]) -> bool:
+        """A `!` that is hidden from some of its readers does not count, or it would tell them."""
+        return any(
+            exclaims(span for span, _ in spans)
+            for readers, spans in holes
+            if not self._readers & ~readers
+        )
 
     def _blanks(self, run: Run, holes: list[_WordedHole]) -> tuple[Place, ...]:
         told = self._readers & (readers_among(run.state.seats) | SPECTATORS)
@@ -83,8 +121,10 @@ class _ToldLine:
 
 
 def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
-    text, *audience = node.children
-    listeners = compiler.compile(audience[0]) if audience else None
+    text, *others = node.children
+    is_said = node.operation == "say"
+    listeners = compiler.compile(others[0]) if others and not is_said else None
+    speaker_of = _speaker(compiler, others[0]) if others and is_said else None
     holes = [_hole(compiler, part) for part in text.children]
     whole = compiler.compile(text)
     is_reveal, place = node.operation == "reveal", node.place
@@ -109,17 +149,28 @@ def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
         if length > limits.TEXT_LENGTH:
             raise past_limit(place, "characters in a text", limits.TEXT_LENGTH)
         run.spend(length // 4, place)
-        run.told.append(_ToldLine(readers, said, text.children))
+        speaker = _Hole(*speaker_of(run, frame)) if speaker_of else None
+        run.told.append(_ToldLine(readers, said, node, speaker))
 
     return tell
 
 
 def _hole(compiler: Compiler, part: Node) -> Trace:
     if part.operation == "words":
-        fixed = [Span("", part.value)]
+        fixed = [authored(part.value)]
         return lambda run, frame: (fixed, None)
     evaluate, type = compiler.compile(part), part.type
     return tracer_of(part, lambda run, frame: pieces_of(run, evaluate(run, frame), type))
+
+
+def _speaker(compiler: Compiler, node: Node) -> Trace:
+    evaluate = compiler.compile(node)
+
+    def name(run: Run, frame: Frame) -> list[Span | Card]:
+        speaker = evaluate(run, frame)
+        return [] if speaker is None else pieces_of(run, speaker, node.type)
+
+    return tracer_of(node, name)
 
 
 def _with_readers(run: Run, hole: _Hole) -> _WordedHole:

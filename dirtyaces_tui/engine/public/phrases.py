@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,12 @@ ParagraphStyle = Literal[
 class Span(NamedTuple):
     kind: SpanKind
     text: str
+
+
+class Exclamation(Span):
+    """Words with a `!` that the rules' author wrote. One that a player typed is a plain span."""
+
+    __slots__ = ()
 
 
 Phrase = tuple[Span, ...]
@@ -44,6 +51,21 @@ def words(text: str) -> Phrase:
     if isinstance(text, Styled):
         return text.spans
     return (Span("", text),) if text else ()
+
+
+def authored(text: str) -> Span:
+    return Exclamation("", text) if "!" in text else Span("", text)
+
+
+def exclaims(phrase: Iterable[Span]) -> bool:
+    return any(type(span) is Exclamation for span in phrase)
+
+
+def in_one_paragraph(phrase: Iterable[Span]) -> Phrase:
+    return tuple(
+        Span(span.kind, re.sub("\n+", " ", span.text)) if "\n" in span.text else span
+        for span in phrase
+    )
 
 
 def plain(phrase: Phrase) -> str:

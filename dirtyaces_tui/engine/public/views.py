@@ -13,6 +13,8 @@ from dirtyaces_tui.language.vocabulary import Position
 PanelPosition = Position
 # The widgets of the language, without `title` and `mark`: those end up on a panel and on its cards.
 WidgetKind = Literal["text", "note", "alert", "divider", "list", "cards", "slots", "pips", "track"]
+# A `line` is what `tell` or `reveal` makes.
+ToldKind = Literal["line", "say", "scene", "session"]
 FieldShape = Literal["one", "several", "number", "text", "list", "per"]
 
 
@@ -136,6 +138,10 @@ class Told:
     whole: Phrase
     # Each `{...}` that no reader is shown, or that hides a seat's name: seldom what was meant.
     blanks: tuple[Place, ...] = field(default=(), eq=False)
+    kind: ToldKind = "line"
+    # Whom a `say` is said as. This and `is_moment` are the same for all who are told.
+    voice: str = ""
+    is_moment: bool = False
 
     def for_seat(self, seat: int | None) -> Phrase | None:
         return self.public if seat is None else self.private.get(seat, self.public)

@@ -7,6 +7,7 @@ from typing import Any
 from dirtyaces_tui.engine.model.pieces import EVERYONE, NOBODY, Pile, Seat, Thing, size_of
 from dirtyaces_tui.engine.model.state import State
 from dirtyaces_tui.engine.public.errors import Fault, past_limit
+from dirtyaces_tui.engine.public.phrases import Styled, authored, exclaims
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import ABSENT, Field
@@ -121,7 +122,8 @@ def _conform(run: Run, value: Any, type: Type, ends: tuple[int, int] | None, pla
         if len(value) > limits.TEXT_LENGTH:
             raise past_limit(place, "characters in a text", limits.TEXT_LENGTH)
         run.spend(len(value) // limits.LETTERS_A_STEP, place)
-        return str(value)
+        is_exclaimed = isinstance(value, Styled) and exclaims(value.spans)
+        return Styled.of([authored(str(value))]) if is_exclaimed else str(value)
     if kind == "symbol" and value not in type.members:
         raise Fault(place, f"{place.quoted} is not {type.present} here.")
     if kind == "thing" and value.removed:

@@ -9,8 +9,16 @@ from dirtyaces_tui.engine.model.pieces import Back, Card, Pile, Seat, Thing
 from dirtyaces_tui.engine.model.poker import Hand
 from dirtyaces_tui.engine.public.errors import past_limit, too_deep
 from dirtyaces_tui.engine.public.faces import Face
-from dirtyaces_tui.engine.public.phrases import BACK, CARD_GAP, Phrase, Span, words
+from dirtyaces_tui.engine.public.phrases import (
+    BACK,
+    CARD_GAP,
+    Phrase,
+    Span,
+    in_one_paragraph,
+    words,
+)
 from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.voices import name_in_story
 from dirtyaces_tui.english import humanised, titled
 from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.source import BUILT_IN
@@ -68,6 +76,9 @@ def spans_of(run: Run, value: Any, type: Type) -> list[Span]:
 
 
 def label_of(run: Run, thing: Thing) -> list[Span]:
+    """Effects tell of a seat by its character's name. Forms and panels show the person's."""
+    if isinstance(thing, Seat) and not run.reader and (voice := name_in_story(run, thing)):
+        return [Span("name", voice)]
     if label := run.program.labels.get(thing.kind.name):
         run.descend(thing.kind.label.place)
         try:
@@ -77,7 +88,7 @@ def label_of(run: Run, thing: Thing) -> list[Span]:
         finally:
             run.depth -= 1
         if text.strip():
-            return [Span(kind or "name", part) for kind, part in words(text)]
+            return [Span(kind or "name", part) for kind, part in in_one_paragraph(words(text))]
     if isinstance(thing, Seat):
         return [Span("name", thing.name)]
     return [Span("name", f"{titled(thing.kind.name)} {thing.id}")]

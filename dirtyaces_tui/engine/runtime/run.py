@@ -73,6 +73,8 @@ class Code:
     # For each field with a `seen by`, its readers.
     watchers: dict[Field, Evaluate]
     labels: dict[str, Evaluate]
+    # By role.
+    voices: dict[str, Evaluate]
     # For each kind of thing, the fields that can point at one, with the kinds that have them.
     pointers: dict[str, list[tuple[str, Field]]]
     # The parts of each deck, with how many copies there are of each.

@@ -19,7 +19,7 @@ from dirtyaces_tui.engine.moves.forms import (
 from dirtyaces_tui.engine.moves.options import Unfit
 from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.public.errors import Fault
-from dirtyaces_tui.engine.public.phrases import Phrase, words
+from dirtyaces_tui.engine.public.phrases import Phrase, in_one_paragraph, words
 from dirtyaces_tui.engine.public.tokens import items_of, quoted
 from dirtyaces_tui.engine.public.views import FieldView, FormView, OptionView
 from dirtyaces_tui.engine.runtime.run import Caution, Run
@@ -146,7 +146,7 @@ class _Preview:
             except (Hidden, Fault, KeyError):
                 # KeyError: it reads a choice that the form did not get as far as.
                 continue
-        return tuple(map(words, self._run.hints))
+        return tuple(in_one_paragraph(words(hint)) for hint in self._run.hints)
 
 
 def field_view(

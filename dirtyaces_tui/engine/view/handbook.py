@@ -79,7 +79,7 @@ def _secret_openers(book: Rulebook) -> set[str]:
     roots = [node for r in routines for node in (r.body, r.prompt, r.condition, r.items)]
     roots += [node for r in routines if r.form for node in r.form.parts]
     roots += [node for panel in book.panels.values() for node in (panel.body, panel.condition)]
-    roots += [kind.label for kind in book.kinds.values()]
+    roots += [node for kind in book.kinds.values() for node in (kind.label, kind.voice)]
     lines = {
         node.place.line_text.strip()
         for root in roots

@@ -15,6 +15,7 @@ from dirtyaces_tui.engine.public.views import (
     Widget,
 )
 from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.voices import voice_of
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.vocabulary import SPECTATOR
 
@@ -50,7 +51,12 @@ def look_as_json(run: Run, seat: Seat | None, view: GameView) -> Json:
         ],
         "table": _fields(run, state.table),
         "seats": [
-            {"name": each.name, "role": each.role, "fields": _fields(run, each)}
+            {
+                "name": each.name,
+                "role": each.role,
+                "voice": voice_of(run, each),
+                "fields": _fields(run, each),
+            }
             for each in state.seats
         ],
         "things": [_json(run, thing) | {"fields": _fields(run, thing)} for thing in state.things()],

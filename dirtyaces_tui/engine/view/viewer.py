@@ -14,7 +14,7 @@ from dirtyaces_tui.engine.moves.forms import AvailableAction, Move
 from dirtyaces_tui.engine.moves.search import Search, is_possible
 from dirtyaces_tui.engine.operations.panels import cards_widget, phrase_of, slots_widget
 from dirtyaces_tui.engine.public.errors import Fault
-from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, plain, words
+from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, in_one_paragraph, plain, words
 from dirtyaces_tui.engine.public.tokens import SKIP
 from dirtyaces_tui.engine.public.views import (
     ActionView,
@@ -26,6 +26,7 @@ from dirtyaces_tui.engine.public.views import (
 )
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.view_cache import ViewCache
+from dirtyaces_tui.engine.runtime.voices import voice_of
 from dirtyaces_tui.engine.view.form_preview import preview
 from dirtyaces_tui.engine.view.json_view import Json, look_as_json
 from dirtyaces_tui.english import titled
@@ -88,7 +89,9 @@ class Viewer:
             started=state.started,
             finished=state.finished,
             winners=_winners(run),
-            seats=tuple(SeatView(s.id, s.name, s.role, s in awaited) for s in state.seats),
+            seats=tuple(
+                SeatView(s.id, s.name, s.role, s in awaited, voice_of(run, s)) for s in state.seats
+            ),
             panels=panels,
             hand=() if has_hand else tuple(_private_piles(run)),
             actions=self.actions(seat) if seat else (),
@@ -193,7 +196,7 @@ class Viewer:
     def _prompt(self, action: AvailableAction) -> Phrase:
         run = self.reading_as(action.seat)
         try:
-            return words(action.form.prompt(run, action.frame(run)))
+            return in_one_paragraph(words(action.form.prompt(run, action.frame(run))))
         except Fault as fault:
             self.faults.append(fault)
             return _FAULTY

@@ -119,6 +119,9 @@ def check_values(world: World) -> None:
         if name in book.kinds:
             with world.reporting():
                 book.kinds[name].label = _about(world, name).check(entry.content)
+    for entry in entries["voice"].values():
+        with world.reporting():
+            _check_voice(world, entry)
     homes = [each.content.deck for each in entries["field"].values() if each.content.deck]
     for entry in entries["deck"].values():
         with world.reporting():
@@ -268,6 +271,16 @@ def _about(world: World, owner: str) -> ExpressionChecker:
     if owner != "table":
         scope.bind("it", world.types[owner])
     return ExpressionChecker(scope)
+
+
+def _check_voice(world: World, entry: Entry) -> None:
+    role, roles = entry.name, ["seat", *world.book.roles]
+    if role in world.outline.removed["role"]:
+        return
+    if role not in roles:
+        raise Mistake(role.place, f"There is no role called `{role}`.", suggest(role, roles))
+    voice = _about(world, role).want(entry.content, types.TEXT.or_none, "A voice")
+    world.book.kinds[role].voice = voice
 
 
 def _check_field(world: World, field: Field, written: syntax.Field) -> None:

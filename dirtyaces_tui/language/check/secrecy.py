@@ -21,7 +21,7 @@ def chance_in_views(book: Rulebook) -> Iterator[Diagnostic]:
         if routine.form:
             read += [*routine.form.parts, routine.prompt]
     for kind in book.kinds.values():
-        read.append(kind.label)
+        read += [kind.label, kind.voice]
         read += [
             node for each in kind.fields.values() for node in (each.seen_by, each.low, each.high)
         ]

@@ -259,7 +259,22 @@ def _verb(written: syntax.Verb, checker: ExpressionChecker) -> Node:
         case "tell" | "reveal", (text, *readers):
             told = [audience(checker, each, "`to`") for each in readers]
             return made("tell" if word == "tell" else "reveal", place, checker.check(text), *told)
+        case "say", (text, *speakers):
+            named = [_speaker(checker.check(each)) for each in speakers]
+            return made("say", place, checker.check(text), *named)
+        case "scene", (title,):
+            return made("scene", place, checker.check(title))
+        case "session", (title,):
+            checker.world.book.marks_sessions |= not checker.scope.in_example
+            return made("session", place, checker.check(title))
     return made("expect", place, checker.want(operands[0], FLAG, purpose))
+
+
+def _speaker(found: Node) -> Node:
+    if found.type.present.kind not in ("seat", "text", "thing"):
+        message = f"`as` needs a seat or a name, but this is {found.type}."
+        raise Mistake(found.place, message, 'Write it like `as me`, or `as "The barkeep"`.')
+    return found
 
 
 def _create(written: syntax.Create, scope: Scope) -> Node:

@@ -10,7 +10,7 @@ from lark import Token, Tree
 
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Mistake
-from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.parse import long_text, syntax
 from dirtyaces_tui.language.parse.syntax import Declaration, Expression
 from dirtyaces_tui.language.source import Place, Source, Word
 from dirtyaces_tui.unsafe_text import made_safe
@@ -85,7 +85,9 @@ class Builder:
 
     def help(self, _: Place, *lines: Word) -> Help:
         """An empty line starts a new paragraph."""
-        return " ".join(_unquote(line) or "\n" for line in lines).replace(" \n ", "\n").strip()
+        return (
+            " ".join(_unquote(line, "\n") or "\n" for line in lines).replace(" \n ", "\n").strip()
+        )
 
     def declaration(self, _: Place, change: str | None, item: Any) -> list[Declaration]:
         items: list[Declaration] = item if isinstance(item, list) else [item]
@@ -103,6 +105,9 @@ class Builder:
     def role(self, _: Place, name: Word, least: Word, most: Word | None, runs: bool) -> Declaration:
         content = syntax.Role(_whole(least), _whole(most or least), bool(runs))
         return Declaration("role", name, content)
+
+    def voice(self, _: Place, role: Word, value: Expression) -> Declaration:
+        return Declaration("voice", role, value)
 
     def phases(self, place: Place, names: tuple[Word, ...]) -> Declaration:
         return Declaration("phases", Word.at("phases", place), syntax.Phases(names))
@@ -221,6 +226,16 @@ class Builder:
         said = self.text(text.place, text)
         return syntax.Verb(place, word, (said,) if readers is None else (said, readers))
 
+    def say(self, place: Place, text: Word, speaker: Any) -> syntax.Verb:
+        return self.tell(place, "say", text, speaker)
+
+    def scene(self, place: Place, title: Word) -> syntax.Verb:
+        return self.tell(place, "scene", title, None)
+
+    def session(self, place: Place, title: Word | None) -> syntax.Verb:
+        said = self.text(title.place, title) if title else syntax.Text(place, ())
+        return syntax.Verb(place, "session", (said,))
+
     def loop(self, place: Place, name: Word, items: Expression, body: Body) -> syntax.Loop:
         return syntax.Loop(place, name, items, body[1])
 
@@ -254,7 +269,12 @@ class Builder:
 
     def text(self, place: Place, quoted: Word) -> syntax.Text:
         parts: list[str | Expression] = []
-        for piece in _TEXT_PIECE.finditer(self._source.text, place.start + 1, place.end - 1):
+        width = long_text.quote_width(quoted)
+        start, end = place.start + width, place.end - width
+        if width > 1:
+            inside = self._source.text[start:end]
+            start, end = end - len(inside.lstrip()), start + len(inside.rstrip())
+        for piece in _TEXT_PIECE.finditer(self._source.text, start, end):
             if piece[1] and piece[1].strip():
                 parts.append(self._parse_hole(*piece.span(1)))
             elif piece[0] in ("{{", "}}"):
@@ -266,17 +286,20 @@ class Builder:
                     "To show a curly bracket itself, write it twice.",
                 )
             else:
-                parts.append(_printable(piece[0]))
+                parts.append(_printable(long_text.flowed(piece[0])))
         return syntax.Text(place, tuple(parts))
 
 
-def _unquote(quoted: str) -> str:
-    return _printable(quoted[1:-1])
+def _unquote(quoted: str, between_paragraphs: str = " ") -> str:
+    width = long_text.quote_width(quoted)
+    inside = quoted[width:-width]
+    text = long_text.flowed(inside.strip()) if width > 1 else inside
+    return _printable(text).replace("\n\n", between_paragraphs)
 
 
 def _printable(text: str) -> str:
     """Takes out control codes, since a rule file's words reach other people's terminals."""
-    return made_safe(text.replace("\t", " "))
+    return made_safe(text.replace("\t", " "), keep="\n")
 
 
 def _whole(digits: Word) -> int:

@@ -25,7 +25,11 @@ _LINE_END = re.compile("\r\r\n|\r\n|[\r\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\f\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\x1a]")
 # Curly quotes inside straight ones are the author's own, so the straight form is tried first.
-_QUOTED = re.compile(r'#[^\n]*|"[^"\n]*"|["“”„]((?:[^"“”„\n]|“[^"“”„\n]*”)*)["“”]')
+_QUOTED = re.compile(
+    r'#[^\n]*|""".*?"""(?!")|["“”„]{3}(?P<long>.*?)(?:["“”]{3}(?!["“”])|\Z)'
+    r'|"[^"\n]*"|["“”„](?P<short>(?:[^"“”„\n]|“[^"“”„\n]*”)*)["“”]',
+    re.DOTALL,
+)
 _LONG_LINE = re.compile(f"^.{{{limits.LINE_LENGTH + 1}}}", re.MULTILINE)
 _SAVE_AS_TEXT = "Save it as plain text, in UTF-8."
 
@@ -58,11 +62,17 @@ def read_source(name: str, data: bytes) -> Source:
 def tidy(text: str) -> str:
     text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _with_plain_line_ends(text)))
     if "“" in text or "”" in text or "„" in text:
-        text = _QUOTED.sub(lambda found: found[0] if found[1] is None else f'"{found[1]}"', text)
+        text = _QUOTED.sub(_in_straight_quotes, text)
     lines = [line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")]
     text = "\n".join(lines)
     # Every shipped file comes this way at every start, and `dedent` is slow to find no margin.
     return (textwrap.dedent(text) if text[:1].isspace() else text).rstrip("\n") + "\n"
+
+
+def _in_straight_quotes(found: re.Match[str]) -> str:
+    if found["long"] is not None and found[0][-1] in '"“”':
+        return f'"""{found["long"]}"""'
+    return found[0] if found["short"] is None else f'"{found["short"]}"'
 
 
 def _with_plain_line_ends(text: str) -> str:

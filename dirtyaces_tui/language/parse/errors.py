@@ -59,6 +59,7 @@ def explain(error: UnexpectedInput, source: Source, start: int, end: int, in_tex
     habits = [*FIELD_HABITS, *HABITS] if block in ("the", "each") else HABITS
     return (
         _indentation(place, kind, expected, start)
+        or _escaped_quote(place)
         or _unclosed_quote(place)
         or _unclosed_bracket(place, start)
         or _habit(place, _blank(place.line_text), place.line_start, habits)
@@ -101,7 +102,23 @@ def _indentation(place: Place, kind: str, expected: set[str], start: int) -> Mis
     )
 
 
+def _escaped_quote(place: Place) -> Mistake | None:
+    if (column := place.line_text.find('\\"')) < 0:
+        return None
+    return Mistake(
+        place.source.place(place.line_start + column, place.line_start + column + 2),
+        "A backslash does not put a quote in text.",
+        'Put three quotes at each end, and it may hold any: """Say "when"."""',
+    )
+
+
 def _unclosed_quote(place: Place) -> Mistake | None:
+    if place.line_text.count('"""') == 1:
+        start = place.line_start + place.line_text.index('"""')
+        if place.source.text.count('"""', 0, start) % 2:
+            return None
+        where = place.source.place(start, start + 3)
+        return Mistake(where, "This text is never closed.", 'End it with `"""`.')
     if found := re.search('["“”]', _blank(place.line_text)):
         return Mistake(
             place.source.place(place.line_start + found.start()),

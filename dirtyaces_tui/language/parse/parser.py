@@ -22,6 +22,7 @@ from dirtyaces_tui.language.parse.builder import Builder
 from dirtyaces_tui.language.parse.common_mistakes import DECLARATIONS
 from dirtyaces_tui.language.parse.errors import IndentationMistake, explain
 from dirtyaces_tui.language.parse.indentation import Layout, LayoutError, MarginError, too_deep
+from dirtyaces_tui.language.parse.long_text import on_one_line
 from dirtyaces_tui.language.source import Source
 
 # A stray line at the margin stays with the declaration above, which it was probably meant for.
@@ -101,7 +102,11 @@ def _text_to_parse(source: Source, skips_examples: bool) -> str:
     _check_length(source)
     if not skips_examples:
         return source.text
-    return _UNNAMED_EXAMPLE.sub(lambda found: "#" * len(found[0]), source.text)
+    pieces, reached = [], 0
+    for found in _UNNAMED_EXAMPLE.finditer(on_one_line(source.text)):
+        pieces += [source.text[reached : found.start()], "#" * len(found[0])]
+        reached = found.end()
+    return "".join([*pieces, source.text[reached:]])
 
 
 def _as_file(source: Source, items: Sequence[Any]) -> syntax.File:
@@ -126,7 +131,9 @@ def _check_length(source: Source) -> None:
 
 
 def _declaration_spans(text: str) -> Iterator[tuple[int, int]]:
-    starts = sorted({0, *(found.start() for found in _DECLARATION_START.finditer(text))})
+    starts = sorted(
+        {0, *(found.start() for found in _DECLARATION_START.finditer(on_one_line(text)))}
+    )
     return pairwise([*starts, len(text)])
 
 
@@ -164,7 +171,7 @@ def _stands_alone(line: re.Match[str], start: int) -> bool:
         text.count("(") == text.count(")") and text.count("[") == text.count("]")
         for text in (above, line[0])
     )
-    return is_closed and "define " not in above
+    return is_closed and "define " not in above and '"""' not in line[0]
 
 
 def _tree(text: str, rule: str) -> Tree[Token]:

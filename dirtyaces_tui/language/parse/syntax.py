@@ -115,7 +115,7 @@ class Set(NamedTuple):
 
 
 class Verb(NamedTuple):
-    """`move`, `draw`, `shuffle`, `remove`, `finish`, `tell`, `reveal` or `expect`."""
+    """`move`, `draw`, `shuffle`, `remove`, `finish`, `expect`, or one that adds to the story."""
 
     place: Place
     word: str

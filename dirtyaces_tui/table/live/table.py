@@ -16,14 +16,14 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, assert_never
 
 from attrs import define, evolve, field
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
-from dirtyaces_tui.engine.public.phrases import Phrase, words
+from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
 from dirtyaces_tui.engine.public.views import GameView, Told
 from dirtyaces_tui.engine.saving import restore, save
 from dirtyaces_tui.engine.view.fault_report import explain_fault
@@ -110,9 +110,24 @@ class Change:
         self.touched_game = True
         for each in told:
             private = {seat_key(seat): text for seat, text in each.private.items()}
-            is_moment = any("!" in span.text for span in each.whole if not span.kind)
-            if each.public is not None or private:
-                self.add("game", each.public, private=private, is_moment=is_moment)
+            match each.kind:
+                case "line":
+                    if each.public is not None or private:
+                        self.add("game", each.public, private=private, is_moment=each.is_moment)
+                case "say":
+                    self.add("narration", each.public, private=private, voice=each.voice)
+                case "scene":
+                    self.table.record.scene = self._title_of(each)
+                    self.add("scene", words(self.table.record.scene))
+                case "session":
+                    self.begin_session(self._title_of(each))
+                case _:
+                    assert_never(each.kind)
+
+    def _title_of(self, told: Told) -> str:
+        """A heading is the same for everyone, so it is as a spectator reads it."""
+        title, most = " ".join(plain(told.public or ()).split()), self.table.limits.title_length
+        return title if len(title) <= most else f"{title[: most - 1]}…"
 
     def ruled(self, told: Told, person: str, seat: Seat | None) -> None:
         """What a ruling showed whoever made it stays theirs, whoever later has their seat."""
@@ -422,6 +437,7 @@ class Table:
         is_after_quiet = (
             entries and self.recent and entries[0].at - self.recent[-1].at >= QUIET_SECONDS
         )
+        record.marks_sessions |= self.game.program.book.marks_sessions
         if is_after_quiet and not record.marks_sessions:
             record.sessions = record.sessions or [1]
             entries = [Entry(0, entries[0].at, "session", ()), *entries]

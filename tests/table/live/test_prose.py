@@ -1,0 +1,31 @@
+"""What the rules say, as it stands in a table's story."""
+
+from tests.support.tables import do, log, upload
+
+RULES = """
+    voice of player = "Old {it}"
+    action recite by player anytime
+      choose words: text
+      session "The {words} affair"
+      scene "{me.hand} {words}"
+      say "{words}" as me
+      tell "{me} is done: {words}"
+"""
+
+
+async def test_rules_speak_and_start_scenes_and_sessions(parlour):
+    dee, ann, bo = parlour
+    assert (await upload(dee, RULES)).ok
+    assert dee.table.record.marks_sessions
+    await do(ann, "/recite Bang!")
+    assert (await log(ann))[-4:] == [
+        "(Table) Session 1: The Bang! affair",
+        "(Scene) [?] [?] [?] Bang!",
+        "(Game, as Old ann) Bang!",
+        "(Game) Old ann is done: Bang!",
+    ]
+    said, told = await bo.lines_before(10**9, 2)
+    assert (said.kind, said.speaker, told.weight) == ("narration", "", "bookkeeping")
+    assert not (await ann.send("/amend Mine now.")).ok
+    await do(ann, f"/recite {'long ' * 40}")
+    assert len(dee.table.record.scene) == dee.table.limits.title_length
