@@ -39,3 +39,8 @@ class TableLimits:
     past_rule_files: int = limit(
         500, "Versions of rule files, once in force, that one table keeps for reading."
     )
+    notebook_entries: int = limit(1000, "Entries in one person's notebook at one table.")
+    notebook_size: int = limit(250_000, "Bytes in one person's notebook at one table.")
+    pinned_entries: int = limit(
+        20, "Entries pinned in one person's view, before they can pin no more."
+    )

@@ -22,6 +22,7 @@ _PAUSED = (
 _EXTRAS = (
     Offer("Whisper", "/whisper ", "Speak to one person.", begins_line=True),
     Offer("Note", "/note ", "Write a note that only you see.", begins_line=True),
+    Offer("Notebook", "/table notebook", "People, places and handouts."),
 )
 _KEEPERS_EXTRAS = (
     Offer("Scene", "/scene ", "Start a new scene.", begins_line=True),

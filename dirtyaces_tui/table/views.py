@@ -14,7 +14,7 @@ from dirtyaces_tui.language.diagnostics import RulesError
 
 Status = Literal["here", "away", "bot", "vacant"]
 # What Tab offers after one of the table's own commands.
-Completes = Literal["", "people", "listeners", "voices", "games"]
+Completes = Literal["", "people", "listeners", "voices", "games", "entries"]
 # The fields of /new and /practice whose values are typed with no `name=`.
 BARE_FIELDS = ("Game", "Seat", "Variants")
 # Something for the screen itself to do.
@@ -151,6 +151,11 @@ class Reply:
 def to_copy(lead: str, line: str) -> Phrase:
     """Words, and then a line that the reader will paste elsewhere, so it must not be broken."""
     return (*words(f"{lead} "), Span("copy", line))
+
+
+def for_powershell(line: str) -> str:
+    """A shell line with < or > in it. PowerShell lacks the one, and re-encodes with the other."""
+    return f'cmd /c "{line}"'
 
 
 def rejoin_advice(line: str) -> Phrase:

@@ -15,14 +15,16 @@ from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import NotFound
 from dirtyaces_tui.table import codes
-from dirtyaces_tui.table.commands import COMMANDS, command_forms, rules
+from dirtyaces_tui.table.commands import COMMANDS, command_forms, notebook, rules
 from dirtyaces_tui.table.commands.registry import (
     ALIASES,
     TurnCommand,
     commands_for,
     unknown_command,
 )
-from dirtyaces_tui.table.live import history, house_rules, moves
+from dirtyaces_tui.table.export.blocks import ExportOptions
+from dirtyaces_tui.table.export.formats import exported
+from dirtyaces_tui.table.live import house_rules, moves
 from dirtyaces_tui.table.live.joining import NameOfAnother
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.names import UNNAMED, checked_name, offered_name
@@ -177,8 +179,16 @@ class Visit(Visitor):
             None, lambda: house_rules.mistakes_in(table, text)
         )
 
-    def export(self) -> AsyncIterator[str]:
-        return history.markdown(self.own_table(), self.reader())
+    # Files
+
+    def export(self, options: ExportOptions | None = None) -> AsyncIterator[str]:
+        return exported(self.own_table(), self.person, options or ExportOptions())
+
+    async def notebook_file(self) -> str:
+        return await notebook.as_file(self)
+
+    async def import_notebook(self, data: bytes) -> Reply:
+        return await self._answering(lambda: notebook.bring_in(self, data))
 
 
 async def identify(lobby: Lobby, login: str, fingerprint: str | None, address: str) -> Visit:

@@ -3,14 +3,12 @@
 import json
 import logging
 
+from dirtyaces_server import errands
 from dirtyaces_server.client.client import Client
 from dirtyaces_server.errors import UploadError
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.lines.json_mode import JsonMode
 from dirtyaces_tui.lines.line_mode import LineMode
-from dirtyaces_tui.table.codes import is_code_shaped
-from dirtyaces_tui.table.live.house_rules import file_named
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.sanitize import clean
 from dirtyaces_tui.table.store.records import StoreError
@@ -30,9 +28,12 @@ This is a card table, and has no shell. After the host you can write:
   ascii                 the screen, drawn in plain letters
   lines                 plain lines, for a screen reader
   json                  JSON lines, for scripts
-  export CODE           the story as Markdown
+  export CODE           the story as Markdown; add --public, --story, --session N or --html
+  notebook CODE         your notebook as Markdown
+  import CODE           a notebook, from standard input
   upload CODE           a rule file, from standard input
   download CODE NAME    a rule file
+In PowerShell, wrap a line that has < or > in it: cmd /c "ssh ... > story.md"
 """
 
 
@@ -46,8 +47,9 @@ class Router:
         if client.key_failed:
             client.write_error(f"{KEY_FAILED}\n")
         try:
-            if word in ("export", "upload", "download"):
-                return await self._transfer(client, word, arguments)
+            verb = errands.VERBS.get(word)
+            if verb and (errand := errands.errand_from(verb, arguments, client.login)):
+                return await self._run(client, errand)
             if word not in ("", "ascii", "lines", "json") or arguments:
                 client.write_error(USAGE)
                 return 0 if word == "help" else 1
@@ -84,36 +86,15 @@ class Router:
         self.visits[client] = visit
         logger.info("Came: %s, for %s", _described(client), purpose)
 
-    async def _transfer(self, client: Client, word: str, arguments: list[str]) -> int:
-        if not (arguments and is_code_shaped(arguments[0])) and is_code_shaped(client.login):
-            arguments = [client.login, *arguments]
-        if not 1 <= len(arguments) <= (2 if word == "download" else 1):
-            client.write_error(USAGE)
-            return 1
+    async def _run(self, client: Client, errand: errands.Errand) -> int:
         visit = await identify(self.lobby, client.login, client.fingerprint, client.address)
-        self._note_arrival(client, visit, word)
-        table = await self.lobby.find(arguments[0], visit.person, client.address)
+        self._note_arrival(client, visit, errand.verb)
+        table = await self.lobby.find(errand.code, visit.person, client.address)
         if not table.record.member(visit.person.id):
             advice = "" if client.fingerprint else " A guest comes by their rejoin line."
             raise Refusal("table", f"You are not at that table.{advice}")
         visit.enter(table)
-        if word == "export":
-            async for part in visit.export():
-                client.write(part)
-                await client.drain()
-        elif word == "download":
-            own = {name: each.sources[0].text for name, each in table.own_rules.items()}
-            if not arguments[1:] and len(own) != 1:
-                raise Refusal("rules", "Name the file after the code. /source lists them.")
-            name = (arguments[1:] or [*own])[0]
-            # What was last sent, even while an older version of it is in force.
-            client.write(own.get(name.removesuffix(".rules")) or await file_named(table, name))
-        else:
-            reply = await visit.upload(await client.read_all())
-            lines = [plain(each.text) for each in reply.page[1:]] or [plain(reply.text)]
-            (client.write if reply.ok else client.write_error)("\n".join(lines) + "\n")
-            return 0 if reply.ok else 1
-        return 0
+        return await errands.run(errand, visit, client)
 
 
 def _described(client: Client) -> str:

@@ -73,3 +73,30 @@ def test_a_story_far_longer_than_the_backlog_reaches_whoever_comes_back(launch_s
     ann.close()
     dee.do(*["好" * 7000] * 150)
     assert server.run("ann", "json", login=code).stdout.count('"speaker": "dee"') == 150
+
+
+def test_an_export_takes_its_flags_in_any_order_and_names_a_wrong_one(server):
+    code, [_, ann] = server.table("parlour", "dee", "ann")
+    ann.do("Howdy", "/note Mine")
+    page = server.run("ann", f"export --html --session 1 {code} --public").stdout
+    assert page.startswith("<!DOCTYPE html>") and "Howdy" in page and "Mine" not in page
+    assert server.run("dee", "export —public --session=1 --HTML", login=code).stdout == page
+    for flags, why in {
+        "--pubic": "export has no --pubic. It takes --public,",
+        "--public=no": "export has no --public=no",
+        "--session": "--session takes one number",
+        "--session --public": "--session takes one number",
+        "--session 2": "There is no session 2. This story has 1 session.",
+        "public": "has no shell",
+    }.items():
+        done = server.run("ann", f"export {code} {flags}")
+        assert (done.returncode, done.stdout) == (1, "") and why in done.stderr
+
+
+def test_a_notebook_goes_in_and_comes_out_over_ssh(server):
+    code, _ = server.table("parlour", "dee", "ann")
+    file = "# Café Sal\n\nKeeps the bar.\n"
+    assert "1 new" in server.run("dee", f"import {code}", input=file.encode("utf-16")).stdout
+    assert server.run("dee", "notebook", login=code).stdout == file
+    assert server.run("ann", f"notebook {code}").stdout == ""
+    assert server.run("mallory", f"import {code}", input=file).returncode == 1

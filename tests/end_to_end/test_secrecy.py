@@ -1,6 +1,7 @@
 """No byte sent to anyone, in any mode, holds a card or a whisper that is hidden from them."""
 
 import re
+from itertools import product
 
 import pytest
 
@@ -10,6 +11,11 @@ from tests.end_to_end.referee import Referee
 COLOURS = re.compile(r"\x1b\[[0-?]*m")
 ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 PAGES = ("/look", "/moves", "/history 99", "/search quinc", "/notes", "/why", "/rules", "/who")
+PAGES += ("/recap", "/notebook", "/notebook m", "/table look m", "/table pin m", "/export")
+ERRANDS = [
+    f"export {' '.join(flags)}"
+    for flags in product(("", "--public"), ("", "--story"), ("", "--html --session 1"))
+]
 SPELLINGS = {
     spelling: code
     for code, face in FACES.items()
@@ -63,6 +69,13 @@ class Watcher:
         return "\n".join([self._earlier, *self.streams()])
 
 
+def files_of(server, name, code):
+    """Every file that they can take out, by the errand that gives it."""
+    done = {errand: server.run(name, errand, login=code) for errand in [*ERRANDS, "notebook"]}
+    assert [each.stderr for each in done.values() if each.returncode] == []
+    return {errand: each.stdout for errand, each in done.items()}
+
+
 def readable(received):
     """Where the cursor jumps there is a space, or a number and a far-off suit would make a card."""
     return ESCAPES.sub(" ", COLOURS.sub("", received.decode(errors="replace")))
@@ -101,6 +114,43 @@ def test_through_joins_reconnects_undo_and_export_nobody_is_sent_what_is_hidden(
         assert mentioned(text) == known[name] | {played}, name
         assert ("quince" in text, "quincunx" in text) == (name == "dee", False)
     assert mentioned(readable(watchers["ann"].screen.received)) >= held(ann)
+
+
+def test_the_notebook_the_recap_amendments_and_every_export_keep_their_secrets(server):
+    code, [dee, ann, bo] = server.table("parlour", "dee", "ann", "bo")
+    server.json("cy").do(f"/join {code} spectator")
+    watchers = {name: Watcher(server, name, code) for name in ("dee", "ann", "cy")}
+    file = "# Medlar\nloquat\n# Map\nrowan <!-- sloe -->\n## Back\ndamson\n# Scene: Yuzu\npomelo"
+    assert server.run("dee", f"import {code}", input=file).returncode == 0
+    dee.do("/scene The yard", "/pin Medlar", "/reveal Map", "/pin Map")
+    bo.do("/entry Mulberry: tamarind", "/pin Mulberry", "/draw")
+    bo.do("/whisper ann lychee", "/amend guava")
+    ann.do("/entry Medlar: kumquat", "/note papaya", "/amend feijoa", "/draw")
+    dee.do("/table session")
+    shared = {"rowan"}
+    allowed = {
+        "dee": {"medlar", "loquat", "sloe", "damson", "yuzu", "pomelo"},
+        "ann": {"medlar", "kumquat", "guava", "feijoa"},
+        "cy": set(),
+    }
+    erased = {"lychee", "papaya"}
+    words = shared.union(erased, {"mulberry", "tamarind"}, *allowed.values())
+
+    def found(text):
+        return {word for word in words if word in text.lower()}
+
+    for name, watcher in watchers.items():
+        cards = held(ann) if name == "ann" else set()
+        files = files_of(server, name, code)
+        for errand, text in files.items():
+            if "--public" in errand:
+                assert (found(text), mentioned(text)) == (shared, set()), (name, errand)
+        kept = "\n".join(files.values())
+        assert found(kept) == allowed[name] | shared and mentioned(kept) <= cards, name
+        watcher.reconnect()
+        # She was sent the first wordings while they stood.
+        sent = found(watcher.everything()) - (erased if name == "ann" else set())
+        assert sent == allowed[name] | shared, name
 
 
 def check_sent(watcher, known, when):

@@ -41,6 +41,16 @@ def read_source(name: str, data: bytes) -> Source:
             f"This file is larger than {limits.FILE_BYTES // 1024} KB, which is the limit.",
             "Split a large game into a folder of files.",
         )
+    text = read_text(name, data)
+    if long_line := _LONG_LINE.search(text):
+        message = f"This line is longer than {limits.LINE_LENGTH:,} characters, which is the limit."
+        place = Source(name, text).place(long_line.start())
+        raise RulesError([Diagnostic(place, message, "Break it into several.")])
+    return Source(name, tidy(text))
+
+
+def read_text(name: str, data: bytes) -> str:
+    """Any text file, with plain line ends. Raises RulesError."""
     for mark, what in _NOT_PLAIN_TEXT.items():
         if data.startswith(mark):
             raise _refusal(name, f"This is {what}, not plain text.", _SAVE_AS_TEXT)
@@ -51,12 +61,7 @@ def read_source(name: str, data: bytes) -> Source:
         raise _refusal(name, "This file is damaged, or is not text.", _SAVE_AS_TEXT) from None
     if text is None or "\0" in text:
         raise _refusal(name, "This file holds bytes that are not text.", _SAVE_AS_TEXT)
-    text = _with_plain_line_ends(text)
-    if long_line := _LONG_LINE.search(text):
-        message = f"This line is longer than {limits.LINE_LENGTH:,} characters, which is the limit."
-        place = Source(name, text).place(long_line.start())
-        raise RulesError([Diagnostic(place, message, "Break it into several.")])
-    return Source(name, tidy(text))
+    return _with_plain_line_ends(text)
 
 
 def tidy(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import paragraph, plain
+from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
     COMMANDS,
@@ -15,10 +15,16 @@ from dirtyaces_tui.table.commands.registry import (
 )
 from dirtyaces_tui.table.live import history, recap
 from dirtyaces_tui.table.log import NOTES, Line, as_paragraph, line_as_json
-from dirtyaces_tui.table.views import Reply, to_copy
+from dirtyaces_tui.table.views import Reply, for_powershell, to_copy
 from dirtyaces_tui.table.visitor import Visitor
 
 _MOST_LINES = 500
+_EXPORT_FLAGS = {
+    "--public": "Only what a spectator saw, so that it can be shared.",
+    "--story": "No bookkeeping, and no talk out of character.",
+    "--session N": "Only that session.",
+    "--html": "One page, to read in a browser or to print.",
+}
 
 
 @command("/help [COMMAND]", "List the commands, or explain one.", "You")
@@ -104,13 +110,27 @@ async def notes(visitor: Visitor, rest: str) -> Reply:
     return _lines("Notes", lines, "None yet. Write one with /table note, or /share")
 
 
-@command("/export", "Show how to save the story as Markdown.", "Story", "table")
+@command(
+    "/export", "Show how to save the story, or carry the notebook in a file.", "Story", "table"
+)
 async def export(visitor: Visitor, rest: str) -> Reply:
     line = visitor.lobby.ssh_line(visitor.rejoin_token or "me")
     if not line:
         raise Refusal("table", "A practice table on your own machine keeps no story.")
     code = visitor.own_table().record.code
-    return Reply(text=to_copy("In a shell:", f"{line} export {code} > story.md"))
+    story = f"{line} export {code} > story.md"
+    page = [paragraph("title", "Keeping the story")]
+    page.append(Paragraph("text", to_copy("In a shell:", story)))
+    page.append(paragraph("text", "That is as you saw it, secrets and all. After the code, add:"))
+    page += [paragraph("entry", meaning, flag) for flag, meaning in _EXPORT_FLAGS.items()]
+    for purpose, shell_line in (
+        ("A page to share", f"{line} export {code} --public --story --html > story.html"),
+        ("Take your notebook out", f"{line} notebook {code} > notebook.md"),
+        ("Bring a notebook in", f"{line} import {code} < notebook.md"),
+        ("In PowerShell, wrap any of these so", for_powershell(story)),
+    ):
+        page.append(Paragraph("text", to_copy(f"{purpose}:", shell_line)))
+    return Reply(text=to_copy("In a shell:", story), page=page)
 
 
 def _lines(title: str, lines: list[Line], otherwise: str) -> Reply:

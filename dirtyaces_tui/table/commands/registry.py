@@ -23,7 +23,7 @@ TurnHandler = Callable[[Turn, str], Awaitable[Reply | None]]
 VisitorHandler = Callable[[Visitor, str], Awaitable[Reply | None]]
 # Where a command that changes no table can be used: anywhere, or only at one.
 Whereabouts = Literal["", "table"]
-Group = Literal["Tables", "Play", "Story", "Rules", "You", "Running the table"]
+Group = Literal["Tables", "Play", "Story", "Notebook", "Rules", "You", "Running the table"]
 RUNNING: Final = "Running the table"
 GROUPS: tuple[Group, ...] = get_args(Group)
 

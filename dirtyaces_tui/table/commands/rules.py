@@ -20,7 +20,7 @@ from dirtyaces_tui.table.commands.registry import (
 from dirtyaces_tui.table.live import house_rules, moves
 from dirtyaces_tui.table.live.house_rules import file_named, files_of, remark_on_examples
 from dirtyaces_tui.table.rule_sets import RuleSet
-from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.views import Reply, for_powershell
 from dirtyaces_tui.table.visitor import Turn, Visitor
 
 
@@ -141,7 +141,8 @@ async def edit(turn: Turn, rest: str) -> Reply:
     table, name = turn.table, rest.lower().replace(" ", "_") or "house_rule"
     listing = house_rules.available(table).get(name)
     text = listing.sources[0].text if listing else house_rules.starter(name, table.rules.game.name)
-    advice = "The editor needs a screen. From here: ssh ... upload CODE < mine.rules"
+    line = "ssh ... upload CODE < mine.rules"
+    advice = f"The editor needs a screen. From here: {line} (in PowerShell: {for_powershell(line)})"
     return Reply(text=words(advice), data={"source": text}, request="edit")
 
 

@@ -1,21 +1,18 @@
-"""Reading the log as one person: paging back, searching, and exporting."""
+"""Reading the log as one person: the news, paging back and searching."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import AsyncIterator, Collection
-from datetime import UTC, datetime
+from collections.abc import Collection
 from itertools import takewhile
 
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.live.table import Table
-from dirtyaces_tui.table.log import REVISIONS, SPOKEN, Entry, Line, Reader, lead_in
+from dirtyaces_tui.table.log import REVISIONS, Entry, Line, Reader
 
 # The store has one thread, so a long read is cut up to let other tables' moves through.
 _SLICE = 500
 _SEARCH_SLICE = 5_000
-_MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$=+!]|(?<=\w):(?=//)|(?<=[wW]{3})\.|@")
 
 
 async def entries_within(table: Table, numbers: range) -> list[Entry]:
@@ -80,40 +77,10 @@ async def search(
     return found[-count:]
 
 
-async def markdown(table: Table, reader: Reader) -> AsyncIterator[str]:
-    record, last, day = table.record, last_number(table), ""
-    member = record.member(reader.person)
-    seen_by = f", as {escaped(member.name)} saw it" if member else ""
-    yield f"# {escaped(record.title)}\n\nA game of {escaped(table.rules.game.title)}{seen_by}.\n"
-    for start in range(1, last + 1, _SLICE):
-        pieces = []
-        numbers = range(start, min(last + 1, start + _SLICE))
-        for line in shown(await entries_within(table, numbers), reader):
-            if (today := f"{datetime.fromtimestamp(line.at, UTC):%Y-%m-%d}") != day:
-                day = today
-                pieces.append(f"\n## {day}\n")
-            pieces.append(f"\n{_as_markdown(line)}\n")
-        yield "".join(pieces)
-
-
 def shown(entries: list[Entry], reader: Reader) -> list[Line]:
     lines = (entry.line_for(reader) for entry in entries if entry.kind not in REVISIONS)
     return [line for line in lines if line]
 
 
-def escaped(text: str) -> str:
-    return _MARKDOWN.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
-
-
 def _searchable(line: Line) -> str:
     return "\n".join(map(folded, (line.speaker, line.voice, line.detail, plain(line.text))))
-
-
-def _as_markdown(line: Line) -> str:
-    text = escaped(plain(line.text))
-    if line.kind == "scene":
-        return f"### {text}"
-    if line.kind in SPOKEN:
-        return f"**{escaped(lead_in(line))}** {text}"
-    # The dot keeps a line that begins like a list from becoming one.
-    return f"> · {text}"

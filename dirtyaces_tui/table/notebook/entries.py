@@ -19,6 +19,8 @@ from dirtyaces_tui.table.views import EntryView
 
 # Markdown editors hide these, so whoever wrote one does not expect it to be read out.
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?%%", re.DOTALL)
+# Where an editor broke a long line, which a screen of another width should not.
+_WRAP = re.compile(r'(?<=.{59}\S)\n(?=[^\W\d_]|["“(])')
 
 
 class Digest(NamedTuple):
@@ -75,7 +77,7 @@ def view_of(entry: NotebookEntry, person: str) -> EntryView:
     is_yours = entry.owner == person
     return EntryView(
         name=entry.name,
-        text=entry.text if is_yours else told_text(entry),
+        text=_unwrapped(entry.text) if is_yours else told_text(entry),
         writer=entry.writer,
         is_yours=is_yours,
         is_shown=entry.is_shown,
@@ -86,7 +88,11 @@ def view_of(entry: NotebookEntry, person: str) -> EntryView:
 
 def told_text(entry: NotebookEntry) -> str:
     """As anyone but its writer is given it."""
-    return clean_paragraphs(_COMMENT.sub("", entry.text))
+    return clean_paragraphs(_unwrapped(_COMMENT.sub("", entry.text)))
+
+
+def _unwrapped(text: str) -> str:
+    return _WRAP.sub(" ", text)
 
 
 def _could_speak(entry: NotebookEntry) -> bool:

@@ -123,6 +123,8 @@ class NotebookEntry:
     heading: str
     level: int
     under: str = ""
+    # Set where the file's name for it was too long, or taken.
+    name_in_file: str = ""
     is_scene: bool = False
     is_shown: bool = False
     is_pinned: bool = False

@@ -65,6 +65,8 @@ def _names(view: TableView, wanted: Completes) -> Sequence[str]:
             return view.listeners
         case "voices":
             return view.voices
+        case "entries":
+            return view.entry_names
         case "" | "games":
             return ()
         case _:

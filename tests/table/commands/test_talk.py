@@ -145,6 +145,8 @@ async def test_nothing_that_people_write_becomes_markdown(parlour):
         "text",
         "strong_open",
         "strong_close",
+        "em_open",
+        "em_close",
     }
     read = ["".join(part.content for part in each) for each in inline]
     for text in NASTY:

@@ -9,7 +9,7 @@ import pytest
 
 from dirtyaces_tui.table.store import schema
 from tests.support.tables import best_move, do, log
-from tests.table.stored.make import HERE, NAMES, game_state
+from tests.table.stored.make import HERE, NAMES, game_state, notebook
 
 
 @pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
@@ -25,6 +25,8 @@ async def test_a_stored_sample_opens_with_its_question_whispers_house_rule_and_u
             assert {"state": await game_state(visit), "log": await log(visit)} == table["seen"][
                 name
             ]
+            assert await notebook(visit) == table.get("notebooks", {}).get(name, [])
+        assert "Mine alone" in await ann.notebook_file()
         await do(ann, "/drink 2")
         await do(dee, "/table undo", "/table undo")
         assert await game_state(ann) == table["undone"]

@@ -32,10 +32,21 @@ async def played(room, game):
         assert await best_move(visits)
     await do(dee, "/table scene The saloon")
     await do(ann, "Howdy", "/table whisper bo Between us", "/table note Mine alone")
+    await do(dee, "/entry Sal: Keeps the bar.", "/reveal Sal", "/pin Sal")
+    await do(dee, "/entry Scene: The cellar: It is dark.\n\nSomething drips.")
     before_the_question = await game_state(ann)
     await do(dee, "/toast")
     seen = {v.person.name: {"state": await game_state(v), "log": await log(v)} for v in visits}
-    return {"code": dee.table.record.code, "seen": seen, "undone": before_the_question}
+    return {
+        "code": dee.table.record.code,
+        "seen": seen,
+        "undone": before_the_question,
+        "notebooks": {v.person.name: await notebook(v) for v in visits},
+    }
+
+
+async def notebook(visit):
+    return (await do(visit, "/table notebook")).data["entries"]
 
 
 async def game_state(visit):

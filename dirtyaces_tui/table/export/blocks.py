@@ -1,0 +1,58 @@
+"""What an export is asked for, and the pieces that it is made of, in any format."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from dirtyaces_tui.engine.public.phrases import Phrase
+
+Manner = Literal["speech", "action", "narration", "aside", "moment", "bookkeeping"]
+
+
+class ExportOptions(NamedTuple):
+    public: bool = False
+    story: bool = False
+    session: int | None = None
+    html: bool = False
+
+
+class Opening(NamedTuple):
+    title: str
+    subtitle: str
+    # What it holds, and so whether it is fit to share.
+    notice: str
+
+
+class Heading(NamedTuple):
+    # 2 for a session or a part of the export, and 3 for a scene or an entry.
+    level: int
+    text: str
+    byline: str = ""
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+
+
+class Sheet(NamedTuple):
+    title: str
+    byline: str
+    facts: list[Fact]
+
+
+class Cast(NamedTuple):
+    sheets: list[Sheet]
+
+
+class Passage(NamedTuple):
+    manner: Manner
+    text: Phrase
+    # What goes before it, such as "Calloway:".
+    lead: str = ""
+    # The character and the person behind it.
+    voice: str = ""
+    speaker: str = ""
+
+
+Block = Opening | Heading | Cast | Passage

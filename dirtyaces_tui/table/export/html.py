@@ -1,0 +1,88 @@
+"""An export as one page, with no script and nothing loaded from elsewhere.
+
+People's words reach it only through `escape`, and never as an address or a style.
+"""
+
+from __future__ import annotations
+
+from html import escape
+from importlib.resources import files
+from typing import assert_never
+from zlib import crc32
+
+from dirtyaces_tui.engine.public.phrases import Span, plain
+from dirtyaces_tui.table.export.blocks import Block, Cast, Heading, Opening, Passage, Sheet
+
+ENDING = "</main>\n</body>\n</html>\n"
+_STYLE = files(__package__).joinpath("story.css").read_text(encoding="utf-8")
+_COLOURS = 8
+
+
+def written(block: Block) -> str:
+    match block:
+        case Opening():
+            return _opening(block)
+        case Heading(level, text, byline):
+            heading = f'<h{level} dir="auto">{escape(text)}</h{level}>\n'
+            return f'{heading}<p class="byline">{escape(byline)}</p>\n' if byline else heading
+        case Cast(sheets):
+            return f'<div class="cast">\n{"".join(map(_sheet, sheets))}</div>\n'
+        case Passage():
+            return _passage(block)
+        case _:
+            assert_never(block)
+
+
+def _opening(opening: Opening) -> str:
+    title, subtitle, notice = map(escape, opening)
+    return f"""\
+<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+{_STYLE}</style>
+</head>
+<body>
+<header>
+<h1 dir="auto">{title}</h1>
+<p>{subtitle}</p>
+<p class="notice">{notice}</p>
+</header>
+<main>
+"""
+
+
+def _sheet(sheet: Sheet) -> str:
+    facts = "".join(
+        f"<li><span>{escape(label)}</span> {escape(text)}</li>"
+        if label
+        else f"<li>{escape(text)}</li>"
+        for label, text in sheet.facts
+    )
+    name = f'<b class="{_colour(sheet.title)}">{escape(sheet.title)}</b>'
+    return f"<section><p>{name} <i>{escape(sheet.byline)}</i></p><ul>{facts}</ul></section>\n"
+
+
+def _passage(passage: Passage) -> str:
+    text = "".join(map(_span, passage.text))
+    text = text.replace("\n\n", '</p><p dir="auto">').replace("\n", "<br>")
+    lead = ""
+    if passage.lead:
+        about = f'class="{_colour(passage.voice)}" title="{escape(passage.speaker)}"'
+        lead = f"<b {about}><bdi>{escape(passage.lead)}</bdi></b> "
+    return f'<div class="{passage.manner}"><p dir="auto">{lead}{text}</p></div>\n'
+
+
+def _span(span: Span) -> str:
+    text = escape(plain((span,)))
+    if span.kind != "card":
+        return text
+    return f'<span class="card{" red" if text[-1] in "♥♦" else ""}">{text}</span>'
+
+
+def _colour(name: str) -> str:
+    return f"voice{crc32(name.encode()) % _COLOURS}"

@@ -1,0 +1,100 @@
+"""Files into and out of a table: the story, the notebook and rules."""
+
+import re
+from typing import Literal, NamedTuple, assert_never, get_args
+
+from dirtyaces_server.client.client import Client
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.matching import folded
+from dirtyaces_tui.table.codes import is_code_shaped
+from dirtyaces_tui.table.export.blocks import ExportOptions
+from dirtyaces_tui.table.live.house_rules import file_named
+from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.visit import Visit
+
+Verb = Literal["export", "upload", "download", "notebook", "import"]
+VERBS: dict[str, Verb] = {verb: verb for verb in get_args(Verb)}
+_FLAGS = "It takes --public, --story, --session N and --html."
+
+
+class Errand(NamedTuple):
+    verb: Verb
+    code: str
+    # Of the rule file to download.
+    name: str
+    options: ExportOptions
+
+
+def errand_from(verb: Verb, arguments: list[str], login: str) -> Errand | None:
+    """None if the words do not make one. Raises Refusal for a wrong flag."""
+    options = ExportOptions()
+    if verb == "export":
+        arguments, options = _without_flags(arguments)
+    if not (arguments and is_code_shaped(arguments[0])) and is_code_shaped(login):
+        arguments = [login, *arguments]
+    if not 1 <= len(arguments) <= (2 if verb == "download" else 1):
+        return None
+    return Errand(verb, arguments[0], "".join(arguments[1:]), options)
+
+
+async def run(errand: Errand, visit: Visit, client: Client) -> int:
+    """For someone who is at the table. Returns the exit status."""
+    match errand.verb:
+        case "export":
+            async for part in visit.export(errand.options):
+                client.write(part)
+                await client.drain()
+        case "download":
+            client.write(await _rule_file(visit, errand.name))
+        case "notebook":
+            if not (text := await visit.notebook_file()):
+                client.write_error("Your notebook is empty. To fill it: import CODE < FILE\n")
+            client.write(text)
+        case "upload":
+            return _report(await visit.upload(await client.read_all()), client)
+        case "import":
+            return _report(await visit.import_notebook(await client.read_all()), client)
+        case _:
+            assert_never(errand.verb)
+    return 0
+
+
+def _without_flags(arguments: list[str]) -> tuple[list[str], ExportOptions]:
+    others, options, remaining = [], ExportOptions(), iter(arguments)
+    for word in remaining:
+        # A phone makes one long dash of two hyphens.
+        if not folded(word).startswith("-"):
+            others.append(word)
+            continue
+        flag, equals, value = folded(word).lstrip("-").partition("=")
+        if flag == "session":
+            value = value if equals else next(remaining, "")
+            if not re.fullmatch("[0-9]{1,9}", value) or options.session not in (None, int(value)):
+                raise Refusal("command", "--session takes one number, as in: --session 2")
+            options = options._replace(session=int(value))
+        elif flag == "public" and not equals:
+            options = options._replace(public=True)
+        elif flag == "story" and not equals:
+            options = options._replace(story=True)
+        elif flag == "html" and not equals:
+            options = options._replace(html=True)
+        else:
+            raise Refusal("command", f"export has no {word[:40]}. {_FLAGS}")
+    return others, options
+
+
+async def _rule_file(visit: Visit, name: str) -> str:
+    table = visit.own_table()
+    own = {each: listing.sources[0].text for each, listing in table.own_rules.items()}
+    if not name and len(own) != 1:
+        raise Refusal("rules", "Name the file after the code. /source lists them.")
+    name = name or next(iter(own))
+    # What was last sent, even while an older version of it is in force.
+    return own.get(name.removesuffix(".rules")) or await file_named(table, name)
+
+
+def _report(reply: Reply, client: Client) -> int:
+    lines = [plain(each.text) for each in reply.page[1:]] or [plain(reply.text)]
+    (client.write if reply.ok else client.write_error)("\n".join(lines) + "\n")
+    return 0 if reply.ok else 1

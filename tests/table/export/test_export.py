@@ -1,0 +1,131 @@
+"""What each kind of export holds, and that people's words stay words in it."""
+
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from dirtyaces_tui.table.export.blocks import ExportOptions
+from tests.support.tables import do, lengthen_story, page, upload
+
+HOSTILE = [
+    "<script>alert(1)</script></title></style><!--",
+    '"><img src=x onerror=alert(1)> &lt; &#60;',
+    "![a](http://example.com/a) [b]: c <http://example.com>",
+    "- one",
+    "1) two",
+    "---",
+    "===",
+    "# three",
+    "```",
+    "> four\\",
+    "a | b",
+    ":-- | --:",
+]
+SHEET = """
+each player has
+  motto: text
+
+action vow by player anytime
+  choose what: text
+  set me.motto = what
+
+panel vows for each player at sheet
+  text "{it.motto}"
+"""
+
+
+async def exported(visit, **options):
+    return "".join([part async for part in visit.export(ExportOptions(**options))])
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes |= {name for name, _ in attributes}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("story", [False, True])
+@pytest.mark.parametrize("html", [False, True])
+async def test_hostile_words_make_the_same_page_as_plain_ones(room, html, story):
+    async def page_of(texts, name):
+        dee, ann = await room.table("parlour", f"dee{len(name)}", f"ann{len(name)}")
+        assert (await upload(dee, SHEET)).ok
+        await do(ann, f"/nick {name}")
+        for number, text in enumerate(texts):
+            prose = f"{text}\n{text}\n\n{text}"
+            await do(dee, f"/title {text}", f"/table session {text}", f"/scene {text}", prose)
+            await do(dee, f"/as {name}: {prose}")
+            await do(ann, f"/entry E{number}: {prose}", f"/reveal E{number}")
+            await do(ann, f"/me {prose}", f"/vow {text}")
+        file = await exported(ann, html=html, story=story)
+        return Page(file if html else MarkdownIt().enable(["table", "strikethrough"]).render(file))
+
+    hostile = await page_of(HOSTILE, "a<i>'*b*&lt;")
+    tame = await page_of([f"word{each}" for each in range(len(HOSTILE))], "Sal")
+    assert hostile.tags == tame.tags
+    assert hostile.attributes == tame.attributes
+    assert not {"script", "link", "img", "a", "src", "href"} & {*tame.tags, *tame.attributes}
+    assert "url(" not in tame.text and "@import" not in tame.text
+    for number, text in enumerate(HOSTILE):
+        assert hostile.text.count(text) >= 14, number
+
+
+async def test_the_story_alone_is_prose_under_sessions_and_scenes(parlour):
+    dee, ann, _ = parlour
+    assert (await upload(dee, SHEET)).ok
+    await do(ann, "/vow Never again")
+    await do(dee, "/scene The yard", "Mud.\n\nAnd rain.", "/as Sal: Wipe your feet.")
+    await do(ann, "/me wipes them.", "/ooc brb", "/w dee psst", "Oops", "/retract", "/draw")
+    await do(dee, "/table session The cellar", "/entry Map: An X.", "/reveal Map", "/entry Y: Z")
+    await do(ann, "Down we go")
+    text = await exported(ann, public=True, story=True)
+    assert text == await exported(dee, public=True, story=True)
+    blocks = [each for each in text.strip().split("\n\n") if not each[1].isdigit()]
+    assert blocks[blocks.index("## The cast") + 1 :] == [
+        "**dee**, Dealer",
+        "**ann**, Player",
+        "- Never again",
+        "**bo**, Player",
+        "## Session 1",
+        "### The yard",
+        "Mud.",
+        "And rain.",
+        "**Sal:** Wipe your feet.",
+        "**ann** wipes them.",
+        "## Session 2: The cellar",
+        "**ann:** Down we go",
+        "## From the notebook",
+        "### Map",
+        "An X.",
+    ]
+    first, second = [await exported(ann, session=number) for number in (1, 2)]
+    assert "psst" in first and "brb" in first and "Down" not in first
+    assert "Down" in second and "Mud" not in second and "Never again" in second
+    assert "Private: this is as ann saw it" in first[:200]
+
+
+async def test_an_undone_move_is_left_out_and_a_long_story_comes_in_parts(parlour):
+    dee, ann, _ = parlour
+    await do(ann, "/draw")
+    assert "· ann draws" in await exported(ann)
+    await do(dee, "/undo")
+    await lengthen_story(dee.table, 1200)
+    parts = [part async for part in ann.export()]
+    assert "· ann draws" not in "".join(parts)
+    assert sum(each.count("a long story") for each in parts) == 1200
+    assert max(each.count("a long story") for each in parts) <= 500
+
+
+async def test_the_command_shows_the_flags_and_a_form_for_powershell(parlour):
+    shown = page(await do(parlour[1], "/export"))
+    for part in ("--public", "--story", "--session N", "--html", "< notebook.md", 'cmd /c "ssh '):
+        assert part in shown
