@@ -145,7 +145,7 @@ def _maker_of(operation: Operation, can: Maker) -> Maker:
             return forms.compile_require
         case "warn":
             return forms.compile_warn
-        case "hint":
+        case "hint" | "recommend":
             return forms.compile_hint
         case "prefer":
             return forms.compile_prefer

@@ -27,7 +27,7 @@ Expression = Literal[
 Control = Literal["block", "let", "if", "for", "do", "then", "ask"]
 Effect = Literal["set", "create", "remove", "finish", "move", "draw", "shuffle", "tell", "reveal"]
 Prose = Literal["say", "scene", "session"]
-FormLine = Literal["choose", "require", "warn", "hint", "prefer"]
+FormLine = Literal["choose", "require", "warn", "hint", "recommend", "prefer"]
 ExampleLine = Literal["seat", "command", "refused", "expect"]
 Statement = Literal[Control, Effect, Prose, FormLine, ExampleLine, "widget"]
 

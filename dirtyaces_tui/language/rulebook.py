@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from attrs import define, field, frozen
 
+from dirtyaces_tui.english import humanised
 from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.source import BUILT_IN, Place, Source
 from dirtyaces_tui.language.types import NONE, NOTHING, Type
@@ -93,10 +94,11 @@ class Form:
     lines: tuple[Node, ...]
     hints: Node
     preferences: Node
+    recommendations: Node
 
     @property
     def parts(self) -> tuple[Node, ...]:
-        return (*self.lines, self.hints, self.preferences)
+        return (*self.lines, self.hints, self.preferences, self.recommendations)
 
     @property
     def choices(self) -> list[Choice]:
@@ -230,6 +232,8 @@ class Rulebook:
     sources: tuple[Source, ...]
     roles: dict[str, Role] = field(factory=dict)
     phases: tuple[str, ...] = ()
+    # What players are told a phase is called, for those that the author has worded.
+    phase_titles: dict[str, str] = field(factory=dict)
     settings: dict[str, Field] = field(factory=dict)
     decks: dict[str, tuple[DeckPart, ...]] = field(factory=dict)
     kinds: dict[str, Kind] = field(factory=dict)
@@ -247,6 +251,9 @@ class Rulebook:
     until: list[Routine] = field(factory=list)
     # Whether it says when a session begins.
     marks_sessions: bool = False
+
+    def phase_title(self, phase: str) -> str:
+        return self.phase_titles.get(phase) or humanised(phase)
 
     @property
     def leading_role(self) -> Role | None:

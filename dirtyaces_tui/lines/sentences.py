@@ -165,4 +165,4 @@ def _stage(view: TableView) -> str:
         return f"The game is over. Won by {said(winners)}." if winners else "The game is over."
     if not view.game.started:
         return "The game has not started."
-    return f"The phase is {humanised(view.game.phase)}.{' Play is paused.' if view.paused else ''}"
+    return f"The phase is {view.game.phase_title}.{' Play is paused.' if view.paused else ''}"

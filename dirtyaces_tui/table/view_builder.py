@@ -36,7 +36,7 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
     """With the table's lock held."""
     record, seat = table.record, table.seat_of(person.id)
     member, runs_table = record.member(person.id), person.id in table.keepers()
-    game = await table.game_view(seat)
+    game = await table.view_for(person)
     notice = table.rules_notice.text if runs_table and table.rules_notice else ""
     if runs_table and table.viewer.faults:
         fault = table.viewer.faults[0]
@@ -54,7 +54,7 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         runs_table=runs_table,
         paused=record.paused,
         people=tuple(_people(table, voices)),
-        game=game._replace(actions=()) if record.paused or record.archived else game,
+        game=game.without_moves() if record.paused or record.archived else game,
         notice=notice,
         offers=tuple(_offers(table, person.id, runs_table)),
         lingering=game.seats[table.lingering].name if seat and table.lingering is not None else "",
@@ -74,7 +74,7 @@ def with_x_card(view: TableView, paused: bool) -> TableView:
     if paused == view.paused:
         return view
     return view._replace(
-        paused=paused, offers=_PAUSED if paused else (), game=view.game._replace(actions=())
+        paused=paused, offers=_PAUSED if paused else (), game=view.game.without_moves()
     )
 
 

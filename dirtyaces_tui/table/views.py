@@ -29,6 +29,8 @@ class Preferences:
     colours: str = "auto"
     # Such as "Europe/Lisbon". With none, times are in UTC.
     zone: str = ""
+    # Whether moves are recommended to them.
+    advice: bool = True
 
 
 class Presence(NamedTuple):
@@ -163,9 +165,12 @@ def rejoin_advice(line: str) -> Phrase:
 
 
 def own_widgets(view: TableView) -> list[Widget]:
-    """What the rules put `at hand`, for this seat alone."""
+    """What the rules put `at hand`, for this seat alone, with its advice after any alerts."""
     game = view.game
-    own = (widget for panel in game.panels if panel.position == "hand" for widget in panel.widgets)
+    own = [widget for panel in game.panels if panel.position == "hand" for widget in panel.widgets]
+    if game.advice and game.advice.words:
+        ends = [index + 1 for index, widget in enumerate(own) if widget.kind == "alert"]
+        own.insert(max(ends, default=0), Widget("alert", text=game.advice.words))
     return [*own, *game.hand] if game.started else []
 
 

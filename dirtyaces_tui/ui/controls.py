@@ -183,6 +183,8 @@ class Controls:
             await self._send_form(draft)
         elif item is None:
             state.message = Message(words("Type to speak, or pick an action with ↑ and ↓."), "dim")
+        elif state.menu.is_on_more:
+            state.menu.pick(item.command)
         elif item.refusal:
             state.message = Message(item.refusal, "wrong")
         elif draft is None:

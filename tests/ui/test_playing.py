@@ -59,21 +59,24 @@ async def test_the_dealer_settles_and_deals_in_two_keys_even_past_a_warning(wind
     assert [trick.fields["target"].name for trick in state_of(dee).lists["trick"]] == ["Bo"]
 
 
-async def test_a_gotcha_that_turns_a_trick_takes_one_key(windows):
+async def test_a_gotcha_that_turns_a_trick_takes_one_arrow_and_enter(windows):
     ann = windows[1]
     await ann.enter("/play 4h")
     assert "You can still turn this" in ann.text
     corner = seat_of(ann).fields["corner"]["hearts"].cards[0].face.code
+    await ann.press("down")
     await enter_until_moved(ann)
-    assert ann.keys_pressed == ["enter"]
+    assert ann.keys_pressed == ["down", "enter"]
     assert answer_of(ann) == [corner]
 
 
-async def test_a_gotcha_that_the_prompt_offers_an_ally_is_picked_for_them(windows):
+async def test_a_gotcha_that_the_prompt_offers_an_ally_is_picked_only_on_purpose(windows):
     await windows[1].enter("/play 4h")
     await settled(windows)
     for ally in windows[2:]:
-        assert "You can still save Ann" in ally.text and "▸ Gotcha" in ally.text
+        assert "You can still save Ann" in ally.text and "▸ Gotcha" not in ally.text
+        await ally.press("down")
+        assert "▸ Gotcha" in ally.text
 
 
 async def test_anothers_move_leaves_my_line_and_my_pick_alone(windows):
@@ -87,12 +90,12 @@ async def test_anothers_move_leaves_my_line_and_my_pick_alone(windows):
     assert picked(ann) == ("Play", "4H")
 
 
-async def test_a_better_card_arriving_does_not_move_even_an_untouched_pick(windows):
+async def test_an_untouched_pick_follows_the_advice_to_a_better_card(windows):
     dee, ann, *_ = windows
     before = picked(ann)
     await do(dee.visit, "/table move player_cards.10h to ann.hand")
     await ann.settle()
-    assert picked(ann) == before != ("Play", "10H")
+    assert before != picked(ann) == ("Play", "10H") and "Play 10♥" in ann.text
 
 
 async def test_enter_does_nothing_when_nothing_is_recommended(windows):

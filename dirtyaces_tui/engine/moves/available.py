@@ -6,8 +6,8 @@ from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.model.state import State
 from dirtyaces_tui.engine.moves.forms import AvailableAction, Form
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.english import humanised, nearest, series
-from dirtyaces_tui.language.rulebook import Routine, Rulebook
+from dirtyaces_tui.english import humanised, nearest, series, titled
+from dirtyaces_tui.language.rulebook import Role, Routine, Rulebook
 
 
 class Actions:
@@ -77,15 +77,29 @@ def available_named(actions: Actions, state: State, seat: Seat, name: str) -> Av
     if routine is None:
         raise Refusal("question", f"/{name} answers a question that you are not being asked.")
     if routine.roles and seat.role not in routine.roles:
-        roles = series((f"a {humanised(role)}" for role in routine.roles), "or")
+        roles = series((_holder(actions.book.roles[role]) for role in routine.roles), "or")
         raise Refusal("role", f"Only {roles} can /{name}.")
     if routine.phases and state.phase not in routine.phases:
-        phases = series(map(humanised, routine.phases), "or")
-        raise Refusal("phase", f"/{name} is for {phases}, and this is {humanised(state.phase)}.")
+        raise Refusal("phase", _out_of_phase(actions.book, routine, state.phase))
     if own := [action for action in open_now if action.question]:
         raise Refusal("question", f"First answer your question, with /{own[0].name}.")
     names = series(dict.fromkeys(question.seat.name for question in state.questions))
     raise Refusal("question", f"The table is waiting for {names} to answer.")
+
+
+def _holder(role: Role) -> str:
+    if role.most == 1:
+        return f"the {titled(role.name)}"
+    return f"{'an' if role.name[0] in 'aeio' else 'a'} {humanised(role.name)}"
+
+
+def _out_of_phase(book: Rulebook, action: Routine, now: str) -> str:
+    """A phase is named only in the author's words for it, since players never see its own name."""
+    titles = book.phase_titles
+    if not all(phase in titles for phase in (*action.phases, now)):
+        return f"/{action.name} is for another part of the game. /moves lists what you can do now."
+    phases = series(dict.fromkeys(titles[phase] for phase in action.phases), "or")
+    return f"/{action.name} is for {phases}, and this is {titles[now]}."
 
 
 def skippable(actions: Actions, state: State, seat: Seat, name: str = "") -> AvailableAction:

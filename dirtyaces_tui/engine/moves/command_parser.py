@@ -152,7 +152,8 @@ class _Arguments:
             return default
         if only:
             return only[0]
-        why = f"Which {humanised(pick.name)}? Choose {domain.wanted()}, as in {usage(self._form)}"
+        asking = "Who" if pick.name in ("who", "whom") else f"Which {humanised(pick.name)}"
+        why = f"{asking}? Choose {domain.wanted()}, as in {usage(self._form)}"
         raise Refusal(pick.name, why)
 
     def check_all_used(self) -> None:

@@ -18,7 +18,7 @@ from dirtyaces_tui.engine.runtime.fields import blank
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import veiled_frame
 from dirtyaces_tui.engine.runtime.view_cache import ANY_CHANGE
-from dirtyaces_tui.english import humanised, titled
+from dirtyaces_tui.english import titled
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import ABSENT, Choice, Node, Routine
 from dirtyaces_tui.language.source import Place
@@ -66,7 +66,8 @@ class Pick(Line):
             return UNSET
 
     def nothing_to_choose(self) -> Refusal:
-        return Refusal(self.name, f"There is no {humanised(self.name)} to choose just now.")
+        lacking = {"card": "no card", "seat": "nobody"}.get(self.choice.item.kind, "nothing")
+        return Refusal(self.name, f"There is {lacking} to choose just now.")
 
 
 class Form:
@@ -95,6 +96,10 @@ class Form:
         self.prompt = compiler.read(routine.prompt)
         self.preferences = Line(form.preferences, 0, compiler.read(form.preferences))
         self.has_preferences = bool(form.preferences.children)
+        self.recommendations = compiler.read(form.recommendations)
+        self.recommends = bool(form.recommendations.children)
+        # The choices that advice speaks of. With advice off, their defaults would give it away.
+        self.advised = form.recommendations.variables()
         self.required = sum(pick.bit for pick in self.picks if not pick.has_default)
         self.gate = _gate(compiler, form.lines)
         # The choices that can change a move's score, directly or by what they rule out.

@@ -49,6 +49,7 @@ class Search:
         "_action",
         "_fixed",
         "_form",
+        "_is_blind",
         "_least_fuel",
         "_obstacle",
         "_random",
@@ -67,7 +68,7 @@ class Search:
         self._random = random
         self._shuffles = random is not None
         self._fixed: dict[str, Any] = {}
-        self.gave_up = self._scoring = False
+        self.gave_up = self._scoring = self._is_blind = False
         self._varied = 0
         self._tries = _MOST_TRIES
         self._obstacle: Objection | Pick | None = None
@@ -84,6 +85,12 @@ class Search:
         self._start(_MOST_MOVES)
         if len(self.found) > 1:
             self.found.sort(key=lambda found: (-found.score, found.departures))
+        return self.found
+
+    def unscored(self, fixed: dict[str, Any] | None = None) -> list[Found]:
+        """In the order of the choices' options, which says nothing of which is better."""
+        self._fixed, self._varied, self._is_blind = fixed or {}, self._form.required, True
+        self._start(_MOST_MOVES)
         return self.found
 
     def refusal(self) -> Refusal:
@@ -139,7 +146,8 @@ class Search:
         self, index: int, pick: Pick, domain: Domain, frame: Frame, quota: int, departures: int
     ) -> int:
         run, varied = self._run, self._varied & pick.bit
-        default = default_of(run, pick, frame, domain) if pick.has_default else UNSET
+        has_default = pick.has_default and not (self._is_blind and pick.key in self._form.advised)
+        default = default_of(run, pick, frame, domain) if has_default else UNSET
         candidates: Iterable[Any]
         if type(domain) is One and default is UNSET and not self._fixed:
             # The commonest choice of all, and one with nothing to sift.

@@ -65,6 +65,22 @@ class SeatView(NamedTuple):
     voice: str = ""
 
 
+class Advice(NamedTuple):
+    """One move and the words that recommend it, made together so that they cannot differ."""
+
+    action: str
+    # Filled in if the rules have words for it. Otherwise the action's form does that.
+    command: str
+    words: Phrase = ()
+    # What fills the form in as the command does: each choice's name, and its value as typed.
+    choices: tuple[tuple[str, str], ...] = ()
+    score: int = 0
+    # Something is asked of the seat, so an empty Enter may make the move.
+    is_ready: bool = False
+    # An `alert` names the action, which puts it first in the menu.
+    is_from_alert: bool = False
+
+
 class ActionView(NamedTuple):
     name: str
     help: str
@@ -78,6 +94,10 @@ class ActionView(NamedTuple):
     skippable: bool = False
     # Of its best move, by `prefer`. It is 0 for the only awaited one, which has no rival.
     score: int = 0
+    # It scores so low that a menu keeps it behind "More".
+    is_rare: bool = False
+    # What its own `recommend` lines say. The one to show is the view's `advice`.
+    recommendation: Advice | None = None
 
 
 class GameView(NamedTuple):
@@ -91,6 +111,12 @@ class GameView(NamedTuple):
     # Piles that only this seat sees, for a game whose panels put nothing `at hand`.
     hand: tuple[Widget, ...]
     actions: tuple[ActionView, ...]
+    advice: Advice | None = None
+    # The phase as players are told of it.
+    phase_title: str = ""
+
+    def without_moves(self) -> GameView:
+        return self._replace(actions=(), advice=None)
 
 
 class OptionView(NamedTuple):

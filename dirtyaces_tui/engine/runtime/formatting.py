@@ -48,6 +48,8 @@ def pieces_of(run: Run, value: Any, type: Type) -> list[Span | Card]:
         return [Span("", str(value))]
     if isinstance(value, str):
         run.spend(len(value) // limits.LETTERS_A_STEP, BUILT_IN)
+        if type.name == "phase" and value in run.program.book.phase_titles:
+            return [*words(run.program.book.phase_titles[value])]
         return [*(symbol_phrase(value, type) if type.kind == "symbol" else words(value))]
     if kind is Pile:
         return pieces_of(run, run.visible(value), types.CARDS)

@@ -23,20 +23,26 @@ from dirtyaces_tui.engine.public.phrases import Phrase, in_one_paragraph, words
 from dirtyaces_tui.engine.public.tokens import items_of, quoted
 from dirtyaces_tui.engine.public.views import FieldView, FormView, OptionView
 from dirtyaces_tui.engine.runtime.run import Caution, Run
+from dirtyaces_tui.engine.view.recommendation import offered
 from dirtyaces_tui.english import humanised
 
 # Each option of a choice this short is tried, so that those which would be refused can say so.
 _MOST_TRIED = 24
 
 
-def preview(run: Run, action: AvailableAction, given: Mapping[str, str]) -> FormView:
-    """`given` is what was typed or picked, by name. The rest is filled in as a bot would."""
-    return _Preview(run, action, given).view()
+def preview(run: Run, action: AvailableAction, given: Mapping[str, str], advised: bool) -> FormView:
+    """`given` is what was typed or picked, by name.
+
+    The rest is filled in as a bot would or, if it is not `advised`, with the first that is legal.
+    """
+    return _Preview(run, action, given, advised).view()
 
 
 class _Preview:
-    def __init__(self, run: Run, action: AvailableAction, given: Mapping[str, str]) -> None:
-        self._run, self._action, self._given = run, action, given
+    def __init__(
+        self, run: Run, action: AvailableAction, given: Mapping[str, str], advised: bool
+    ) -> None:
+        self._run, self._action, self._given, self._advised = run, action, given, advised
         self._frame = action.frame(run)
         self._chosen: dict[str, Any] = {}
         self._fields: list[FieldView] = []
@@ -115,12 +121,11 @@ class _Preview:
 
     def _suggestion(self, pick: Pick, domain: domains.Domain) -> Any:
         default = default_of(self._run, pick, self._frame, domain)
-        if default is not UNSET:
+        if default is not UNSET and (self._advised or pick.key not in self._action.form.advised):
             return default
-        # A person is offered the defaults of later choices, so the best is sought among those.
-        found = Search(self._run, self._action).scored(self._chosen)
-        if plainest := sorted(found, key=lambda each: each.departures):
-            return (plainest[0].move.choices or {})[pick.key]
+        search = Search(self._run, self._action)
+        if found := search.scored(self._chosen) if self._advised else search.unscored(self._chosen):
+            return (offered(found).move.choices or {})[pick.key]
         return next(iter(domain.candidates(lambda: Random(0))), UNSET)
 
     def _try_options(
@@ -157,10 +162,10 @@ def field_view(
     field = FieldView(name, "text", written, False, domain.only_answers() is not None)
     match domain:
         case domains.One() | domains.Several():
-            offered = domain.options
+            listed = domain.options
             options = tuple(
-                OptionView(quoted(word), offered.label(each), _code(each))
-                for word, each in zip(offered.words, offered.values, strict=True)
+                OptionView(quoted(word), listed.label(each), _code(each))
+                for word, each in zip(listed.words, listed.values, strict=True)
             )
             if isinstance(domain, domains.One):
                 none = (OptionView("none", words("none")),) if domain.optional else ()

@@ -25,7 +25,7 @@ def handbook(game: Game) -> list[Paragraph]:
     found += _section("Variants in force", (_entry(v.title, v.help) for v in book.variants))
     found += _section("Settings", setting_entries(game))
     for phase in (*book.phases, ""):
-        heading = f"In {humanised(phase)}" if phase else "In any phase"
+        heading = f"In {book.phase_title(phase)}" if phase else "In any phase"
         found += _section(heading, _actions(game, phase))
     rules = (
         _entry(titled(name), _about(rule)) for name, rule in book.rules.items() if _about(rule)
@@ -142,7 +142,7 @@ def _actions(game: Game, phase: str) -> Iterator[Paragraph]:
         if (action.phases or ("",))[0] == phase:
             who = series(map(titled, action.roles), "or") or "Anyone"
             also = (
-                f", also in {series(map(humanised, action.phases[1:]))}"
+                f", also in {series(map(game.program.book.phase_title, action.phases[1:]))}"
                 if action.phases[1:]
                 else ""
             )

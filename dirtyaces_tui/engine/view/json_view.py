@@ -9,6 +9,7 @@ from dirtyaces_tui.engine.operations.panels import phrase_of
 from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.engine.public.phrases import Phrase, plain
 from dirtyaces_tui.engine.public.views import (
+    Advice,
     CardView,
     GameView,
     PanelView,
@@ -49,6 +50,7 @@ def look_as_json(run: Run, seat: Seat | None, view: GameView) -> Json:
             for action in view.actions
             if action.prompt is not None
         ],
+        "advice": _advice_json(view.advice) if view.advice else None,
         "table": _fields(run, state.table),
         "seats": [
             {
@@ -63,6 +65,10 @@ def look_as_json(run: Run, seat: Seat | None, view: GameView) -> Json:
         "cards": marked,
         "panels": [_panel_json(panel) for panel in view.panels],
     }
+
+
+def _advice_json(advice: Advice) -> Json:
+    return {"action": advice.action, "command": advice.command, "words": plain(advice.words)}
 
 
 def _fields(run: Run, owner: Thing) -> Json:

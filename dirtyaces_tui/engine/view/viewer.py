@@ -13,6 +13,7 @@ from dirtyaces_tui.engine.moves.command_parser import usage, write_command
 from dirtyaces_tui.engine.moves.forms import AvailableAction, Move
 from dirtyaces_tui.engine.moves.search import Search, is_possible
 from dirtyaces_tui.engine.operations.panels import cards_widget, phrase_of, slots_widget
+from dirtyaces_tui.engine.public.advice import with_advice
 from dirtyaces_tui.engine.public.errors import Fault
 from dirtyaces_tui.engine.public.phrases import UNKNOWN, Phrase, in_one_paragraph, plain, words
 from dirtyaces_tui.engine.public.tokens import SKIP
@@ -29,10 +30,12 @@ from dirtyaces_tui.engine.runtime.view_cache import ViewCache
 from dirtyaces_tui.engine.runtime.voices import voice_of
 from dirtyaces_tui.engine.view.form_preview import preview
 from dirtyaces_tui.engine.view.json_view import Json, look_as_json
+from dirtyaces_tui.engine.view.recommendation import offered, recommendation
 from dirtyaces_tui.english import titled
 from dirtyaces_tui.language import limits, types
 
 _EXAMPLES = 5
+_RARE_SCORE = -30
 # Picks come again, but typing does not, and would only fill the view cache.
 _LETTERS_CACHED = 40
 _FAULTY = words("The rules have a fault here.")
@@ -83,7 +86,7 @@ class Viewer:
         run = self.reading_as(seat)
         declared = self._game.program.panels
         has_hand = seat is None or any(each.panel.position == "hand" for each in declared)
-        return GameView(
+        view = GameView(
             you=seat.id if seat else None,
             phase=state.phase,
             started=state.started,
@@ -95,7 +98,9 @@ class Viewer:
             panels=panels,
             hand=() if has_hand else tuple(_private_piles(run)),
             actions=self.actions(seat) if seat else (),
+            phase_title=self._game.program.book.phase_title(state.phase),
         )
+        return with_advice(view)
 
     def panels(self, seat: Seat | None) -> tuple[PanelView, ...]:
         run = self.reading_as(seat)
@@ -122,23 +127,29 @@ class Viewer:
             )
         return tuple(found)
 
-    def form(self, seat: Seat, name: str, given: Mapping[str, str]) -> FormView | None:
+    def form(
+        self, seat: Seat, name: str, given: Mapping[str, str], advised: bool = True
+    ) -> FormView | None:
         """As far as it is filled in. None if it is not open."""
         action = next((each for each in self._game.openings(seat) if each.name == name), None)
         if action is None:
             return None
-        run, key = self.reading_as(seat), ("form", action.form, seat, *given.items())
+        run, key = self.reading_as(seat), ("form", action.form, seat, advised, *given.items())
         if sum(map(len, given.values())) > _LETTERS_CACHED:
-            return preview(run, action, given)
-        return run.recall(key, lambda run, _: preview(run, action, given), {})
+            return preview(run, action, given, advised)
+        return run.recall(key, lambda run, _: preview(run, action, given, advised), {})
 
-    def moves(self, seat: Seat) -> list[dict[str, Any]]:
-        """For scripts: each action that is open, best first, with commands that it would accept."""
+    def moves(self, seat: Seat, advised: bool = True) -> list[dict[str, Any]]:
+        """For scripts: each action that is open, with commands that it would accept.
+
+        The best come first, unless it is not `advised`: then nothing is scored.
+        """
         scored: list[tuple[int, dict[str, Any]]] = []
         for action in self._game.openings(seat):
             try:
                 run = self.reading_as(seat)
-                found = Search(run, action).scored(vary_all=True)[:_EXAMPLES]
+                search = Search(run, action)
+                found = (search.scored(vary_all=True) if advised else search.unscored())[:_EXAMPLES]
                 examples = [write_command(self.reading_as(seat), each.move) for each in found]
             except Fault as fault:
                 self.faults.append(fault)
@@ -168,11 +179,13 @@ class Viewer:
         """Tries one action in a run of its own, so that it cannot spend the steps of the next."""
         action: AvailableAction = frame["action"]
         run = self.reading_as(action.seat)
-        routine, refusal, score = action.form.routine, None, 0
+        routine, refusal, score, advice = action.form.routine, None, 0, None
         try:
             search = Search(run, action)
-            if search.scored() if frame["scored"] else search.any():
-                score = search.found[0].score
+            if search.scored() if frame["scored"] or action.form.recommends else search.any():
+                score = search.found[0].score if frame["scored"] else 0
+                if action.form.recommends:
+                    advice = recommendation(run, offered(search.found))
             elif not search.gave_up:
                 refusal = search.refusal().why
         except Fault as fault:
@@ -191,6 +204,8 @@ class Viewer:
             prompt=prompt,
             skippable=routine.skippable,
             score=score,
+            is_rare=score <= _RARE_SCORE and not action.awaited,
+            recommendation=advice,
         )
 
     def _prompt(self, action: AvailableAction) -> Phrase:

@@ -25,7 +25,7 @@ from dirtyaces_tui.language.vocabulary import RESERVED_COMMANDS
 
 Layer = tuple[syntax.Block, bool]
 _FORM: set[Operation] = {"choose", "require", "warn"}
-_ADVICE: set[Operation] = {"hint", "prefer"}
+_ADVICE: set[Operation] = {"hint", "recommend", "prefer"}
 _UNNAMED = "answer"
 _NO_LINES = block([])
 _STRUCTURE: set[Operation] = {"block", "let", "if", "for"}
@@ -69,11 +69,12 @@ def check_form(routine: Routine, layers: Sequence[Layer], scope: Scope, me: type
         _check_choices_differ(lines)
     form = _slice(block(lines), _FORM, set())
     hints, preferences = _slice(whole, {"hint"}, set()), _slice(whole, {"prefer"}, set())
-    routine.form = Form(actor, _flatten(form), block([*_flatten(hints)]), preferences)
+    advised = _slice(whole, {"recommend"}, set())
+    routine.form = Form(actor, _flatten(form), block([*_flatten(hints)]), preferences, advised)
     kinds = {node.operation for node in effects.walk() if node.type == types.NOTHING}
     routine.body = _slice(whole, kinds - _ADVICE - _STRUCTURE, set())
     with scope.world.reporting():
-        _check_advice(block([hints, preferences]), effects)
+        _check_advice(block([hints, preferences, advised]), effects)
 
 
 def check_question(written: syntax.Ask, scope: Scope) -> Node:

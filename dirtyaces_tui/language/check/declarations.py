@@ -42,6 +42,9 @@ def declare_types(world: World) -> None:
     layers = [layer for entry in entries["phases"].values() for layer in entry.layers()]
     phases = dict.fromkeys(str(name) for layer in layers for name in layer.content.names)
     book.phases = tuple(phases) or (_ONLY_PHASE,)
+    for layer in layers:
+        titles = zip(layer.content.names, layer.content.titles, strict=True)
+        book.phase_titles |= {str(name): title for name, title in titles if title}
     _check_few([name for layer in layers for name in layer.content.names], "phases")
     world.types["phase"] = Type("symbol", "phase", book.phases)
     for name, entry in entries["lookup"].items():

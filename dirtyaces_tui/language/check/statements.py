@@ -175,6 +175,9 @@ def _let(written: syntax.Let, scope: Scope) -> Node:
 def _advice(written: syntax.Advice, checker: ExpressionChecker) -> Node:
     if written.word == "hint":
         line = made("hint", written.place, checker.want(written.value, types.TEXT, "`hint`"))
+    elif written.word == "recommend":
+        text = checker.want(written.value, types.TEXT, "`recommend`")
+        line = made("recommend", written.place, text)
     else:
         line = made("prefer", written.place, checker.want(written.value, NUMBER, "`prefer`"))
     return only_if(written.condition, line, checker)

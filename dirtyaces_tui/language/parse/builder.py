@@ -109,8 +109,12 @@ class Builder:
     def voice(self, _: Place, role: Word, value: Expression) -> Declaration:
         return Declaration("voice", role, value)
 
-    def phases(self, place: Place, names: tuple[Word, ...]) -> Declaration:
-        return Declaration("phases", Word.at("phases", place), syntax.Phases(names))
+    def phases(self, place: Place, *phases: tuple[Word, str]) -> Declaration:
+        content = syntax.Phases(*zip(*phases, strict=True))
+        return Declaration("phases", Word.at("phases", place), content)
+
+    def phase(self, _: Place, name: Word, title: Word | None) -> tuple[Word, str]:
+        return name, _unquote(title).strip() if title else ""
 
     def setting(
         self, _: Place, name: Word, type: syntax.TypeName, default: Expression, help: Help | None
@@ -212,6 +216,9 @@ class Builder:
 
     def hint(self, place: Place, text: Word, condition: Any) -> syntax.Advice:
         return syntax.Advice(place, "hint", self.text(text.place, text), condition)
+
+    def recommend(self, place: Place, text: Word, condition: Any) -> syntax.Advice:
+        return syntax.Advice(place, "recommend", self.text(text.place, text), condition)
 
     def prefer(self, place: Place, score: Expression, condition: Any) -> syntax.Advice:
         return syntax.Advice(place, "prefer", score, condition)

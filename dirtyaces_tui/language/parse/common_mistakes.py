@@ -45,6 +45,7 @@ STATEMENTS = {
     "require": 'require has_chip: me.chips > 0 else "It costs a chip."',
     "warn": 'warn last_chip: me.chips > 1 else "That is your last chip."',
     "hint": 'hint "A high card." if card.value > 10',
+    "recommend": 'recommend "Play {card}." if card.value > 10',
     "prefer": "prefer 10 if card.value > 10",
     "set": "set me.chips += 1",
     "move": "move card to discards",

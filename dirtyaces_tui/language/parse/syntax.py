@@ -99,7 +99,7 @@ class Require(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """A `hint` or a `prefer`."""
+    """A `hint`, a `recommend` or a `prefer`."""
 
     place: Place
     word: str
@@ -205,6 +205,8 @@ class Role(NamedTuple):
 
 class Phases(NamedTuple):
     names: tuple[Word, ...]
+    # One for each name, empty where the author gave none.
+    titles: tuple[str, ...]
 
 
 class Setting(NamedTuple):

@@ -32,7 +32,10 @@ async def form_for(visitor: Visitor, command: str, given: Given, focus: str) -> 
     if table:
         async with table.lock:
             if seat := table.seat_of(visitor.person.id):
-                return await table.work(lambda: table.fresh_viewer().form(seat, name, given))
+                advised = table.record.advises(visitor.person)
+                return await table.work(
+                    lambda: table.fresh_viewer().form(seat, name, given, advised)
+                )
             return None
     if name in ("new", "practice"):
         if not given:

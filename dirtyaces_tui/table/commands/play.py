@@ -24,7 +24,7 @@ async def start(turn: Turn, rest: str) -> None:
 @turn_command("/look", "See the whole table, and everyone's sheets.", "Play")
 async def look(turn: Turn, rest: str) -> Reply:
     table, seat = turn.table, turn.seat
-    view = await table.game_view(seat)
+    view = await table.view_for(turn.visitor.person)
     seen = await table.work(lambda: table.fresh_viewer().look(seat, view))
     return Reply(data={"view": seen}, request="look")
 
@@ -34,7 +34,8 @@ async def list_moves(turn: Turn, rest: str) -> Reply:
     table, seat = turn.table, turn.seat
     if seat is None or turn.record.paused or turn.record.archived:
         return Reply(data={"moves": []}, request="moves")
-    found = await table.work(lambda: table.fresh_viewer().moves(seat))
+    advised = turn.record.advises(turn.visitor.person)
+    found = await table.work(lambda: table.fresh_viewer().moves(seat, advised))
     return Reply(data={"moves": found}, request="moves")
 
 

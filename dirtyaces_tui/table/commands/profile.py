@@ -55,6 +55,32 @@ async def bell(visitor: Visitor, rest: str) -> Reply:
     return await _prefer(visitor, f"The bell is {'on' if wanted else 'off'}.", bell=wanted)
 
 
+@command(
+    "/advice on|off [table]",
+    "Have moves recommended, or not. Whoever runs a table can say so for all of it.",
+    "You",
+)
+async def advice(visitor: Visitor, rest: str) -> Reply | None:
+    said = rest.lower().split()
+    word = " ".join(each for each in said if each != "table")
+    if "table" in said:
+        async with visitor.turn(needs="keeper") as turn:
+            wanted = turn.record.gives_advice = switched("advice", word, turn.record.gives_advice)
+            turn.change.announce(f"{turn.name} turns advice {_on_or_off(wanted)} for the table.")
+        return None
+    wanted = switched("advice", word, visitor.person.preferences.advice)
+    text = f"Advice is {_on_or_off(wanted)}."
+    if not wanted:
+        text += " Hints still say what a move would do."
+    elif visitor.table and not visitor.table.record.gives_advice:
+        text = "Advice is on for you, but stays hidden here: it is off for this table."
+    if visitor.table and visitor.person.id in visitor.table.stored_keepers:
+        text += f" For everyone here: /advice {_on_or_off(wanted)} table"
+    reply = await _prefer(visitor, text, advice=wanted)
+    visitor.changed.set()
+    return reply
+
+
 @command("/colours auto|truecolor|256|16|none", "Say how many colours you have.", "You")
 async def colours(visitor: Visitor, rest: str) -> Reply:
     if rest.lower() not in ("auto", "truecolor", "256", "16", "none"):
@@ -104,6 +130,10 @@ def _zones() -> dict[str, str]:
     # The names of these zones count the other way.
     hours = {f"{hour:+}": f"Etc/GMT{-hour:+}" for hour in range(-12, 15)}
     return ways | {lead + key: name for key, name in hours.items() for lead in ("", "utc", "gmt")}
+
+
+def _on_or_off(flag: bool) -> str:
+    return "on" if flag else "off"
 
 
 async def _prefer(visitor: Visitor, text: str, **changes: Any) -> Reply:

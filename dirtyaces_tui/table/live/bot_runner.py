@@ -91,11 +91,11 @@ class BotRunner:
         unread = [entry.public or () for entry in table.recent if entry.number > self._lines_read]
         reading = sum(len(plain(text)) for text in unread) / _LETTERS_READ_A_SECOND
         seconds = _LEAST_SECONDS + min(_LONGEST_READING, reading)
-        seats = {table.seat_of(attendee.person.id) for attendee in table.attendees} - {None}
-        if is_warned and seats:
+        seated = {each.person for each in table.attendees if table.seat_of(each.person.id)}
+        if is_warned and seated:
             return seconds + _SECONDS_PAST_A_WARNING
-        for seat in seats:
-            actions = (await table.game_view(seat)).actions
+        for person in seated:
+            actions = (await table.view_for(person)).actions
             chances = [a for a in actions if not (a.refusal or a.awaited or a.anytime)]
             # What moves the game on may close a chance that no bot would take, but a person might.
             if any(each.score > 0 or is_leading for each in chances):

@@ -22,6 +22,7 @@ from attrs import define, evolve, field
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.public.advice import without_verdicts
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
 from dirtyaces_tui.engine.public.views import GameView, Told
@@ -280,6 +281,11 @@ class Table:
             self._views[key] = await self.work(lambda: viewer.view(seat))
             self.viewer.faults += viewer.faults[:1]
         return self._views[key]
+
+    async def view_for(self, person: Person) -> GameView:
+        """From their seat, with as much advice as they and the table allow."""
+        view = await self.game_view(self.seat_of(person.id))
+        return view if self.record.advises(person) else without_verdicts(view)
 
     async def seat_voices(self) -> dict[int, str]:
         """The character that each seat speaks as, for those that have one."""

@@ -78,9 +78,14 @@ class TableRecord:
     awaited: list[str] = field(factory=list)
     # After an undo, until a person moves or says to go on.
     bots_wait: bool = False
+    # Off, no move is recommended to anyone here, whatever they prefer.
+    gives_advice: bool = True
 
     def member(self, person: str) -> Member | None:
         return next((each for each in self.members if each.person == person), None)
+
+    def advises(self, person: Person) -> bool:
+        return self.gives_advice and person.preferences.advice
 
     def seat_of(self, person: str) -> int | None:
         return self.occupants.index(person) if person in self.occupants else None

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from dirtyaces_tui.engine.public.phrases import Phrase, Span
 from dirtyaces_tui.engine.public.views import Widget
-from dirtyaces_tui.english import humanised, series, titled
+from dirtyaces_tui.english import series, titled
 from dirtyaces_tui.table.views import Presence, TableView, own_widgets
 from dirtyaces_tui.ui.drawing import cards
 from dirtyaces_tui.ui.drawing.cache import shared
@@ -187,11 +187,7 @@ def _prompt(state: ScreenState, view: TableView, widgets: list[Widget], is_rich:
         )
     if game.you is None:
         return say("You are watching. Type to talk.", "dim")
-    return (
-        say("Your move.", "alert")
-        if state.is_awaited
-        else say(titled(humanised(game.phase)), "dim")
-    )
+    return say("Your move.", "alert") if state.is_awaited else say(titled(game.phase_title), "dim")
 
 
 def _hand_and_menu(

@@ -108,6 +108,8 @@ class Draft:
         if field.shape == "several":
             self.cursor = (self.cursor + by) % len(words)
         elif field.shape == "one":
+            playable = [each.word for each in field.options if not (each.card and each.refusal)]
+            words = playable or words
             self.set(
                 words[(words.index(field.value) + by) % len(words)]
                 if field.value in words

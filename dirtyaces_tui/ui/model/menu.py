@@ -1,20 +1,18 @@
 """The list of what can be done now, and which of them is picked.
 
-Someone else's move must not change what Enter is about to do, so a pick stays for as long as it
-makes sense, and nothing is picked unasked that the rules do not recommend.
+The list keeps its order from move to move. The pick follows the view's advice until a person moves
+it by hand, and then stays for as long as it can be done, whatever anyone else does.
 """
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
-from operator import itemgetter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.phrases import Phrase, words
-from dirtyaces_tui.engine.public.views import ActionView
+from dirtyaces_tui.engine.public.views import ActionView, Advice
 from dirtyaces_tui.english import titled
-from dirtyaces_tui.table.views import Offer
+from dirtyaces_tui.table.views import Offer, TableView
 
 
 class Item(NamedTuple):
@@ -24,95 +22,147 @@ class Item(NamedTuple):
     refusal: Phrase | None
     # Whether its choices are asked for before it is sent.
     has_form: bool
+    # It is asked for or advised, and so stands out.
     recommended: bool
     is_action: bool = False
     question: Phrase | None = None
+    # It is put on the input line to be finished, rather than sent.
+    begins_line: bool = False
+    # It sits behind "More".
+    is_rare: bool = False
+    # It is picked unasked, so an empty Enter does it.
+    is_ready: bool = False
+    advice: Advice | None = None
 
 
-def items_of(
-    actions: tuple[ActionView, ...], offers: tuple[Offer, ...], alerts: str = "", notes: str = ""
-) -> tuple[Item, ...]:
-    """So that the menu agrees with the prompt, what that names comes first, and an alert picks."""
-    prompt = f"{alerts} {notes}"
-
-    items: list[Item] = []
-    ranks = [(_rank(action, prompt, len(alerts)), action) for action in actions]
-    for rank, action in sorted(ranks, key=itemgetter(0)):
-        items += _items_for(action, rank[0] < 2)
-    own = [
-        Item(
-            each.label,
-            each.command,
-            words(each.help),
-            words(each.refusal) or None,
-            each.has_form,
-            each.urgent,
-        )
-        for each in offers
-    ]
-    open_count = sum(item.refusal is None for item in items)
-    first, last = ([item for item in own if item.recommended is kind] for kind in (True, False))
-    return (*first, *items[:open_count], *last, *items[open_count:])
+MORE = Item("More…", "more", words("Rarer moves and commands."), None, False, False)
+_BACK = MORE._replace(label="Back…", help=words("The usual moves."))
 
 
-def _rank(action: ActionView, prompt: str, alert_length: int) -> tuple[int, int, bool, int]:
-    if action.refusal is not None:
-        return 4, 0, False, 0
-    if action.prompt is not None:
-        return 0, 0, False, 0
-    named = _mention_of(action.name).search(prompt)
-    place = named.start() if named else len(prompt)
-    if action.awaited or action.score > 0:
-        return 1, place, not action.awaited, -action.score
-    if place < alert_length:
-        return 1, len(prompt) + place, True, 0
-    return 3 if action.anytime and not named else 2, place, False, 0
+def lobby_items(offers: tuple[Offer, ...]) -> tuple[Item, ...]:
+    return tuple(_offered(each._replace(urgent=True)) for each in offers)
 
 
-@lru_cache(maxsize=512)
-def _mention_of(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(\b{titled(name)}|/{name})\b")
+def table_items(view: TableView) -> tuple[Item, ...]:
+    """What is asked for, then what is optional, each in the order of the rule files."""
+    advice = view.game.advice
+    leader = advice.action if advice and advice.is_from_alert else ""
+    actions = sorted(view.game.actions, key=lambda each: (each.name != leader, not each.awaited))
+    moves = [item for action in actions for item in _items_for(action, advice)]
+    return (
+        *(_offered(each) for each in view.offers if each.urgent),
+        *(each for each in moves if not each.is_rare),
+        *(_offered(each) for each in view.offers if not each.urgent),
+        *(_offered(each)._replace(is_rare=True) for each in view.extras),
+        *(each for each in moves if each.is_rare and not each.refusal),
+        *(each for each in moves if each.refusal),
+    )
 
 
-@lru_cache(maxsize=512)
-def _items_for(action: ActionView, is_best: bool) -> tuple[Item, ...]:
-    label, command, help = titled(action.name), f"/{action.name}", words(action.help)
-    item = Item(label, command, help, action.refusal, True, is_best, True, action.prompt)
-    if not action.skippable:
-        return (item,)
-    skip = Item("Skip", f"/skip {action.name}", words("Let this pass."), None, False, True)
-    return item, skip._replace(question=action.prompt)
+def _offered(offer: Offer) -> Item:
+    return Item(
+        offer.label,
+        offer.command,
+        words(offer.help),
+        words(offer.refusal) or None,
+        offer.has_form,
+        offer.urgent,
+        begins_line=offer.begins_line,
+        is_ready=offer.urgent and not offer.refusal,
+    )
+
+
+def _items_for(action: ActionView, advice: Advice | None) -> Iterator[Item]:
+    own = advice if advice and advice.action == action.name else None
+    question = action.prompt
+    if question and own and own.words:
+        question = (*question, *words(" "), *own.words)
+    yield Item(
+        titled(action.name),
+        f"/{action.name}",
+        words(action.help),
+        action.refusal,
+        has_form=True,
+        recommended=action.refusal is None and (action.awaited or own is not None),
+        is_action=True,
+        question=question,
+        is_rare=action.refusal is not None or (action.is_rare and own is None),
+        is_ready=own is not None and own.is_ready,
+        advice=own,
+    )
+    if action.skippable:
+        help = words("Let this pass.")
+        yield Item("Skip", f"/skip {action.name}", help, None, False, True, question=question)
 
 
 class Menu:
     def __init__(self) -> None:
-        self.items: tuple[Item, ...] = ()
+        # In the order that the arrows go through them, whichever side of "More" they are on.
+        self.all_items: tuple[Item, ...] = ()
+        self.is_by_hand = False
+        self._usual: tuple[Item, ...] = ()
+        self._rare: tuple[Item, ...] = ()
         self._by_command: dict[str, Item] = {}
         self._picked = ""
-        self._by_hand = False
+        self._shows_rare = False
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        """Those on show."""
+        return (_BACK, *self._rare) if self._shows_rare else self._usual
 
     @property
     def item(self) -> Item | None:
-        return self._by_command.get(self._picked)
+        item = self._by_command.get(self._picked)
+        return _BACK if item is MORE and self._shows_rare else item
 
-    def update(self, items: tuple[Item, ...], *, newly_awaited: bool = False) -> None:
+    @property
+    def is_on_more(self) -> bool:
+        return self._picked == MORE.command
+
+    def update(self, items: tuple[Item, ...]) -> None:
         was_refused = self.item is not None and self.item.refusal is not None
-        self.items, self._by_command = items, {each.command: each for each in reversed(items)}
-        item = self.item
-        if item and item.recommended and (item.refusal is None or not item.is_action):
-            return
-        if item and self._by_hand and not newly_awaited and (item.refusal is None or was_refused):
-            return
-        best = next((each for each in items if each.recommended), None)
-        self._picked, self._by_hand = best.command if best else "", False
+        was_asked = any(each.is_ready for each in self.all_items)
+        self._rare = tuple(each for each in items if each.is_rare)
+        usual = tuple(each for each in items if not each.is_rare)
+        self._usual = (*usual, MORE) if self._rare else usual
+        self.all_items = (*self._usual, *self._rare)
+        self._by_command = {each.command: each for each in reversed(self.all_items)}
+        item, ready = self.item, next((each for each in items if each.is_ready), None)
+        if item is None or not self.is_by_hand:
+            is_kept = False
+        elif item.refusal or self.is_on_more:
+            # Looking through the menu is not a move in the making, and gives way to a turn.
+            is_kept = (was_refused or self.is_on_more) and (was_asked or ready is None)
+        else:
+            is_kept = True
+        if not is_kept:
+            self._picked, self.is_by_hand = ready.command if ready else "", False
+        self._turn_to_pick()
 
     def forget(self) -> None:
-        self._picked, self._by_hand = "", False
+        """Goes back to what is advised."""
+        self._picked, self.is_by_hand, self._shows_rare = "", False, False
 
     def pick(self, command: str) -> None:
-        self._picked, self._by_hand = command, True
+        """As a click does. Picking "More" opens it, or closes it again."""
+        self._picked, self.is_by_hand = command, True
+        if self.is_on_more:
+            self._shows_rare = not self._shows_rare
+        self._turn_to_pick()
 
     def step(self, by: int) -> None:
-        if self.items:
-            now = self.items.index(self.item) if self.item else -1 if by > 0 else 0
-            self.pick(self.items[(now + by) % len(self.items)].command)
+        """From no pick, the first step is to what is advised."""
+        items, item = self.all_items, self._by_command.get(self._picked)
+        if not items:
+            return
+        if item:
+            item = items[(items.index(item) + by) % len(items)]
+        else:
+            item = next((each for each in items if each.advice), self._usual[0 if by > 0 else -1])
+        self._picked, self.is_by_hand = item.command, True
+        self._turn_to_pick()
+
+    def _turn_to_pick(self) -> None:
+        if not self.is_on_more:
+            self._shows_rare = self.item is not None and self.item.is_rare

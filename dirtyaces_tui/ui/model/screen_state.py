@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, paragraph, plain, words
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, paragraph, words
 from dirtyaces_tui.engine.public.tokens import split_command
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.views import LobbyView, Reply, TableView, own_widgets, rejoin_advice
 from dirtyaces_tui.ui.model.completion import Completion
 from dirtyaces_tui.ui.model.draft import Draft
-from dirtyaces_tui.ui.model.menu import Menu, items_of
+from dirtyaces_tui.ui.model.menu import Menu, lobby_items, table_items
 from dirtyaces_tui.ui.model.scrollback import Scrollback
 
 
@@ -69,8 +69,7 @@ class ScreenState:
             await self._change_rooms()
         if view is None:
             self.lobby = await visit.lobby_view()
-            offers = tuple(each._replace(urgent=True) for each in self.lobby.offers)
-            self.menu.update(items_of((), offers))
+            self.menu.update(lobby_items(self.lobby.offers))
             await self.refresh_draft()
             return False
         self.scrollback.add(await visit.news())
@@ -79,19 +78,20 @@ class ScreenState:
         newly_awaited = self.is_awaited and not was_awaited
         if (
             before is None
-            or (before.game, before.offers) != (view.game, view.offers)
+            or (before.game, before.offers, before.extras) != (view.game, view.offers, view.extras)
             or not self.menu.item
         ):
             picked, self.confirming = self.menu.item, ""
-            items = items_of(view.game.actions, view.offers, *_prompt_of(view))
-            self.menu.update(items, newly_awaited=newly_awaited and not self.form)
+            if picked and self.draft and self.draft.given and self.draft.command == picked.command:
+                self.menu.pick(picked.command)
+            self.menu.update(table_items(view))
             # It stands where advice on the picked action does, and must not pass for that.
             is_about_a_move = self.message is not None and self.message.style in ("wrong", "alert")
             if is_about_a_move and (picked and picked.command) != (
                 self.menu.item and self.menu.item.command
             ):
                 self.message = None
-            if self.draft:
+            if self.draft and self.menu.is_by_hand:
                 self.draft.hold_still()
             await self.refresh_draft()
         return newly_awaited
@@ -117,7 +117,13 @@ class ScreenState:
                 )
             if not (item.is_action or draft.is_open):
                 return
-        form = await self.visit.form(draft.command, draft.given, draft.topic)
+        advice = item.advice if item and item.command == draft.command else None
+        advised = dict(advice.choices) if advice else {}
+        form = await self.visit.form(draft.command, draft.given or advised, draft.topic)
+        if form and (barred := _barred_pick(form, draft)):
+            del draft.given[barred[0]]
+            self.message = Message(barred[1], "wrong")
+            form = await self.visit.form(draft.command, draft.given or advised, draft.topic)
         if form is None:
             self.draft = None
         else:
@@ -133,6 +139,10 @@ class ScreenState:
     async def close_form(self) -> None:
         if self.draft:
             self.draft.is_open = False
+        # Or a rare move that was thought better of would still be picked at their next turn.
+        if self.menu.item and self.menu.item.is_rare:
+            self.menu.forget()
+            self.menu.update(table_items(self.view) if self.view else ())
         await self.refresh_draft()
 
     async def send(self, line: str) -> Reply:
@@ -158,7 +168,8 @@ class ScreenState:
 
     async def _open_instead(self, line: str) -> bool:
         """An action that is typed without its choices opens its form."""
-        if not any(item.command == line.lower() and not item.refusal for item in self.menu.items):
+        items = self.menu.all_items
+        if not any(item.command == line.lower() and not item.refusal for item in items):
             return False
         self.menu.pick(line.lower())
         await self.refresh_draft()
@@ -198,11 +209,13 @@ class ScreenState:
                 self.message = Message(rejoin_advice(self.visit.rejoin_line))
 
 
-def _prompt_of(view: TableView) -> tuple[str, str]:
-    """Its alerts, and its other words."""
-    said = [each for each in own_widgets(view) if each.kind != "cards"]
-    alerts = " ".join(plain(each.text) for each in said if each.kind == "alert")
-    return alerts, " ".join(plain(each.text) for each in said if each.kind != "alert")
+def _barred_pick(form: FormView, draft: Draft) -> tuple[str, Phrase] | None:
+    """A choice whose card was picked by hand and cannot be played, with the reason."""
+    for field in form.fields:
+        for option in field.options if field.name in draft.given else ():
+            if option.card and option.refusal and option.word == field.value:
+                return field.name, option.refusal
+    return None
 
 
 def _in_hand_order(form: FormView, view: TableView) -> FormView:

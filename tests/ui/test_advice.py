@@ -1,0 +1,239 @@
+"""The advised words, the highlight, the lifted card and what Enter sends are one move."""
+
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from dirtyaces_tui.engine.bots import next_decision
+from dirtyaces_tui.engine.moves.command_parser import read_command, write_command
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.language.library import Library
+from dirtyaces_tui.table.views import own_widgets
+from dirtyaces_tui.ui.controls import Controls
+from dirtyaces_tui.ui.model.screen_state import ScreenState
+from tests.support.scenes import facing_a_nine
+from tests.support.tables import do, log, look, refusal, upload
+
+VARIANTS = [f"{each.base} {each.name}" for each in Library.shipped().variants.values()]
+
+
+class Screen(ScreenState):
+    """With the real controls, and nothing drawn."""
+
+    async def press(self, *keys):
+        desk = SimpleNamespace(line="", select_line=lambda: None, carry_out=lambda reply: None)
+        for key in keys:
+            await Controls(self, desk).press(key)
+
+    @property
+    def prompt(self):
+        return " ".join(plain(each.text) for each in own_widgets(self.view))
+
+    @property
+    def lifted(self):
+        return self.draft.spot.field.value
+
+    @property
+    def steps(self):
+        return self.visit.table.record.steps
+
+
+async def screens_for(visits):
+    screens = [Screen(visit) for visit in visits]
+    await refreshed(screens)
+    return screens
+
+
+async def refreshed(screens):
+    for screen in screens:
+        await screen.refresh()
+
+
+def choices_made_by(screen, command):
+    game, seat = screen.visit.table.game, screen.visit.table.seat_of(screen.visit.person.id)
+    move = read_command(game.program.actions, game.reading_as(seat), seat, f"{command} !")
+    return move.opening.name, move.choices
+
+
+async def check_agreement(screen):
+    """Returns whether there were words to agree with."""
+    advice = screen.view.game.advice
+    assert not (advice and advice.is_from_alert), screen.prompt
+    if not screen.is_awaited:
+        steps = screen.steps
+        await screen.press("enter")
+        assert screen.menu.item is None and screen.steps == steps
+        if advice is None:
+            return False
+        await screen.press("down")
+    elif advice is None:
+        assert screen.menu.item is None and not screen.visit.preferences.advice
+        return False
+    item, form = screen.menu.item, screen.draft.form
+    assert item.command == f"/{advice.action}" and item in screen.menu.items
+    assert item.refusal is None and form.refusal is None
+    assert not any(o.refusal for f in form.fields for o in f.options if o.word in f.chosen)
+    if advice.words:
+        assert plain(advice.words) in screen.prompt
+        assert choices_made_by(screen, form.command) == choices_made_by(screen, advice.command)
+        assert not screen.draft.is_quick or all(
+            option.card in [span.text for span in advice.words]
+            for field, _ in screen.draft.spots
+            for option in field.options
+            if option.card and option.word == field.value
+        )
+    if not screen.is_awaited:
+        screen.menu.forget()
+    return bool(advice.words)
+
+
+async def move_at_random(screens, random):
+    """Enter on what is advised, a bot's move, or now and then any move at all."""
+    table = screens[0].visit.table
+    ready = [each for each in screens if each.is_awaited and each.menu.item]
+    if ready and random.random() < 0.4:
+        screen, steps = random.choice(ready), table.record.steps
+        command = screen.draft.form.command
+        for _ in range(3):
+            if table.record.steps == steps:
+                await screen.press("enter")
+        assert (await table.store.step(table.record.id, steps + 1)).command.startswith(command)
+        return
+    screen = random.choice(screens)
+    moves = (await do(screen.visit, "/moves")).data["moves"] if random.random() < 0.25 else []
+    if commands := [command for move in moves for command in move["examples"]]:
+        await do(screen.visit, random.choice(commands))
+    else:
+        move = next_decision(table.game, table.game.state.seats, random).move
+        seat = move.opening.seat
+        await do(screens[seat.id].visit, write_command(table.game.reading_as(seat), move))
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves"),
+    [("dirty_aces", 200), ("dust_devils", 120), *((each, 40) for each in VARIANTS)],
+)
+async def test_words_highlight_card_and_enter_agree_over_random_play(room, rules, moves):
+    visits = await room.table(rules, "Dee", "Ann", "Bo", "Cy")
+    await do(visits[3], "/advice off")
+    screens, random, worded = await screens_for(visits), Random(rules), 0
+    for _ in range(moves):
+        if screens[0].view.game.finished:
+            break
+        worded += sum([await check_agreement(screen) for screen in screens[:3]])
+        assert not await check_agreement(screens[3])
+        await move_at_random(screens, random)
+        await refreshed(screens)
+    assert worded > moves / 2
+
+
+@pytest.fixture
+async def table(room):
+    """Ann faces the 9 of clubs with hearts as Trump, and the 10 of hearts is her best card."""
+    visits = await room.table("dirty_aces", "Dee", "Ann", "Bo")
+    await facing_a_nine(visits)
+    await do(visits[0], "/table move player_cards.10h to ann.hand")
+    await do(visits[0], "/table move player_cards.2c to ann.hand")
+    return await screens_for(visits)
+
+
+async def test_a_barred_card_is_never_lifted(table):
+    dee, ann, _ = table
+    while ann.lifted != "4H":
+        await ann.press("right")
+    await do(dee.visit, "/bar ann hearts")
+    await ann.refresh()
+    assert "barred" in plain(ann.message.text)
+    for _ in range(8):
+        assert not ann.lifted.endswith("H")
+        await ann.press("right")
+
+
+async def test_a_pick_made_by_hand_outlasts_becoming_awaited(table):
+    dee, _, bo = table
+    while not bo.menu.item or bo.menu.item.label != "Invoke":
+        await bo.press("down")
+    await do(dee.visit, "/table move dealer_cards.8c to options", "/deal bo 8c")
+    await bo.refresh()
+    assert bo.is_awaited and bo.menu.item.label == "Invoke"
+
+
+async def test_the_menu_keeps_its_order_whatever_is_advised(table):
+    ann = table[1]
+    before = [item.label for item in ann.menu.items]
+    await ann.send("/play 4h")
+    assert ann.view.game.advice.action == "gotcha"
+    assert before == ["Play", "Hold", "Invoke", "More…"]
+    assert [item.label for item in ann.menu.items] == ["Hold", "Invoke", "Gotcha", "More…"]
+
+
+async def test_more_holds_the_rare_moves_and_the_tables_own(table):
+    dee = table[0]
+    while not dee.menu.is_on_more:
+        await dee.press("down")
+    steps = dee.steps
+    await dee.press("enter")
+    labels = {item.label for item in dee.menu.items}
+    assert {"Scene", "As", "Whisper", "Note", "Undo", "Call off"} <= labels
+    await dee.press("enter")
+    assert dee.menu.item.label == "More…" and dee.steps == steps
+
+
+@pytest.mark.parametrize(("who", "line"), [(1, "/advice off"), (0, "/advice off table")])
+async def test_advice_off_hides_every_verdict_and_keeps_the_hints(table, who, line):
+    ann = table[1]
+    assert "Play 10♥" in ann.prompt and ann.lifted == "10H"
+    await table[who].send(line)
+    await ann.refresh()
+    assert "10♥" not in ann.prompt and ann.menu.item.label == "Play"
+    assert ann.lifted == ann.draft.spot.field.options[0].word != "10H"
+    assert "to 9" in plain(ann.draft.form.hints[0])
+    moves = (await do(ann.visit, "/moves")).data["moves"]
+    assert {move["score"] for move in moves} == {0}
+    assert moves[0]["examples"][0] == f"/play {ann.lifted}"
+    await ann.send("/play 4h")
+    assert "Gotcha" not in ann.prompt and (await look(ann.visit))["advice"] is None
+
+
+async def test_only_the_dealer_sets_advice_for_the_table_and_it_is_announced(table):
+    dee, ann, _ = table
+    assert "Only the" in await refusal(ann.visit, "/advice off table")
+    await do(dee.visit, "/advice table off")
+    assert "Dee turns advice off for the table." in (await log(ann.visit))[-1]
+    assert "off for this table" in plain((await do(ann.visit, "/advice on")).text)
+    assert dee.visit.preferences.advice
+
+
+async def test_an_alert_that_names_an_action_puts_it_first_and_ready(room):
+    dee, ann = await room.table("dirty_aces", "Dee", "Ann")
+    rules = 'replace define player_call(player: player) = "Pick Nay, if you dare."\n'
+    assert (await upload(dee, rules, game="dirty_aces")).ok
+    (screen,) = await screens_for([ann])
+    assert screen.menu.item == screen.menu.items[0] and screen.menu.item.label == "Nay"
+
+
+async def test_a_start_that_would_be_refused_is_not_highlighted(room):
+    (dee,) = await screens_for(await room.table("dirty_aces", "Dee", start=False))
+    assert dee.menu.items[0].refusal and dee.menu.item is None
+
+
+@pytest.mark.parametrize(
+    ("who", "line", "why"),
+    [
+        (0, "/strike", "/strike is for the Deal, and this is the story."),
+        (1, "/strike", "Only the Dealer can /strike."),
+        (0, "/bid", "Only a player can /bid."),
+        (0, "/grant", "Who? Choose"),
+    ],
+)
+async def test_a_refusal_uses_the_players_words(room, who, line, why):
+    visits = await room.table("dust_devils", "Dee", "Ann")
+    assert (await refusal(visits[who], line)).startswith(why)
+
+
+async def test_a_phase_with_no_wording_is_not_named(room):
+    dee, _ = await room.table("dust_devils", "Dee", "Ann")
+    rules = 'extend phases zq_limbo\naction drift in zq_limbo\n  tell "Adrift."\n'
+    assert (await upload(dee, rules, game="dust_devils")).ok
+    assert "zq" not in await refusal(dee, "/drift")
