@@ -7,6 +7,7 @@ import pytest
 
 from dirtyaces_tui.engine.bots import next_decision
 from dirtyaces_tui.engine.moves.command_parser import read_command, write_command
+from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.language.library import Library
 from dirtyaces_tui.table.views import own_widgets
@@ -52,7 +53,11 @@ async def refreshed(screens):
 
 def choices_made_by(screen, command):
     game, seat = screen.visit.table.game, screen.visit.table.seat_of(screen.visit.person.id)
-    move = read_command(game.program.actions, game.reading_as(seat), seat, f"{command} !")
+    try:
+        move = read_command(game.program.actions, game.reading_as(seat), seat, command)
+    except Refusal as warning:
+        assert warning.confirmable, command
+        move = read_command(game.program.actions, game.reading_as(seat), seat, f"{command} !")
     return move.opening.name, move.choices
 
 
@@ -82,7 +87,7 @@ async def check_agreement(screen):
             for field, _ in screen.draft.spots
             for option in field.options
             if option.card and option.word == field.value
-        )
+        ), screen.prompt
     if not screen.is_awaited:
         screen.menu.forget()
     return bool(advice.words)

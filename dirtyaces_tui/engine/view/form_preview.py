@@ -30,7 +30,9 @@ from dirtyaces_tui.english import humanised
 _MOST_TRIED = 24
 
 
-def preview(run: Run, action: AvailableAction, given: Mapping[str, str], advised: bool) -> FormView:
+def preview(
+    run: Run, action: AvailableAction, given: Mapping[str, str], advised: bool = True
+) -> FormView:
     """`given` is what was typed or picked, by name.
 
     The rest is filled in as a bot would or, if it is not `advised`, with the first that is legal.
