@@ -1,165 +1,315 @@
-"""Looks back at a move: what it let anyone see, and which rules made it come out as it did."""
+"""Looks back at a move: what it let anyone see, and which rules made it come out as it did.
+
+The move is run again, at most twice, and all of it shares one budget of steps.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from contextlib import suppress
-from random import Random
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
 
+from dirtyaces_tui.engine.evidence import Evidence, lines_read
+from dirtyaces_tui.engine.flow import Flow, narrow, watched
 from dirtyaces_tui.engine.game import Game, Outcome
-from dirtyaces_tui.engine.model.pieces import Seat, Thing
-from dirtyaces_tui.engine.moves import domains
-from dirtyaces_tui.engine.moves.command_parser import write_command
-from dirtyaces_tui.engine.moves.literals import domain_of
-from dirtyaces_tui.engine.moves.search import Search
+from dirtyaces_tui.engine.model.pieces import (
+    EVERYONE,
+    NOBODY,
+    SPECTATORS,
+    Card,
+    Readers,
+    Seat,
+    cards_in,
+    readers_among,
+)
+from dirtyaces_tui.engine.model.state import State
+from dirtyaces_tui.engine.moves.forms import Move
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
-from dirtyaces_tui.engine.public.views import GameView
-from dirtyaces_tui.engine.redeal import exchange_hidden
+from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.saving import Json, restore
-from dirtyaces_tui.engine.view.viewer import Viewer
-from dirtyaces_tui.language.rulebook import ABSENT, Field, Routine
+from dirtyaces_tui.engine.sight import Sight
+from dirtyaces_tui.language import limits
+from dirtyaces_tui.language.reach import (
+    ANYTHING,
+    PILES,
+    is_secret_field,
+    reach,
+    read_by,
+)
+from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine
 
-# Both questions are put to a sample of the ways things could have lain, so a rare one is missed.
-_DEALS_FOR_TAKING_BACK = 48
-_DEALS_FOR_EXPLAINING = 16
-_OTHER_MOVES_A_DEAL = 4
-_NUMBERS_NEARBY = 10
+# Makes a ruling again, and returns what it told.
+Redo = Callable[[Game], list[Told]]
+_READS_FACES = {"card_fact", "poker", "best_poker", "can"}
+
+
+class Exposure(NamedTuple):
+    """What a move or a ruling let people see."""
+
+    cards: bool
+    secrets: bool
+    # The mover knows more for it, or has shown what was not theirs to show.
+    taught_mover: bool
+    names_mover: bool = False
+    # False if the budget ran out, and the worst is assumed.
+    is_whole: bool = True
+
+
+class Explanation(NamedTuple):
+    rules: list[Routine]
+    names_mover: bool = False
+    is_whole: bool = True
+
+
+class _OutOfSteps(Exception):
+    pass
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self.left = limits.STEPS_TO_LOOK_BACK
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise _OutOfSteps
+
+
+class _Rerun(Game):
+    """A copy of the game, whose every run draws on one budget."""
+
+    def __init__(self, program: Program, state: State, budget: _Budget) -> None:
+        super().__init__(program, state)
+        self._budget = budget
+        self._last: tuple[Run, int] | None = None
+        # Who saw each card that was moved, wherever it lay at the time.
+        self.glimpses: dict[Card, Readers] = {}
+
+    def reading_as(self, seat: Seat | None) -> Run:
+        return self._metered(super().reading_as(seat))
+
+    def transact(self, change: Callable[[Run], object], *, rules_apply: bool = True) -> Outcome:
+        def metered(run: Run) -> None:
+            change(self._metered(run))
+            self.glimpses = run.seen
+
+        return super().transact(metered, rules_apply=rules_apply)
+
+    def settle_up(self) -> None:
+        if self._last:
+            (run, given), self._last = self._last, None
+            self._budget.spend(given - run.fuel)
+
+    def sight(self) -> Sight:
+        sight = Sight.of(self.reading_as(None))
+        self.settle_up()
+        return sight
+
+    def _metered(self, run: Run) -> Run:
+        self.settle_up()
+        run.fuel = min(run.fuel, self._budget.left)
+        self._last = run, run.fuel
+        return run
 
 
 class Replay:
-    def __init__(self, program: Program, before: Json, seat: int | None, command: str) -> None:
-        """With no command it was not a move, and only the states can be compared."""
-        self._program, self._before, self._seat, self._command = program, before, seat, command
+    def __init__(
+        self,
+        program: Program,
+        before: Json,
+        seat: int | None,
+        command: str,
+        redo: Redo | None = None,
+    ) -> None:
+        """With neither a command nor `redo`, only the states can be compared."""
+        self._program, self._before, self._seat = program, before, seat
+        self._command, self._redo = command, redo
 
-    def showed_cards(self, after: Game) -> bool:
-        before = self._game()
-        readers = (None, *range(len(before.state.seats)))
-        return any(_in_sight(after, each) - _in_sight(before, each) for each in readers)
+    def exposure(self, after: Game) -> Exposure:
+        try:
+            return self._exposure(after, _Budget())
+        except (_OutOfSteps, Refusal, Fault):
+            return Exposure(cards=False, secrets=True, taught_mover=True, is_whole=False)
 
-    def taught_anything(self, after: Game) -> bool:
-        """Whether the mover now knows more, or has shown what was not theirs to show."""
-        before, mover = self._game(), self._seat
-        if before.state.shuffles != after.state.shuffles:
-            return True
-        known = _in_sight(before, mover)
-        for reader in (None, *range(len(before.state.seats))):
-            if _in_sight(after, reader) - _in_sight(before, reader) - known:
+    def rules_behind(self, reader: int | None) -> Explanation:
+        """Only those that the reader could have worked out for themself."""
+        if not self._command or self._redo:
+            return Explanation([])
+        try:
+            return self._explanation(reader, _Budget())
+        except (_OutOfSteps, Refusal, Fault):
+            return Explanation([], is_whole=False)
+
+    def _game(self, budget: _Budget) -> _Rerun:
+        return _Rerun(self._program, restore(self._program, self._before), budget)
+
+    def _move(self, game: Game) -> Move:
+        assert self._seat is not None
+        return game.read(game.state.seats[self._seat], self._command)
+
+    def _exposure(self, after: Game, budget: _Budget) -> Exposure:
+        game = self._game(budget)
+        state, before = game.state, game.sight()
+        present = readers_among(state.seats) | SPECTATORS
+        mover = NOBODY if self._seat is None else state.seats[self._seat].bit
+        shuffles, asked_before, flow = state.shuffles, state.questions, Flow(before, EVERYONE)
+        peeks_before = self._peeked_by_panels(game, budget)
+        game.program = watched(self._program, flow)
+        told: list[Told] = []
+        trail: Iterable[Routine] = ()
+        is_named = False
+        if self._redo:
+            told = self._redo(game)
+        elif self._command:
+            move = self._move(game)
+            evidence = Evidence(game, move, budget.spend)
+            outcome = game.apply(move)
+            told, trail = outcome
+            is_named = evidence.read(outcome, None).shows_mover
+        else:
+            game = _Rerun(after.program, after.state, budget)
+        now = game.sight()
+
+        shown = {id: now.cards[id] for id in before.cards}
+        for card, readers in game.glimpses.items():
+            shown[card.id] |= readers
+        new_cards = [
+            known for id, known in before.cards.items() if shown[id] & ~known & present
+        ] + _cards_told(state, before, told)
+        new_fields = [
+            known
+            for spot, known in before.fields.items()
+            if now.fields.get(spot, NOBODY) & ~known & present
+        ]
+        asked = {question.routine for question in (*asked_before, *state.questions)}
+        newly_asked = set(flow.asked)
+        ran = (node for routine in trail for node in routine.body.walk())
+        forms = [(each.prompt, *each.form.parts) for each in newly_asked if each.form]
+        is_peeked = _peeks(self._reach([part for form in forms for part in form], budget)) or any(
+            each not in peeks_before for each in self._peeked_by_panels(game, budget)
+        )
+        taught = (
+            state.shuffles != shuffles
+            or is_peeked
+            or any(not known & mover for known in new_cards + new_fields)
+            or bool((flow.shown | flow.hinted) & mover)
+            or any(node.operation in ("reveal", "peek") for node in ran)
+            or self._turns_on_secrets(flow.written, asked, newly_asked, budget)
+        )
+        secrets = bool(new_fields or flow.shown & present or is_peeked)
+        return Exposure(bool(new_cards), secrets, taught, is_named)
+
+    def _reach(self, roots: Iterable[Node | Routine], budget: _Budget) -> list[Node]:
+        nodes, _ = reach(self._program.book, roots)
+        budget.spend(len(nodes) // 8)
+        return nodes
+
+    def _peeked_by_panels(self, game: Game, budget: _Budget) -> list[tuple[Readers, object]]:
+        """What each `peek` in a panel finds out, and for whom."""
+        found: list[tuple[Readers, object]] = []
+        for panel in game.program.panels:
+            nodes = self._reach([panel.panel.condition, panel.panel.body], budget)
+            # The oracle is also asked about `can`, whose answers are flags and no secret.
+            asks_can = any(node.operation == "can" for node in nodes)
+            for seat in (None, *game.state.seats) if _peeks(nodes) else ():
+                run, answers = game.reading_as(seat), list[object]()
+                run.oracle = partial(_noted, answers)
+                list(panel.views(run))
+                found += [
+                    (run.reader, each)
+                    for each in answers
+                    if not (asks_can and isinstance(each, bool))
+                ]
+        return found
+
+    def _turns_on_secrets(
+        self, written: set[str], asked: set[Routine], newly_asked: set[Routine], budget: _Budget
+    ) -> bool:
+        """Whether who now sees a field, or whose question lapsed, may depend on a secret."""
+        kinds = self._program.book.kinds.values()
+        for seen_by in {field.seen_by for kind in kinds for field in kind.fields.values()}:
+            nodes = self._reach([seen_by], budget) if seen_by is not ABSENT else []
+            if _inspects(nodes) and _changes(written, nodes):
                 return True
-        actual = self._replay(before, self._command)
-        if actual is None or any(map(_looks_on_purpose, actual.trail)):
-            return True
-        seen = _as_seen(before, actual, mover)
-        for deal in range(_DEALS_FOR_TAKING_BACK):
-            game = self._other_deal(deal, mover, ())
-            if _as_seen(game, self._replay(game, self._command), mover) != seen:
+        for question in asked | newly_asked:
+            lines = question.form.lines if question.form else ()
+            tests = [
+                line.value.options if line.operation == "choose" else line
+                for line in lines
+                if line.operation != "warn"
+            ]
+            nodes = self._reach(tests, budget)
+            if _inspects(nodes) and (question in newly_asked or _changes(written, nodes)):
                 return True
         return False
 
-    def rules_behind(self, reader: int | None) -> list[Routine]:
-        """Those that ran in every deal, and for every move, that would look the same to them."""
-        game = self._game()
-        actual = self._replay(game, self._command)
-        if actual is None:
-            return []
-        shown, seen = _in_sight(game, reader), _as_seen(game, actual, reader)
-        certain, is_tested = list(actual.trail), False
-        for deal in range(_DEALS_FOR_EXPLAINING):
-            others = [] if reader == self._seat else self._other_moves(deal, reader, shown)
-            for command in dict.fromkeys([self._command, *others]):
-                game = self._other_deal(deal, reader, shown)
-                outcome = self._replay(game, command)
-                if outcome and _as_seen(game, outcome, reader) == seen:
-                    certain, is_tested = [each for each in certain if each in outcome.trail], True
-        return certain if is_tested else [each for each in certain if each.form][:1]
-
-    def _game(self) -> Game:
-        return Game(self._program, restore(self._program, self._before))
-
-    def _replay(self, game: Game, command: str) -> Outcome | None:
-        if self._seat is None or not command:
-            return None
-        try:
-            return game.perform(game.state.seats[self._seat], command)
-        except (Refusal, Fault):
-            return None
-
-    def _other_deal(self, deal: int, reader: int | None, kept: Collection[object]) -> Game:
-        """As it might have been for all that the reader knows, now that they have seen `kept`."""
-        game, random = self._game(), Random(deal)
-        known = _in_sight(game, reader).union(kept)
-        cards = {key for key in known if isinstance(key, int)}
-        exchange_hidden(game, _seat(game, reader), random, cards)
-        for key, (owner, field) in _secret_fields(game).items():
-            if key not in known:
-                with suppress(Fault):
-                    owner.fields[field.name] = _other_value(game, owner, field, random)
-        return game
-
-    def _other_moves(self, deal: int, reader: int | None, kept: Collection[object]) -> list[str]:
-        game, random = self._other_deal(deal, reader, kept), Random(deal)
-        mover, commands = _seat(game, self._seat), []
-        for action in game.openings(mover) if mover else ():
-            with suppress(Refusal, Fault):
-                found = Search(game.reading_as(mover), action, random).scored(vary_all=True)
-                chosen = random.sample(found, min(len(found), _OTHER_MOVES_A_DEAL))
-                commands += [write_command(game.reading_as(mover), each.move) for each in chosen]
-        return random.sample(commands, min(len(commands), 2 * _OTHER_MOVES_A_DEAL))
+    def _explanation(self, reader: int | None, budget: _Budget) -> Explanation:
+        game = self._game(budget)
+        state, before, move = game.state, game.sight(), self._move(game)
+        action, is_mover = move.opening.form.routine, reader == self._seat
+        # Someone who sat down later saw what a spectator did.
+        reader = reader if reader in range(len(state.seats)) else None
+        queued = [step for step, _ in state.queue]
+        evidence = Evidence(game, move, budget.spend)
+        outcome = game.apply(move)
+        clues = evidence.read(outcome, reader)
+        is_named, certain = is_mover or clues.shows_mover, clues.routines
+        if is_mover or clues.shows_action:
+            flow = Flow(before.and_then(game.sight()), NOBODY)
+            # Why a step was queued by an earlier move is not on record.
+            flow.entries.update(dict.fromkeys(queued, NOBODY))
+            game = self._game(budget)
+            move = self._move(game)
+            if not is_mover:
+                _hide_choices(flow, move)
+            if not is_named:
+                narrow(flow.given, (action, "me"), NOBODY)
+            game.program = watched(self._program, flow)
+            game.apply(move)
+            bit = SPECTATORS if reader is None else state.seats[reader].bit
+            certain |= {routine for routine, readers in flow.foreseen.items() if readers & bit}
+        game.settle_up()
+        return Explanation([routine for routine in outcome.trail if routine in certain], is_named)
 
 
-def _seat(game: Game, index: int | None) -> Seat | None:
-    return None if index is None or index >= len(game.state.seats) else game.state.seats[index]
+def _noted(answers: list[object], find_out: Callable[[], object]) -> object:
+    answers.append(answer := find_out())
+    return answer
 
 
-def _in_sight(game: Game, reader: int | None) -> set[object]:
-    """The ids of the cards, and the names of the secret fields, that a reader sees."""
-    run, state = game.reading_as(_seat(game, reader)), game.state
-    bit = run.reader
-    seen: set[object] = {
-        card.id for pile in state.piles() if run.pile_readers(pile) & bit for card in pile.cards
-    }
-    secrets = _secret_fields(game).items()
-    return seen | {key for key, (owner, field) in secrets if run.field_readers(field, owner) & bit}
+def _cards_told(state: State, before: Sight, told: list[Told]) -> list[Readers]:
+    """For each card that a line named to someone who had not seen it, those who had."""
+    known: dict[str, Readers] = {}
+    for card in state.cards:
+        known[card.face.code] = known.get(card.face.code, NOBODY) | before.cards[card.id]
+    return [
+        known[span.text]
+        for reader, bit in [(None, SPECTATORS), *((seat.id, seat.bit) for seat in state.seats)]
+        for line in lines_read(told, reader)
+        for span in line
+        if span.kind == "card" and not known.get(span.text, EVERYONE) & bit
+    ]
 
 
-def _secret_fields(game: Game) -> dict[object, tuple[Thing, Field]]:
-    state = game.state
-    return {
-        (owner.kind.name, owner.id, name): (owner, field)
-        for owner in (state.table, *state.seats, *state.things())
-        for name, field in owner.kind.fields.items()
-        if field.seen_by is not ABSENT and not field.is_pile
-    }
+def _hide_choices(flow: Flow, move: Move) -> None:
+    """Others know what the mover chose only where it is a card that they have seen."""
+    action, choices = move.opening.form.routine, move.choices or {}
+    for variable in (*action.parameters, *action.exported()[1:]):
+        cards = cards_in(choices.get(variable.key))
+        narrow(flow.given, (action, variable.name), flow.sight.of_cards(cards) if cards else NOBODY)
 
 
-def _other_value(game: Game, owner: Thing, field: Field, random: Random) -> object:
-    value = owner.fields[field.name]
-    domain = domain_of(Run(game.program, game.state), field, owner)
-    if isinstance(domain, domains.Number) and value is not None:
-        nearby = value + random.randint(-_NUMBERS_NEARBY, _NUMBERS_NEARBY)
-        return max(domain.low, min(domain.high, nearby))
-    if isinstance(domain, domains.One):
-        return random.choice(domain.options.values or [value])
-    return value
+def _peeks(nodes: list[Node]) -> bool:
+    return any(node.operation == "peek" for node in nodes)
 
 
-def _as_seen(game: Game, outcome: Outcome | None, reader: int | None) -> object:
-    """What the reader was told, the fields that they see, and who is being asked something."""
-    if outcome is None:
-        return None
-    state = game.state
-    no_panels = GameView(reader, state.phase, state.started, state.finished, (), (), (), (), ())
-    return (
-        [
-            (phrase, told.kind, told.voice, told.is_moment)
-            for told in outcome.told
-            if (phrase := told.for_seat(reader)) is not None
-        ],
-        Viewer(game).look(_seat(game, reader), no_panels),
-        [question.seat.id for question in state.questions],
-    )
+def _changes(written: set[str], nodes: list[Node]) -> bool:
+    return ANYTHING in written or not written.isdisjoint(read_by(nodes))
 
 
-def _looks_on_purpose(routine: Routine) -> bool:
-    return any(node.operation in ("reveal", "peek") for node in routine.body.walk())
+def _inspects(nodes: list[Node]) -> bool:
+    """Whether they read a secret field, or look at the faces in a pile."""
+    looks = any(node.operation in _READS_FACES or node.operation == "face" for node in nodes)
+    return any(map(is_secret_field, nodes)) or (looks and PILES in read_by(nodes))

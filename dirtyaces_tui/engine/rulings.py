@@ -49,6 +49,7 @@ class _Spot(NamedTuple):
 class Rulings:
     def __init__(self, game: Game, seat: Seat | None, name: str) -> None:
         self._game = game
+        self._seat = seat
         self._reading = game.reading_as(seat)
         self._who = Span("name", name)
 
@@ -103,6 +104,12 @@ class Rulings:
             return (self._who, _said(" moves "), moved, *route, _said(end))
 
         return self._commit(wording, lambda run: move_cards(run, [card], target, BUILT_IN))
+
+    def drop(self, line: str) -> Ruling:
+        """Skips the seat's oldest question. Whoever rules announces it."""
+        game = self._game
+        question = next(each for each in game.state.questions if each.seat is self._seat)
+        return Ruling(game.transact(lambda run: game.drop(question)).told)
 
     def look(self, line: str) -> Ruling:
         spot, looker = self._spot(line), self._reading.reader

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from random import Random
 
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.rulings import Ruling, Rulings
+from dirtyaces_tui.engine.rulings import Rulings
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
@@ -35,9 +34,15 @@ async def undo(turn: Turn, rest: str) -> None:
     table = turn.table
     moves.check_open(table)
     step, replay = await moves.last_step(table)
-    seen = await table.work(lambda: replay.showed_cards(table.game))
-    shown = " Cards were seen." if seen else ""
-    await moves.go_back(turn.change, step, f"{turn.name} undoes {step.summary}.{shown}")
+    seen = await moves.exposure(table, step, replay)
+    if not seen.is_whole:
+        warning = " It is too long to look into, so cards or secrets may have been seen."
+    elif seen.cards:
+        warning = " Cards were seen."
+    else:
+        warning = " A secret was seen." if seen.secrets else ""
+    what = moves.summary(step, seen.names_mover)
+    await moves.go_back(turn.change, step, f"{turn.name} undoes {what}.{warning}")
     # Or a bot would at once make the same move again.
     turn.record.bots_wait = BOT in turn.record.occupants
 
@@ -50,7 +55,7 @@ async def undo(turn: Turn, rest: str) -> None:
     completes="people",
 )
 async def set_value(turn: Turn, rest: str) -> None:
-    await _rule(turn, "/set", lambda rulings: rulings.set(rest))
+    await _rule(turn, "/set", rest)
 
 
 @turn_command(
@@ -60,7 +65,7 @@ async def set_value(turn: Turn, rest: str) -> None:
     "keeper",
 )
 async def move_card(turn: Turn, rest: str) -> None:
-    await _rule(turn, "/move", lambda rulings: rulings.move(rest))
+    await _rule(turn, "/move", rest)
 
 
 @turn_command(
@@ -105,14 +110,13 @@ async def answer(turn: Turn, rest: str) -> None:
 @turn_command("/drop NAME", "Skip someone's open question.", RUNNING, "keeper", completes="people")
 async def drop(turn: Turn, rest: str) -> None:
     table, seat = turn.table, await _awaited(turn, rest)
-    game = table.game
-    question = next((each for each in game.state.questions if each.seat is seat), None)
-    if question is None:
+    if not any(each.seat is seat for each in table.game.state.questions):
         raise Refusal("table", f"{seat.name} has no question to skip. Try /answer")
-    outcome = await table.work(lambda: game.transact(lambda run: game.drop(question)))
+    line = "/table drop"
+    ruling = await table.work(lambda: moves.rule(table.game, seat.id, turn.name, line))
     turn.change.announce(f"{turn.name} skips {seat.name}'s question.")
-    turn.change.played(outcome.told)
-    turn.change.undoable(f"{turn.name}'s /drop")
+    turn.change.played(ruling.told)
+    turn.change.undoable(f"{turn.name}'s /drop", seat.id, line)
 
 
 @turn_command(
@@ -255,13 +259,14 @@ async def delete(turn: Turn, rest: str) -> None:
     await turn.visitor.lobby.delete(turn.record.id)
 
 
-async def _rule(turn: Turn, name: str, ruling: Callable[[Rulings], Ruling]) -> None:
+async def _rule(turn: Turn, name: str, rest: str) -> None:
     table = turn.table
     _check_played(turn)
-    told, fault = await table.work(lambda: ruling(Rulings(table.game, turn.seat, turn.name)))
+    seat, line = turn.seat.id if turn.seat else None, f"/table {name[1:]} {rest}"
+    told, fault = await table.work(lambda: moves.rule(table.game, seat, turn.name, line))
     turn.change.ruled(told[0], turn.member.person, turn.seat)
     turn.change.played(told[1:])
-    turn.change.undoable(f"{turn.name}'s {name}")
+    turn.change.undoable(f"{turn.name}'s {name}", seat, line)
     if fault:
         turn.change.report(fault)
 

@@ -46,16 +46,17 @@ async def back(turn: Turn, rest: str) -> None:
     step, replay = await moves.last_step(table)
     seat = turn.seat
     if seat is None or (step.seat, step.person) != (seat.id, turn.member.person):
-        raise Refusal(
-            "table", f"The last move was {step.summary}, so it is not yours to take back."
-        )
-    # Only a refusal is ever asked for twice, and what a move has revealed stays revealed.
-    if await moves.looked_into(table, step, "back", lambda: replay.taught_anything(table.game)):
-        why = "That move revealed something. Only whoever runs the table can /undo it."
-        raise Refusal("table", why)
-    seen = await table.work(lambda: replay.showed_cards(table.game))
-    shown = " Their card was seen." if seen else ""
-    await moves.go_back(turn.change, step, f"{turn.name} takes back their move.{shown}")
+        raise Refusal("table", "The last move was not yours, so you cannot take it back.")
+    seen = await moves.exposure(table, step, replay)
+    if seen.taught_mover:
+        why = "revealed something" if seen.is_whole else "is too long to check for what it revealed"
+        raise Refusal("table", f"That move {why}. Only whoever runs the table can /undo it.")
+    if seen.cards:
+        warning = " Their card was seen."
+    else:
+        warning = " Their secret was seen." if seen.secrets else ""
+    who = turn.name if seen.names_mover else "Someone"
+    await moves.go_back(turn.change, step, f"{who} takes back their move.{warning}")
 
 
 @turn_command("/go", "Tell a bot that is leaving you time to go on.", "Play")

@@ -42,11 +42,17 @@ async def why(visitor: Visitor, rest: str) -> Reply:
     async with table.lock:
         reader = visitor.reader().seat
         step, replay = await moves.last_step(table)
-    ran = await moves.looked_into(table, step, ("why", reader), lambda: replay.rules_behind(reader))
-    page = [paragraph("title", f"Behind {step.summary}")]
-    if not ran:
+    ran, names_mover, is_whole = await moves.looked_into(
+        table, step, ("why", reader), lambda: replay.rules_behind(reader)
+    )
+    page = [paragraph("title", f"Behind {moves.summary(step, names_mover)}")]
+    if not moves.is_move(step):
+        page.append(paragraph("text", "That was a ruling by hand."))
+    elif not is_whole:
+        page.append(paragraph("text", "That move is too long to tell what it is safe to show."))
+    elif not ran:
         secret = "Which rules ran would give away something that you cannot see."
-        page.append(paragraph("text", secret if step.command else "That was a ruling by hand."))
+        page.append(paragraph("text", secret))
     for routine in ran:
         changed = [f"{note.place.source.name}:{note.place.line}" for note in routine.notes[:-1]]
         about = [routine.help or routine.notes[-1].comment]

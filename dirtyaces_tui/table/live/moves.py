@@ -14,7 +14,9 @@ from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import plain
-from dirtyaces_tui.engine.replay import Replay
+from dirtyaces_tui.engine.public.views import Told
+from dirtyaces_tui.engine.replay import Exposure, Replay
+from dirtyaces_tui.engine.rulings import Ruling, Rulings
 from dirtyaces_tui.engine.saving import restore
 from dirtyaces_tui.table.live import history
 from dirtyaces_tui.table.live.table import Change, Table
@@ -22,6 +24,8 @@ from dirtyaces_tui.table.store.records import BOT, UndoPoint
 
 Answer = TypeVar("Answer")
 _answers: WeakKeyDictionary[Table, tuple[UndoPoint, dict[object, Any]]] = WeakKeyDictionary()
+# No action can be called `table`, so no move begins like this.
+_RULING = "/table "
 _PAUSED = "The table is paused. When everyone is ready, anyone can /resume"
 _ARCHIVED = "This table is archived. Whoever runs it can reopen it with /archive"
 
@@ -52,13 +56,43 @@ async def last_step(table: Table) -> tuple[UndoPoint, Replay]:
     step = await table.store.step(table.record.id, table.record.steps)
     if step is None:
         raise Refusal("table", "There is no earlier move on record.")
-    return step, Replay(table.game.program, json.loads(step.before), step.seat, step.command)
+
+    def redo(game: Game) -> list[Told]:
+        return rule(game, step.seat, "", step.command).told
+
+    program, before = table.game.program, json.loads(step.before)
+    is_ruling = step.command.startswith(_RULING)
+    return step, Replay(program, before, step.seat, step.command, redo if is_ruling else None)
+
+
+def rule(game: Game, seat: int | None, name: str, command: str) -> Ruling:
+    """Makes a ruling from its line, which an undo point keeps so that it can be looked into.
+
+    The seat is its maker's, or for /drop the one that was asked.
+    """
+    kind, _, rest = command.removeprefix(_RULING).partition(" ")
+    subject = None if seat is None else game.state.seats[seat]
+    rulings = Rulings(game, subject, name)
+    return {"set": rulings.set, "move": rulings.move, "drop": rulings.drop}[kind](rest)
+
+
+def is_move(step: UndoPoint) -> bool:
+    return bool(step.command) and not step.command.startswith(_RULING)
+
+
+def summary(step: UndoPoint, names_mover: bool) -> str:
+    """A move is put down to its maker only for those who could tell that it was theirs."""
+    return step.summary if names_mover or not is_move(step) else "the last move"
+
+
+async def exposure(table: Table, step: UndoPoint, replay: Replay) -> Exposure:
+    return await looked_into(table, step, "exposure", lambda: replay.exposure(table.game))
 
 
 async def looked_into(
     table: Table, step: UndoPoint, question: object, work: Callable[[], Answer]
 ) -> Answer:
-    """A replay is slow, so it runs aside, and asking the same again costs nothing.
+    """A replay may be slow, so it runs aside, and asking the same again costs nothing.
 
     It reads only what is stored, so it needs no lock.
     """

@@ -93,7 +93,7 @@ class TableRecord:
 
 @frozen
 class UndoPoint:
-    """One change to the game that can be undone. `command` is empty unless it was a move."""
+    """One change to the game that can be undone. `command` is the move or the ruling, if known."""
 
     number: int
     before: str

@@ -185,7 +185,7 @@ async def test_a_crash_half_way_through_changes_nothing_and_logs_no_card(
     assert "KeyError" in caplog.text and cards[0] not in caplog.text
 
 
-@pytest.mark.parametrize(("line", "work"), [("/why", "rules_behind"), ("/back", "taught_anything")])
+@pytest.mark.parametrize(("line", "work"), [("/why", "rules_behind"), ("/back", "exposure")])
 async def test_asking_about_one_move_again_and_again_holds_up_the_table_once(
     parlour, monkeypatch, line, work
 ):

@@ -1,0 +1,161 @@
+"""What /undo warns of, what /back refuses, and what /why keeps to itself."""
+
+import re
+
+import pytest
+
+from dirtyaces_tui.engine import replay
+from dirtyaces_tui.language import limits
+from tests.support.tables import do, hand, log, page, refusal, upload
+
+FIELDS = """\
+the table has
+  open: flag
+  code: number = 7, seen by (if open then everyone else [])
+  window: pile, seen by everyone
+  spare: flag
+each player has
+  clue: number, seen by it
+step quiet
+  set pot += 0
+"""
+
+
+async def with_action(parlour, *lines, more=""):
+    body = "".join(f"  {line}\n" for line in lines)
+    reply = await upload(parlour[0], f"{FIELDS}{more}\naction act by player\n{body}")
+    assert reply.ok, page(reply)
+
+
+@pytest.mark.parametrize(
+    ("lines", "more", "warning"),
+    [
+        (['reveal "It is {vault}."'], "", " A secret was seen."),
+        (['reveal "It is {vault}." to me'], "", " A secret was seen."),
+        (["let it_is = vault + 1", 'reveal "It is {it_is}."'], "", " A secret was seen."),
+        (['tell "It is {peek(vault)}."'], "", " A secret was seen."),
+        (["set open = yes"], "", " A secret was seen."),
+        (["set open = yes", 'tell "It is {code}."', "set open = no"], "", " A secret was seen."),
+        (["set pot = vault"], "", " A secret was seen."),
+        (["set me.clue = vault"], "", " A secret was seen."),
+        (["if vault = 2", '  tell "Warm."'], "", " A secret was seen."),
+        (["set spare = yes"], "panel spy if spare\n  text peek(vault)", " A secret was seen."),
+        (['ask me to nod "It is {peek(vault)}."', "  set pot += 1"], "", " A secret was seen."),
+        (['reveal "It is {first(deck)}."'], "", " Cards were seen."),
+        (["draw 1 from deck to window", "move window to deck"], "", " Cards were seen."),
+        (['tell "It is {vault}."'], "", ""),
+        (['reveal "The pot is {pot}."'], "", ""),
+        (["set vault = vault + 1"], "", ""),
+    ],
+)
+async def test_an_undo_warns_of_whatever_was_seen(parlour, lines, more, warning):
+    dee, ann, bo = parlour
+    await with_action(parlour, 'tell "{me} acts."', *lines, more=more)
+    await do(ann, "/act")
+    if warning:
+        assert "revealed something" in await refusal(ann, "/back")
+    await do(dee, "/undo")
+    assert (await log(bo))[-1] == f"(Table) dee undoes ann's move.{warning}"
+
+
+@pytest.mark.parametrize(
+    ("ruling", "warning"),
+    [
+        ("/set open yes", " A secret was seen."),
+        ("/set spare yes", " A secret was seen."),
+        ("/move top from deck to discards", " Cards were seen."),
+        ("/move {card} to deck", " Cards were seen."),
+        ("/set pot 3", ""),
+    ],
+)
+async def test_so_does_the_undoing_of_a_ruling(parlour, ruling, warning):
+    dee, ann, bo = parlour
+    await with_action(parlour, "set pot = 0", more='rule blab when spare\n  reveal "{vault}"')
+    await do(dee, ruling.format(card=(await hand(ann))[0]))
+    assert "ruling by hand" in page(await do(dee, "/why"))
+    assert "not yours" in await refusal(dee, "/back")
+    await do(dee, "/undo")
+    assert (await log(bo))[-1] == f"(Table) dee undoes dee's {ruling.split()[0]}.{warning}"
+
+
+async def test_taking_back_a_move_that_showed_ones_own_secret_says_so(parlour):
+    _, ann, bo = parlour
+    await with_action(parlour, 'tell "{me} acts."', "set pot = me.wager")
+    await do(ann, "/seal 4", "/act", "/back")
+    assert (await log(bo))[-1] == "(Table) ann takes back their move. Their secret was seen."
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["if vault = 2", "  do quiet"],
+        ["if vault = 2", "  then quiet"],
+        ["let near = vault + 1", "for each_one in range(1, near)", "  do quiet"],
+        ["set spare = vault = 2", "if spare", "  do quiet", "set spare = no"],
+        ["if vault = 3", "  set spare = yes", "if not spare", "  do quiet", "set spare = no"],
+        ["if any(me.hand, it.value > 0)", "  do quiet"],
+        ["if peek(vault) = 2", "  do quiet"],
+        ["if first(shuffled([1, 1])) = 1", "  do quiet"],
+        ["do maybe(vault)"],
+    ],
+)
+async def test_why_does_not_name_a_step_that_a_secret_led_to(parlour, lines):
+    _, ann, bo = parlour
+    maybe = "step maybe(amount: number)\n  if amount = 2\n    do quiet"
+    await with_action(parlour, 'tell "{me} acts."', *lines, more=maybe)
+    await do(ann, "/act")
+    shown = page(await do(bo, "/why"))
+    assert "action act" in shown
+    assert "quiet" not in shown
+
+
+async def test_why_names_a_step_that_anyone_could_have_foreseen(parlour):
+    _, ann, bo = parlour
+    await with_action(parlour, 'tell "{me} acts."', "if me.chips = 3", "  do quiet")
+    await do(ann, "/act")
+    assert "step quiet" in page(await do(bo, "/why"))
+
+
+@pytest.mark.parametrize("line", ["set me.clue = 1", 'tell "{me} did it." to me'])
+async def test_a_move_that_told_the_table_nothing_is_put_down_to_nobody(parlour, line):
+    dee, ann, bo = parlour
+    await with_action(parlour, line)
+    await do(ann, "/act")
+    assert "action act" in page(await do(ann, "/why"))
+    said = [page(await do(bo, "/why")), page(await do(dee, "/why")), await refusal(bo, "/back")]
+    await do(ann, "/back", "/act")
+    await do(dee, "/undo")
+    assert not re.search(r"\b(ann|act)\b", " ".join(said))
+    assert (await log(bo))[-2:] == [
+        "(Table) Someone takes back their move.",
+        "(Table) dee undoes the last move.",
+    ]
+
+
+async def test_a_line_that_two_actions_share_shows_neither(parlour):
+    dee, _, bo = parlour
+    knock = 'tell "Someone knocks."'
+    await with_action(parlour, knock, more=f"action rap by dealer\n  {knock}")
+    await do(dee, "/rap")
+    assert not re.search(r"\b(dee|rap)\b", page(await do(bo, "/why")))
+
+
+async def test_out_of_steps_each_fails_safe_and_says_why(parlour, monkeypatch):
+    dee, ann, bo = parlour
+    await with_action(parlour, 'tell "{me} acts."', "set pot = sum(range(1, 900), it + 1)")
+    await do(ann, "/act")
+    monkeypatch.setattr(limits, "STEPS_TO_LOOK_BACK", 500)
+    reply = await do(bo, "/why")
+    assert (reply.data["rules"], "too long" in page(reply)) == ([], True)
+    assert "too long" in await refusal(ann, "/back")
+    await do(dee, "/undo")
+    assert (await log(bo))[-1].endswith("so cards or secrets may have been seen.")
+
+
+async def test_a_move_is_run_again_at_most_twice(parlour, monkeypatch):
+    _, ann, bo = parlour
+    await do(ann, "/bet")
+    restored, restore = [], replay.restore
+    monkeypatch.setattr(replay, "restore", lambda *given: restored.append(1) or restore(*given))
+    await do(bo, "/why")
+    assert len(restored) == 2
