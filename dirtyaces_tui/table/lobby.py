@@ -216,6 +216,7 @@ class Lobby:
             table.deleted = True
             self.put_away(table)
             table.wake_all()
+        await asyncio.shield(self.start(self.store.clear_erased(id)))
 
     async def delete_when_free(self, id: str) -> None:
         if id in self._loading:

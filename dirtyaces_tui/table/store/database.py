@@ -1,6 +1,6 @@
 """The open store: transactions on one thread, and erasing that leaves no byte behind.
 
-A row that SQLite has deleted can live on in four places, and `erase` clears each:
+A row that SQLite has deleted can live on in four places, and erasing clears each:
 
 - its own cell and pages, which `secure_delete` zeroes;
 - the write-ahead log, which is emptied;
@@ -31,8 +31,8 @@ from dirtyaces_tui.table.store.records import StoreError
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _ROWS_A_STEP = 256
-_BYTES_A_STEP = 4 * 2**20
-_RETRY_SECONDS = 1.0
+_BYTES_A_STEP = 2 * 2**20
+_RETRY_SECONDS = 2.0
 # By a b-tree page's first byte: https://sqlite.org/fileformat.html#b_tree_pages
 # Any other page starts with zeros or a page number, so with 0 or 1 in a file of under 2**25 pages.
 _HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
@@ -50,12 +50,13 @@ class Database:
             self.connection = schema.open_file(path)
             self._files = _Files(path, self.connection)
         self._thread = ThreadPoolExecutor(1, "store")
-        self._clearing = asyncio.Lock()
+        self._is_uncleared = False
         self._retry: asyncio.Task[None] | None = None
         with suppress(sqlite3.Error, OSError):
             for _ in self._clearing_steps(self._half_deleted_tables()):
                 pass
-        self._deleted: set[str] = set()
+        # The tables whose own row is gone, and whose other rows are yet to go.
+        self.deleted: set[str] = set()
 
     async def close(self) -> None:
         if self._retry:
@@ -82,12 +83,11 @@ class Database:
         await self.run(lambda: self._with_room(partial(self._transaction, work), erases=False))
 
     async def erase(self, work: Callable[[], object]) -> None:
-        """A write after which whatever it deleted or replaced is nowhere in the data folder."""
+        """A write that takes words back. `clear` must follow."""
         await self.run(lambda: self._erasing_transaction(work))
-        await self._clear()
 
     async def delete_table(self, table: str) -> None:
-        """Its own row goes first, so that it is whole or gone. Its other rows follow in steps."""
+        """Its own row goes first, so that it is whole or gone. `clear` takes its other rows."""
 
         def delete_row() -> None:
             self.execute("PRAGMA foreign_keys = OFF")
@@ -95,12 +95,11 @@ class Database:
                 self._erasing_transaction(
                     lambda: self.execute("DELETE FROM tables WHERE id = ?", table)
                 )
+                self.deleted.add(table)
             finally:
                 self.execute("PRAGMA foreign_keys = ON")
 
         await self.run(delete_row)
-        self._deleted.add(table)
-        await self._clear()
 
     def drop_unused_texts(self) -> None:
         self.execute(
@@ -108,22 +107,29 @@ class Database:
             "(SELECT digest FROM uses UNION SELECT digest FROM past_files)"
         )
 
-    async def _clear(self) -> None:
-        """The change itself is stored by now, so what cannot be cleared yet is tried again."""
-        async with self._clearing:
-            tables = set(self._deleted)
-            steps = self._clearing_steps(tables)
-            try:
-                while await self.run(lambda: next(steps, False)):
-                    pass
-                self._deleted -= tables
-            except StoreError:
-                self._retry = self._retry or asyncio.create_task(self._clear_later())
+    async def clear(self, table: str) -> None:
+        """Clears what was erased at a table. That is stored, so what fails is tried again later."""
+        if not await self._try_to_clear(self.deleted & {table}):
+            self._is_uncleared = True
+            if not self._retry or self._retry.done():
+                self._retry = asyncio.create_task(self._clear_later())
+
+    async def _try_to_clear(self, deleted: set[str]) -> bool:
+        steps = self._clearing_steps(deleted)
+        try:
+            while await self.run(lambda: next(steps, False)):
+                pass
+        except StoreError:
+            return False
+        self.deleted -= deleted
+        return True
 
     async def _clear_later(self) -> None:
-        await asyncio.sleep(_RETRY_SECONDS)
-        self._retry = None
-        await self._clear()
+        while self._is_uncleared:
+            await asyncio.sleep(_RETRY_SECONDS)
+            self._is_uncleared = False
+            if not await self._try_to_clear(set(self.deleted)):
+                self._is_uncleared = True
 
     # On the store's thread
 

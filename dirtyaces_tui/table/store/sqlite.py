@@ -24,6 +24,7 @@ from dirtyaces_tui.table.store.records import (
     NotebookEntry,
     PastFile,
     Person,
+    StoreError,
     TableRecord,
     TableSummary,
     UndoPoint,
@@ -160,9 +161,16 @@ class Store:
         notebook = [_converter.structure(json.loads(text), NotebookEntry) for (text,) in entries]
         return StoredTable(record, rows[0][1], dict(texts), notebook)
 
-    async def commit(self, commit: Commit) -> None:
-        write = self._database.erase if await self._erases(commit) else self._write
+    async def commit(self, commit: Commit) -> bool:
+        """Returns whether it took words back, in which case `clear_erased` must follow."""
+        erases = await self._erases(commit)
+        write = self._database.erase if erases else self._write
         await write(lambda: self._commit(commit))
+        return erases
+
+    async def clear_erased(self, table: str) -> None:
+        """Leaves no byte of them. This takes longer the larger the store, so it is a step apart."""
+        await self._database.clear(table)
 
     async def _erases(self, commit: Commit) -> bool:
         """Whether it takes back words, which must then be nowhere on the disk."""
@@ -184,6 +192,7 @@ class Store:
         )
 
     async def delete(self, table: str) -> None:
+        """`clear_erased` must follow."""
         await self._database.delete_table(table)
 
     async def step(self, table: str, number: int) -> UndoPoint | None:
@@ -257,6 +266,8 @@ class Store:
 
     def _commit(self, commit: Commit) -> None:
         record, table = commit.record, commit.record.id
+        if table in self._database.deleted:
+            raise StoreError("That table has been deleted.")
         self._execute(
             "INSERT INTO tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, coalesce(?9, '')) "
             "ON CONFLICT (id) DO UPDATE SET code = ?2, title = ?3, game = ?4, maker = ?5, "

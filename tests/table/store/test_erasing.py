@@ -1,5 +1,6 @@
 """What is erased is in no byte of the data folder, or of a later backup."""
 
+import asyncio
 import gzip
 import random
 import re
@@ -16,7 +17,7 @@ from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.table.log import Entry
 from dirtyaces_tui.table.store import Commit, Store, database, schema
 from dirtyaces_tui.table.store.records import NotebookEntry
-from tests.support.tables import do, library_with_test_rules, log, refusal, until
+from tests.support.tables import PATIENCE, do, library_with_test_rules, log, refusal, until
 from tests.table.stored.make import HERE
 
 
@@ -176,7 +177,8 @@ async def test_a_notebook_entry_leaves_no_old_words(reopen, path, becomes, left)
     entry = NotebookEntry("1", "SHA256:ann", "ann", "quince0001", "quince0002 " * 700, 0, "", 2)
     await table.store.commit(Commit(table.record, "Duel", written=[entry]))
     change = {"written": [evolve(entry, **becomes)]} if becomes else {"erased": [entry.id]}
-    await table.store.commit(Commit(table.record, "Duel", **change))
+    if await table.store.commit(Commit(table.record, "Duel", **change)):
+        await table.store.clear_erased(table.record.id)
     assert (traces(path), older.exists()) == (left, len(left) == 2)
 
 
@@ -207,3 +209,47 @@ def test_a_start_with_no_room_at_all_names_the_cause(path):
     )
     limited = ["bash", "-c", 'ulimit -f 0 && exec "$@"', "bash", sys.executable, "-c", start, path]
     assert "disk is full" in subprocess.run(limited, capture_output=True, text=True).stderr
+
+
+async def test_the_x_card_and_other_tables_do_not_wait_for_an_erasure(reopen, monkeypatch):
+    room = reopen()
+    dee, ann = await room.table("parlour", "dee", "ann")
+    other, _ = await room.table("duel", "cy", "bo")
+    begun, released = asyncio.Event(), asyncio.Event()
+
+    async def slowly(table):
+        begun.set()
+        await released.wait()
+
+    monkeypatch.setattr(room.lobby.store, "clear_erased", slowly)
+    retracting = asyncio.create_task(do(ann, "Hello", "/retract"))
+    try:
+        async with asyncio.timeout(PATIENCE):
+            await begun.wait()
+            await do(dee, "/x")
+            await do(other, "/rock")
+    finally:
+        released.set()
+        await retracting
+
+
+async def test_an_x_card_does_not_bring_back_a_table_that_is_being_deleted(reopen):
+    room = reopen()
+    table = (await room.table("parlour", "dee", "ann"))[0].table
+    await asyncio.gather(room.lobby.delete(table.record.id), table.set_paused(True, "X", None))
+    assert await room.lobby.store.summaries() == []
+
+
+async def test_a_damaged_log_loses_only_what_came_after_the_damage(
+    reopen, open_room, path, tmp_path
+):
+    _, ann = await reopen().table("parlour", "dee", "ann")
+    await do(ann, "Kept")
+    before, sound = await log(ann), path.with_name(f"{path.name}-wal").stat().st_size
+    await do(ann, "Lost", "Lost too")
+    crashed = shutil.copytree(path.parent, tmp_path / "crashed")
+    with (crashed / f"{path.name}-wal").open("r+b") as wal:
+        wal.seek(sound + 100)
+        wal.write(b"damage")
+    again = await open_room(crashed / path.name).visit("ann", login=ann.table.record.code)
+    assert await log(again) == before
