@@ -21,3 +21,9 @@ def test_the_workshop_checks_a_file_in_an_old_encoding(tmp_path):
     command = [Path(sys.executable).with_name("dirtyaces"), "check", tmp_path / "cafe.rules"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert "no mistakes" in done.stdout, done
+
+
+def test_rich_comes_to_the_end_of_a_text_that_starts_with_a_variation_selector():
+    # In a process of its own, since the fault was an endless loop.
+    cut = r"from rich.cells import chop_cells; assert len(chop_cells('\ufe0f好好好', 2)) >= 3"
+    subprocess.run([sys.executable, "-c", cut], check=True, timeout=PATIENCE)
