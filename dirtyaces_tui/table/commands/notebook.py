@@ -115,10 +115,14 @@ async def write_entry(turn: Turn, rest: str) -> Reply:
     completes="entries",
 )
 async def reveal(turn: Turn, rest: str) -> None:
-    table, entry = turn.table, _one_named(turn, "reveal", rest)
+    table, (name, is_sure) = turn.table, _name_and_whether_sure(turn, rest)
+    entry = _one_named(turn, "reveal", name)
     check_open(table)
     if entry.is_shown:
         raise Refusal("table", f"{entry.name} is shown already.")
+    # "Krell" also finds "Krell's secret".
+    if not is_sure and folded(_bare(name)) != folded(entry.name):
+        raise Refusal("name", f"This shows everyone {entry.name}.", confirmable=True)
     if entry.is_scene:
         await _start_scene(turn, entry)
     elif any(each.is_shown for each in table.notebook.named(entry.owner, entry.name)):
@@ -164,9 +168,8 @@ async def unpin(turn: Turn, rest: str) -> Reply:
 
 @turn_command("/erase NAME", "Erase an entry of yours for good.", "Notebook", completes="entries")
 async def erase(turn: Turn, rest: str) -> Reply:
-    # A name may itself end with the mark that confirms.
-    is_sure = rest.endswith(" !") and not turn.table.notebook.named(turn.member.person, rest)
-    entry = _one_named(turn, "erase", rest.removesuffix(" !") if is_sure else rest)
+    name, is_sure = _name_and_whether_sure(turn, rest)
+    entry = _one_named(turn, "erase", name)
     if not is_sure:
         raise Refusal("table", f"This erases {entry.name} for good.", confirmable=True)
     turn.change.erased.append(entry.id)
@@ -275,6 +278,13 @@ def _one_named(turn: Turn, verb: str, typed: str, or_shown: bool = False) -> Not
     if not allowed:
         raise Refusal("role", f"{found[0].name} is {found[0].writer}'s entry.")
     return min(allowed, key=lambda each: not (or_shown and each.is_shown))
+
+
+def _name_and_whether_sure(turn: Turn, typed: str) -> tuple[str, bool]:
+    """A name may itself end with the mark that confirms."""
+    if typed.endswith(" !") and not turn.table.notebook.named(turn.member.person, typed):
+        return typed.removesuffix(" !"), True
+    return typed, False
 
 
 def _name_and_text(typed: str, own: list[NotebookEntry]) -> tuple[str, str]:

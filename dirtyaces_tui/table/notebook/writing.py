@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections import Counter
 from itertools import chain, count
+from math import inf
 
 from attrs import evolve
 
@@ -40,7 +41,7 @@ def top_level(own: list[NotebookEntry]) -> int:
 def merged(
     own: list[NotebookEntry], writer: Member, sections: list[Section], longest_name: int
 ) -> list[NotebookEntry]:
-    """All of their entries, once a file is brought in. Those that it lacks are kept, ahead of it.
+    """All of their entries, once a file is brought in. Those that it lacks are kept.
 
     One whose words it changes becomes private, since the new words have not been shown.
     """
@@ -48,6 +49,11 @@ def merged(
     taken = {folded(entry.name) for entry in own}
     matched = {entry.id for entry in earlier.values()}
     entries = [entry for entry in own if entry.id not in matched]
+    # Those typed since the file was last brought in stay at the end, and the rest go ahead of it.
+    last = max((entry.position for entry in earlier.values()), default=inf)
+    typed: list[NotebookEntry] = []
+    while entries and entries[-1].position > last and not entries[-1].under:
+        typed.insert(0, entries.pop())
     for index, section in enumerate(sections):
         entry = earlier.get(index)
         if entry is None:
@@ -66,6 +72,8 @@ def merged(
                 is_shown=entry.is_shown and entry.text == section.text,
             )
         )
+    level = top_level(entries)
+    entries += [evolve(entry, level=level) for entry in typed]
     # Text with no heading can stand only at the top of a file.
     entries.sort(key=lambda entry: entry.level > 0)
     return [evolve(entry, position=position) for position, entry in enumerate(entries)]

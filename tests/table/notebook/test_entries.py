@@ -16,7 +16,8 @@ async def test_an_entry_is_private_until_shown_and_can_be_hidden_again(parlour):
     assert [each.name for each in (await dee.view()).pinned] == ["Marshal Krell"]
     assert "Marshal Krell" in (await dee.view()).voices
     assert (await texts(ann), (await ann.view()).pinned) == ({}, ())
-    await do(dee, "/reveal Marshal")
+    assert (await dee.send("/reveal Marshal")).confirmable and await texts(ann) == {}
+    await do(dee, "/reveal Marshal !")
     assert "Limps." in page(await do(ann, "/notebook KRELL"))
     assert (await ann.view()).pinned[0].text == "Holds the key.\n\nLimps."
     for line in ("/hide Krell", "/erase Krell !", "/unpin Krell", "/entry Krell"):
@@ -77,7 +78,7 @@ async def test_showing_a_prepared_scene_starts_it_and_tells_its_text(parlour):
     for visit in (dee, ann):
         await do(visit, "/entry Scene: The yard: Mud. <!-- a trap -->\n\nAnd rain.")
     assert "Only whoever runs" in await refusal(ann, "/reveal The yard")
-    await do(dee, "/reveal yard")
+    await do(dee, "/reveal the yard")
     assert await log(ann, 2) == ["(Scene) The yard", "dee: Mud.\n\nAnd rain."]
     assert (await ann.view()).scene == "The yard"
 

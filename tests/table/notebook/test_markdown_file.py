@@ -71,11 +71,12 @@ async def test_headings_as_people_write_them(parlour, file, expected):
 async def test_bringing_in_again_updates_and_neither_shows_nor_loses_anything(parlour):
     dee, ann, _ = parlour
     await bring(dee, CAMPAIGN)
-    await do(dee, "/reveal Krell", "/reveal Señora Ibáñez", "/entry Sal: Typed here.")
+    await do(dee, "/reveal Marshal Krell", "/reveal Señora Ibáñez", "/entry Sal: Typed here.")
     assert "Anselm" not in repr(await entries(ann))
     told = await bring(dee, CAMPAIGN.replace("Limps", "Is the killer"))
     assert "0 new, 1 changed" in told and "private again: Marshal Krell." in told
     assert [*await entries(ann)] == ["Señora Ibáñez"]
+    assert (await dee.notebook_file()).endswith("is talking.\n\n## Sal\n\nTyped here.\n")
     await bring(dee, "# Tom\nAn ox.\n## Secret\nHe can read.\n# Wren\nSmall.")
     found = await texts(dee)
     assert (found["Secret"], found["Secret (Tom)"]) == ("He was Brother Anselm.", "He can read.")
