@@ -205,7 +205,8 @@ async def bring_in(visitor: Visitor, data: bytes) -> Reply:
     async with visitor.turn() as turn:
         check_open(table)
         before = {each.id: each for each in table.notebook.own(turn.member.person)}
-        after = writing.merged([*before.values()], turn.member, sections, table.limits.title_length)
+        own, longest = [*before.values()], table.limits.title_length
+        after = await table.work_aside(lambda: writing.merged(own, turn.member, sections, longest))
         writing.check_room(after, table.limits)
         _write(turn, [each for each in after if each != before.get(each.id)])
     return Reply.saying(_report(before, after))
