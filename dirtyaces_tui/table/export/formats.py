@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
+from functools import partial
 
 from dirtyaces_tui.table.export import html, markdown
 from dirtyaces_tui.table.export.blocks import ExportOptions
@@ -12,7 +13,7 @@ from dirtyaces_tui.table.store.records import Person
 
 
 async def exported(table: Table, person: Person, options: ExportOptions) -> AsyncIterator[str]:
-    written = html.written if options.html else markdown.written
+    written = partial(html.written, colours={}) if options.html else markdown.written
     async for blocks in walk(table, person.id, options, person.preferences.zone):
         yield "".join(map(written, blocks))
     if options.html:

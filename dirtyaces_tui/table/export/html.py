@@ -8,7 +8,6 @@ from __future__ import annotations
 from html import escape
 from importlib.resources import files
 from typing import assert_never
-from zlib import crc32
 
 from dirtyaces_tui.engine.public.phrases import Span, plain
 from dirtyaces_tui.table.export.blocks import Block, Cast, Heading, Opening, Passage, Sheet
@@ -18,7 +17,8 @@ _STYLE = files(__package__).joinpath("story.css").read_text(encoding="utf-8")
 _COLOURS = 8
 
 
-def written(block: Block) -> str:
+def written(block: Block, colours: dict[str, int]) -> str:
+    """`colours` grows as names appear, so that the first several all differ."""
     match block:
         case Opening():
             return _opening(block)
@@ -26,9 +26,10 @@ def written(block: Block) -> str:
             heading = f'<h{level} dir="auto">{escape(text)}</h{level}>\n'
             return f'{heading}<p class="byline">{escape(byline)}</p>\n' if byline else heading
         case Cast(sheets):
-            return f'<div class="cast">\n{"".join(map(_sheet, sheets))}</div>\n'
+            cards = "".join(_sheet(each, colours) for each in sheets)
+            return f'<div class="cast">\n{cards}</div>\n'
         case Passage():
-            return _passage(block)
+            return _passage(block, colours)
         case _:
             assert_never(block)
 
@@ -56,23 +57,23 @@ def _opening(opening: Opening) -> str:
 """
 
 
-def _sheet(sheet: Sheet) -> str:
+def _sheet(sheet: Sheet, colours: dict[str, int]) -> str:
     facts = "".join(
         f"<li><span>{escape(label)}</span> {escape(text)}</li>"
         if label
         else f"<li>{escape(text)}</li>"
         for label, text in sheet.facts
     )
-    name = f'<b class="{_colour(sheet.title)}">{escape(sheet.title)}</b>'
+    name = f'<b class="{_colour(sheet.title, colours)}">{escape(sheet.title)}</b>'
     return f"<section><p>{name} <i>{escape(sheet.byline)}</i></p><ul>{facts}</ul></section>\n"
 
 
-def _passage(passage: Passage) -> str:
+def _passage(passage: Passage, colours: dict[str, int]) -> str:
     text = "".join(map(_span, passage.text))
     text = text.replace("\n\n", '</p><p dir="auto">').replace("\n", "<br>")
     lead = ""
     if passage.lead:
-        about = f'class="{_colour(passage.voice)}" title="{escape(passage.speaker)}"'
+        about = f'class="{_colour(passage.voice, colours)}" title="{escape(passage.speaker)}"'
         lead = f"<b {about}><bdi>{escape(passage.lead)}</bdi></b> "
     return f'<div class="{passage.manner}"><p dir="auto">{lead}{text}</p></div>\n'
 
@@ -84,5 +85,5 @@ def _span(span: Span) -> str:
     return f'<span class="card{" red" if text[-1] in "♥♦" else ""}">{text}</span>'
 
 
-def _colour(name: str) -> str:
-    return f"voice{crc32(name.encode()) % _COLOURS}"
+def _colour(name: str, colours: dict[str, int]) -> str:
+    return f"voice{colours.setdefault(name, len(colours)) % _COLOURS}"
