@@ -81,6 +81,7 @@ class Program(Code):
             if rule.condition is not ABSENT
         ]
         self.panels = [CompiledPanel(compiler, panel) for panel in book.panels.values()]
+        self.pages = {page: CompiledPanel(compiler, page.panel) for page in book.pages.values()}
         self.measures = [(compile(each.label), compile(each.value)) for each in book.measures]
         for routine in (
             *book.steps.values(),

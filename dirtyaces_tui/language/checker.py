@@ -10,7 +10,7 @@ from dirtyaces_tui.language.check import declarations, secrecy
 from dirtyaces_tui.language.check.defines import DefineChecker
 from dirtyaces_tui.language.check.examples import check_examples
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
-from dirtyaces_tui.language.check.panels import check_panel
+from dirtyaces_tui.language.check.panels import check_page, check_panel
 from dirtyaces_tui.language.check.routines import (
     check_routines,
     declare_routines,
@@ -83,6 +83,9 @@ def _check(world: World, examples_of: Sequence[Source]) -> None:
     for name, entry in entries["panel"].items():
         with world.reporting():
             book.panels[str(name)] = check_panel(world, entry)
+    for name, entry in entries["page"].items():
+        with world.reporting():
+            book.pages[str(name)] = check_page(world, entry)
     for entry in entries["simulate"].values():
         with world.reporting():
             book.until = followed_routines(world, entry.content.routine)

@@ -206,6 +206,16 @@ class Panel:
 
 
 @frozen(eq=False)
+class Page:
+    """Reference for players. Its lines are a panel's, read as a spectator."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...]
+    panel: Panel
+
+
+@frozen(eq=False)
 class Example:
     title: str
     lines: tuple[Node, ...]
@@ -246,11 +256,16 @@ class Rulebook:
     # Steps that were replaced, and that their replacements still run as `previous`.
     earlier_steps: dict[str, Routine] = field(factory=dict)
     panels: dict[str, Panel] = field(factory=dict)
+    pages: dict[str, Page] = field(factory=dict)
     examples: list[Example] = field(factory=list)
     measures: list[Measure] = field(factory=list)
     until: list[Routine] = field(factory=list)
     # Whether it says when a session begins.
     marks_sessions: bool = False
+
+    @property
+    def panels_and_pages(self) -> list[Panel]:
+        return [*self.panels.values(), *(page.panel for page in self.pages.values())]
 
     def phase_title(self, phase: str) -> str:
         return self.phase_titles.get(phase) or humanised(phase)

@@ -21,7 +21,7 @@ from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.source import Place, Word
 
 _LAYERED = ("define", "setting", "step", "action", "rule")
-_EXTENDABLE = ("phases", "deck", "lookup", "step", "action", "rule", "panel")
+_EXTENDABLE = ("phases", "deck", "lookup", "step", "action", "rule", "panel", "page")
 _REMOVABLE = (
     "role",
     "voice",
@@ -34,6 +34,7 @@ _REMOVABLE = (
     "action",
     "rule",
     "panel",
+    "page",
     "example",
     "measure",
     "simulate",

@@ -1,4 +1,4 @@
-"""The rules in force as readable text, made from the rule files' own help and comments."""
+"""The rules in force as readable text, made from the rule files' own pages, help and comments."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.moves.command_parser import usage
 from dirtyaces_tui.engine.operations.panels import phrase_of
 from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
+from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.english import humanised, series, titled
-from dirtyaces_tui.language.rulebook import ABSENT, Field, Note, Panel, Routine, Rulebook
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Note, Page, Panel, Routine, Rulebook
 from dirtyaces_tui.language.types import Type
 
 _RULING = "Ruling"
@@ -22,6 +23,9 @@ def handbook(game: Game) -> list[Paragraph]:
     found = [paragraph("title", book.game.title)]
     found += [paragraph("prose", each) for each in book.game.help.split("\n")]
     found.append(paragraph("text", f"Seats: {series(seats)}."))
+    found.append(topics_line(game))
+    for title, *lines in reference_pages(game).values():
+        found += [title._replace(style="heading"), *lines]
     found += _section("Variants in force", (_entry(v.title, v.help) for v in book.variants))
     found += _section("Settings", setting_entries(game))
     for phase in (*book.phases, ""):
@@ -33,6 +37,41 @@ def handbook(game: Game) -> list[Paragraph]:
     found += _section("What happens by itself", rules)
     found += _section("Rulings", _rulings(book))
     return [each for each in found if each.text or each.term]
+
+
+def reference_pages(game: Game) -> dict[Page, list[Paragraph]]:
+    """Each starts with its title. All are read as a spectator, and share one budget."""
+    viewer, pages = Viewer(game), {}
+    for page, compiled in game.program.pages.items():
+        widgets = (
+            each for view in compiled.views(viewer.reading_as(None)) for each in view.widgets
+        )
+        lines = (
+            Paragraph("entry" if each.label else "prose", each.text, plain(each.label))
+            for each in widgets
+        )
+        pages[page] = [paragraph("title", page.title), *lines]
+    return pages
+
+
+def topics_line(game: Game) -> Paragraph:
+    book = game.program.book
+    topics = ", ".join(map(humanised, book.pages or book.actions))
+    return paragraph("prose", f"Topics: {topics}. For one alone, type /rules and its name.")
+
+
+def named_entries(game: Game) -> Iterator[tuple[str, Paragraph]]:
+    """Each action, question, setting, variant, rule and ruling, with the name it goes by."""
+    book = game.program.book
+    yield from ((name, _action_entry(game, each)) for name, each in book.actions.items())
+    for each in book.questions.values():
+        yield each.name, _entry(usage(game.program.forms[each]), "Answers a question.", each.help)
+    yield from zip(book.settings, setting_entries(game), strict=True)
+    yield from ((each.name, _entry(each.title, each.help)) for each in book.variants)
+    for name, rule in book.rules.items():
+        if about := _about(rule):
+            yield name, _entry(titled(name), about)
+    yield from ((each.term, each._replace(term=titled(each.term))) for each in _rulings(book))
 
 
 def glossary(book: Rulebook) -> list[Paragraph]:
@@ -78,7 +117,7 @@ def _secret_openers(book: Rulebook) -> set[str]:
     fields = [field for kind in book.kinds.values() for field in kind.fields.values()]
     roots = [node for r in routines for node in (r.body, r.prompt, r.condition, r.items)]
     roots += [node for r in routines if r.form for node in r.form.parts]
-    roots += [node for panel in book.panels.values() for node in (panel.body, panel.condition)]
+    roots += [node for panel in book.panels_and_pages for node in (panel.body, panel.condition)]
     roots += [node for kind in book.kinds.values() for node in (kind.label, kind.voice)]
     lines = {
         node.place.line_text.strip()
@@ -140,13 +179,14 @@ def setting_entries(game: Game) -> Iterator[Paragraph]:
 def _actions(game: Game, phase: str) -> Iterator[Paragraph]:
     for action in game.program.book.actions.values():
         if (action.phases or ("",))[0] == phase:
-            who = series(map(titled, action.roles), "or") or "Anyone"
-            also = (
-                f", also in {series(map(game.program.book.phase_title, action.phases[1:]))}"
-                if action.phases[1:]
-                else ""
-            )
-            yield _entry(usage(game.program.forms[action]), f"{who}{also}.", _about(action))
+            yield _action_entry(game, action)
+
+
+def _action_entry(game: Game, action: Routine) -> Paragraph:
+    who = series(map(titled, action.roles), "or") or "Anyone"
+    when = series(map(game.program.book.phase_title, action.phases), "or")
+    lead = f"{who}, in {when}." if when else f"{who}."
+    return _entry(usage(game.program.forms[action]), lead, _about(action))
 
 
 def _rulings(book: Rulebook) -> Iterator[Paragraph]:

@@ -1,10 +1,10 @@
-"""Checks panels: what the screen shows."""
+"""Checks panels, which the screen shows, and pages of reference."""
 
 from __future__ import annotations
 
 from typing import assert_never
 
-from dirtyaces_tui.english import suggest
+from dirtyaces_tui.english import suggest, titled
 from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.check.choices import every
 from dirtyaces_tui.language.check.coercion import as_list, coerce, one_or_many
@@ -13,7 +13,7 @@ from dirtyaces_tui.language.check.scope import Scope, World, note_on
 from dirtyaces_tui.language.check.statements import loop, made, only_if
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
-from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel, block
+from dirtyaces_tui.language.rulebook import ABSENT, Node, Page, Panel, block
 from dirtyaces_tui.language.variants import Entry
 from dirtyaces_tui.language.vocabulary import POSITIONS, WIDGETS, WidgetKind
 
@@ -41,12 +41,30 @@ def check_panel(world: World, entry: Entry) -> Panel:
     condition = ABSENT
     if written.condition:
         condition = ExpressionChecker(scope).want(written.condition, types.FLAG, "`if`")
-    body = _widgets(tuple(line for layer in layers for line in layer.content.body), scope)
-    if len(body.children) > limits.PANEL_LINES:
-        message = f"A panel has at most {limits.PANEL_LINES} lines."
-        raise Mistake(body.children[limits.PANEL_LINES].place, message, "Split it in two.")
+    body = _body(entry, scope)
     subjects = ABSENT if not written.each else every(world.types[written.each], entry.place)
     return Panel(str(entry.name), subjects, position, condition, body, note_on(entry))
+
+
+def check_page(world: World, entry: Entry) -> Page:
+    body = _body(entry, Scope(world))
+    for node in body.walk():
+        if node.operation == "widget" and node.value != "text":
+            fix = 'Write `text "A paragraph."`, or `text "A term" "What it means."`.'
+            raise Mistake(node.place, f"A page cannot show `{node.value}`.", fix)
+    written: list[syntax.Page] = [layer.content for layer in entry.layers()]
+    name = str(entry.name)
+    title = next((each.title for each in reversed(written) if each.title), titled(name))
+    aliases = tuple(alias for each in written for alias in each.aliases)
+    return Page(name, title, aliases, Panel(name, ABSENT, "sheet", ABSENT, body, note_on(entry)))
+
+
+def _body(entry: Entry, scope: Scope) -> Node:
+    body = _widgets(tuple(line for layer in entry.layers() for line in layer.content.body), scope)
+    if len(body.children) > limits.PANEL_LINES:
+        message = f"A {entry.declaration.kind} has at most {limits.PANEL_LINES} lines."
+        raise Mistake(body.children[limits.PANEL_LINES].place, message, "Split it in two.")
+    return body
 
 
 def _widgets(written: syntax.Block, scope: Scope) -> Node:

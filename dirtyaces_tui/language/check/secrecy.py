@@ -16,7 +16,7 @@ _RANDOM = {name for name, each in FUNCTIONS.items() if each.is_random}
 
 
 def chance_in_views(book: Rulebook) -> Iterator[Diagnostic]:
-    read = [node for panel in book.panels.values() for node in (panel.condition, panel.body)]
+    read = [node for panel in book.panels_and_pages for node in (panel.condition, panel.body)]
     for routine in (*book.actions.values(), *book.questions.values()):
         if routine.form:
             read += [*routine.form.parts, routine.prompt]

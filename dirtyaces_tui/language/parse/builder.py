@@ -17,7 +17,7 @@ from dirtyaces_tui.unsafe_text import made_safe
 
 _TEXT_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
 _SEQUENCES = {"file", "names", "arguments", "parameters", "parameter", "initial", "row"}
-_SEQUENCES |= {"shown", "widgets"}
+_SEQUENCES |= {"shown", "aliases", "widgets"}
 _FLAGS = {"runs", "list_of", "or_none", "or_skip", "anytime", "awaited"}
 _KEYWORDS = {"change", "guard", "assign", "run", "speak", "compare"}
 _OPERATIONS = {"conditional", "where", "negate", "exists", "minus"}
@@ -184,6 +184,12 @@ class Builder:
 
     def panel(self, _: Place, name: Word, *rest: Any) -> Declaration:
         return Declaration("panel", name, syntax.Panel(*rest))
+
+    def page(self, _: Place, name: Word, title: Word | None, *rest: Any) -> Declaration:
+        aliases, body = tuple(map(_unquote, rest[0] or ())), rest[1]
+        return Declaration(
+            "page", name, syntax.Page(_unquote(title) if title else "", aliases, body)
+        )
 
     def example(self, _: Place, name: Word | None, title: Word, *body: Any) -> Declaration:
         key = name or Word.at(f"at {title.place}", title.place)

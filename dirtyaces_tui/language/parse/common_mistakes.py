@@ -32,6 +32,7 @@ DECLARATIONS = {
     "action": "action rest by player in play",
     "rule": "rule tidy_up after rest`, or `rule refill when deck is empty",
     "panel": "panel sheet for each player",
+    "page": 'page chips "Chips" or "counters", "money"',
     "example": 'example "resting earns a chip"',
     "simulate": "simulate until end_round",
     "measure": 'measure "Chips left" = sum(players.chips)',

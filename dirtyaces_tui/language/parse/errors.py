@@ -227,7 +227,7 @@ def _shape(place: Place, kind: str, expected: set[str], block: str) -> Mistake:
     word = words[1] if words[0] in ("replace", "extend") and len(words) > 1 else words[0]
     indented = place.line_text[:1].isspace()
     shape = (STATEMENTS if indented else DECLARATIONS).get(word)
-    if block == "panel" and word != "for":
+    if block in ("panel", "page") and word != "for":
         shape = WIDGETS.get(word, WIDGETS["text"])
     elif block in _LINES_OF and (shape is None or block != "example"):
         shape = _LINES_OF[block]
@@ -243,7 +243,7 @@ def _shape(place: Place, kind: str, expected: set[str], block: str) -> Mistake:
     keywords = [name.lower() for name in expected if name.isalpha() and name != "NAME"]
     if not ended and (match := nearest(place.text, keywords)) and match != place.text:
         return Mistake(place, message, f"Did you mean `{match}`?")
-    if block == "panel" and place.text in ("+", "-", "*", "/", "(", "[", "where"):
+    if block in ("panel", "page") and place.text in ("+", "-", "*", "/", "(", "[", "where"):
         return Mistake(place, message, "Give the formula a name with `define`, and show that.")
     if not shape:
         words = ["`set`", "`tell`"] if indented else ["`action`", "`rule`"]

@@ -266,6 +266,12 @@ class Panel(NamedTuple):
     body: Block
 
 
+class Page(NamedTuple):
+    title: str
+    aliases: tuple[str, ...]
+    body: Block
+
+
 class Example(NamedTuple):
     title: str
     body: Block

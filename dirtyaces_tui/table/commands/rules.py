@@ -6,9 +6,11 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import paragraph, words
 from dirtyaces_tui.engine.view.fault_report import describe
 from dirtyaces_tui.engine.view.handbook import glossary, handbook, setting_entries
+from dirtyaces_tui.engine.view.reference import look_up
 from dirtyaces_tui.english import humanised, suggest
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing
+from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
     command,
@@ -24,16 +26,21 @@ from dirtyaces_tui.table.views import Reply, for_powershell
 from dirtyaces_tui.table.visitor import Turn, Visitor
 
 
-@turn_command("/rules [names]", "Read the rules in force, or the names to build on.", "Rules")
+@turn_command(
+    "/rules [WORD|names]",
+    "Look a word up, or read all the rules, or the names to build on.",
+    "Rules",
+)
 async def rules(turn: Turn, rest: str) -> Reply:
-    table = turn.table
-    page = (
-        glossary(table.game.program.book)
-        if rest
-        else await table.work(lambda: handbook(table.game))
-    )
-    version = table.rules.version
-    return Reply(page=[*page, paragraph("text", f"Version {version}.")], data={"version": version})
+    table, version = turn.table, turn.table.rules.version
+    footing = paragraph("text", f"Version {version}.")
+    if folded(rest) == "names":
+        page = [*glossary(table.game.program.book), footing]
+    elif rest:
+        page = await table.work(lambda: look_up(table.game, rest))
+    else:
+        page = [*await table.work(lambda: handbook(table.game)), footing]
+    return Reply(page=page, data={"version": version})
 
 
 @command("/why", "See which rules made the last move come out as it did.", "Rules", "table")
