@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -42,7 +43,8 @@ def play(game: str | None, variants: tuple[str, ...], role: str, lines: bool) ->
             target = desk.one(game or next(iter(desk.library.games)), variants)
             target.load()
             words = [target.game.name, role, *(each.name for each in target.variants)]
-        in_lines = lines or not (sys.stdin.isatty() and sys.stdout.isatty())
+        is_dumb = os.environ.get("TERM", "").lower() == "dumb"
+        in_lines = lines or is_dumb or not (sys.stdin.isatty() and sys.stdout.isatty())
         sys.exit(asyncio.run(play_locally(desk.library, " ".join(words), in_lines)))
 
 

@@ -52,7 +52,7 @@ async def play_locally(library: Library, practice: str, in_lines: bool) -> int:
             raise Refusal("command", reply.text)
         if not in_lines:
             return await TableApp(visit, opens="" if practice else "/practice").serve()
-        await LineMode(visit, _StandardStreams()).run()
+        await LineMode(visit, _StandardStreams(), has_bell=sys.stdout.isatty()).run()
         return 0
     finally:
         await lobby.close()

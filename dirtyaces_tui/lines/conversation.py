@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Protocol
 
 from dirtyaces_tui.engine.public.phrases import words
+from dirtyaces_tui.lines.posts import Composer, is_x_card
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.views import Reply
 
@@ -27,6 +28,7 @@ class Conversation(ABC):
     def __init__(self, visit: SeatAccess, channel: Channel) -> None:
         self.visit = visit
         self.channel = channel
+        self.composer = Composer(visit)
         self._speaking = asyncio.Lock()
 
     @abstractmethod
@@ -62,18 +64,35 @@ class Conversation(ABC):
             await self.channel.drain()
             self.channel.write(text)
 
+    def parts_of(self, line: str) -> Iterable[str]:
+        """Each is answered by itself."""
+        return [line]
+
     async def _listen(self) -> None:
         async for line in self.channel.lines():
-            async with self._speaking:
-                reply = await self.answer(line) if isinstance(line, str) else _refused(line)
-                if reply:
-                    await self.show(reply)
+            for part in self.parts_of(line) if isinstance(line, str) else [line]:
+                # The X-card does not wait for news, which slow rules may be holding up.
+                is_urgent = self._speaking.locked() and is_x_card(str(part))
+                reply = await self.visit.send(str(part)) if is_urgent else None
+                async with self._speaking:
+                    if reply is None:
+                        await self._catch_up_if_changed()
+                        reply = await self._reply_to(part)
+                    if reply:
+                        await self.show(reply)
                 if reply and reply.request == "quit":
                     return
-                await self._catch_up_if_changed()
         # So that news which is half told is finished.
         async with self._speaking:
             await self._catch_up_if_changed()
+
+    async def _reply_to(self, line: object) -> Reply | None:
+        if not isinstance(line, str):
+            return Reply(False, words(str(line)))
+        if self.composer.takes(line):
+            return await self.composer.take(line)
+        reply = await self.answer(line)
+        return self.composer.begin(reply.line) if reply and reply.request == "write" else reply
 
     async def _follow(self) -> None:
         while True:
@@ -96,7 +115,3 @@ def _batches(lines: Iterable[str]) -> Iterator[str]:
             batch = ""
     if batch:
         yield batch
-
-
-def _refused(line: object) -> Reply:
-    return Reply(False, words(str(line)))

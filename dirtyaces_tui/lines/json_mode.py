@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from dirtyaces_tui.engine.public.phrases import Phrase
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase
 from dirtyaces_tui.lines.conversation import Channel, Conversation
+from dirtyaces_tui.lines.sentences import paragraphs_of
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.log import line_as_json
 from dirtyaces_tui.table.views import Reply
@@ -37,9 +38,7 @@ class JsonMode(Conversation):
         if reply.text or not reply.ok:
             found["text" if reply.ok else "why"] = _text(reply.text)
         if reply.page:
-            found["page"] = [
-                " ".join(filter(None, [each.term, _text(each.text)])) for each in reply.page
-            ]
+            found["page"] = _page(reply.page)
         if reply.confirmable:
             found["confirmable"] = True
         await self._send([found])
@@ -60,6 +59,8 @@ class JsonMode(Conversation):
                 if line.number > visit.missed_after
             ]
         events += [{"event": "line", **line_as_json(line)} for line in await visit.news()]
+        if greeting := await visit.greeting():
+            events.append({"event": "greeting", "page": _page(greeting)})
         if glance and (status := glance._asdict()) != self._status:
             self._status = status
             now = {"awaited": glance.awaited, "paused": glance.paused}
@@ -69,6 +70,15 @@ class JsonMode(Conversation):
 
     async def _send(self, objects: list[Json]) -> None:
         await self.say(map(json.dumps, objects))
+
+
+def _page(page: list[Paragraph]) -> list[str]:
+    """A later paragraph of a post has its lead-in again, so that it cannot pass for another's."""
+    return [
+        " ".join(filter(None, [each.term, _text(text)]))
+        for each in page
+        for text in (paragraphs_of(each.text) if each.style in ("speech", "line") else [each.text])
+    ]
 
 
 def _text(phrase: Phrase) -> str:

@@ -2,57 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from dirtyaces_tui.engine.public.phrases import paragraph, plain, words
+from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain, words
 from dirtyaces_tui.engine.public.tokens import split_command
-from dirtyaces_tui.engine.public.views import ActionView
 from dirtyaces_tui.english import series
-from dirtyaces_tui.lines import sentences
+from dirtyaces_tui.lines import overview, prompts, sentences, story
 from dirtyaces_tui.lines.conversation import Channel, Conversation
+from dirtyaces_tui.lines.interview import STEERING, Interview
+from dirtyaces_tui.lines.posts import command_in, posts_in
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.views import Reply, TableView, own_widgets, rejoin_advice
+from dirtyaces_tui.table.log import Line
+from dirtyaces_tui.table.views import EVERYTHING, Reply, TableView, rejoin_advice
 
 _RECAP_LINES = 5
 _MISSED_LINES = 50
 _ASK_NAME = "What shall the table call you?"
 _TO_CONFIRM = " To go ahead, type it again with a space and ! at the end."
-_TO_START = "When everyone is here, /start. /bot adds a bot."
-_TO_LEARN_MORE = "/moves explains every move, /help and a move's name its choices, /look the table."
+_BELL = "\a"
 
 
 class LineMode(Conversation):
-    def __init__(self, visit: SeatAccess, channel: Channel) -> None:
+    def __init__(self, visit: SeatAccess, channel: Channel, *, has_bell: bool = False) -> None:
         super().__init__(visit, channel)
+        self._has_bell = has_bell
         self._view: TableView | None = None
         self._is_new = True
-        # What they were last prompted about, so that it is not said again and again.
-        self._situation: object = None
-        self._waited_for: set[str] | None = None
-        self._explained: set[str] = set()
+        self._prompter = prompts.Prompter(visit)
+        self._interview: Interview | None = None
+        self._knows_forms = False
 
     async def greet(self) -> None:
+        visit = self.visit
         await self.say(["Dirty Aces TUI, in lines of text. /help lists the commands."])
-        await self.say([_ASK_NAME] if self.visit.is_invited else [])
+        if visit.is_invited:
+            await self.say([*([f"(Table) {visit.parting}"] if visit.parting else []), _ASK_NAME])
+
+    def parts_of(self, line: str) -> Iterable[str]:
+        if "\n" not in line:
+            return [line]
+        return line.split("\n") if self.composer.is_writing else posts_in(line, self.visit)
 
     async def answer(self, line: str) -> Reply | None:
         visit, line = self.visit, line.strip()
-        name, rest = split_command(line) if line.startswith("/") else ("", "")
+        name = command_in(line, visit)
+        if self._interview and (name is None or line.lower() in STEERING):
+            await self.say(await self._interview.take(line))
+            self._interview = None if self._interview.is_over else self._interview
+            return None
         if visit.is_invited and name != "quit":
-            reply = await visit.answer_invitation("" if name else line)
-            if not reply.ok or not name:
+            reply = await visit.answer_invitation(line if name is None else "")
+            if not reply.ok or name is None:
                 return reply
             await self.catch_up()
-        if not line:
-            return None
+        return await self._obey(line) if line else None
+
+    async def _obey(self, line: str) -> Reply | None:
+        visit = self.visit
+        name, rest = split_command(line) if line.startswith("/") else ("", "")
         reply = await visit.send(line)
         actions = {action.name for action in self._view.game.actions} if self._view else set()
+        if reply.request == "form" and "fields" in reply.data:
+            self._interview = Interview(visit, reply.line, sentences.legend_of(self._view))
+            await self.say(await self._interview.begin(explained=not self._knows_forms))
+            self._knows_forms = True
+            return None
         if reply.ok and name in actions:
-            # Their next turn may be just like this one, and is news all the same.
-            self._situation = None
+            self._prompter.moved()
+            if self._interview and self._interview.command == f"/{name}":
+                await self.say(await self._interview.take("/cancel"))
+                self._interview = None
         elif name in actions and not reply.confirmable:
             # What they were last offered may since have been taken by someone else.
             moves = (await visit.send("/moves")).data.get("moves", [])
@@ -66,18 +87,26 @@ class LineMode(Conversation):
         return reply
 
     async def show(self, reply: Reply) -> None:
-        view = await self.visit.view() if reply.request in ("look", "moves") else None
+        view = await self.visit.view() if reply.request in ("look", "moves", "hand") else None
         if view and reply.request == "look":
-            lines = [*sentences.table_lines(view), *sentences.own_lines(view)]
-            await self.say([*lines, *_waiting(view)])
+            length = "all" if reply.line == EVERYTHING else self._length()
+            await self.say(overview.look_lines(view, length))
+        elif view and reply.request == "hand":
+            await self.say(overview.card_lines(view))
         elif view:
-            await self.say(_all_moves(view, reply.data["moves"]))
+            await self.say(prompts.all_moves(view, reply.data["moves"]))
+        elif reply.request == "about":
+            await self.say(overview.about_lines(reply.page, sentences.legend_of(self._view)))
+        elif reply.story:
+            title, rest = reply.page[:1], reply.page[1 + len(reply.story) :]
+            await self.say([*self._page(title), *self._timed(reply.story), *self._page(rest)])
         elif reply.page:
-            await self.say(sentences.page_lines(reply.page))
+            await self.say(self._page(reply.page))
         elif reply.text:
             ending = _TO_CONFIRM if reply.confirmable else ""
             lead = "" if reply.ok else "Warning. " if reply.confirmable else "Refused. "
-            await self.say([f"{lead}{sentences.said(reply.text)}{ending}"])
+            first, *later = map(sentences.said, sentences.paragraphs_of(reply.text))
+            await self.say([f"{lead}{first}{ending}", *(f"(Continued) {each}" for each in later)])
         await self.say([_ASK_NAME] if self.visit.is_invited else [])
 
     async def catch_up(self) -> None:
@@ -90,10 +119,35 @@ class LineMode(Conversation):
             return
         self._is_new = False
         if before is None or before.id != view.id:
+            before = None
             await self._arrive(view)
-        else:
-            await self.say([*sentences.story_lines(await visit.news()), *_changes(before, view)])
-        await self.say(await self._prompt(view))
+        news = await visit.news()
+        is_newly_awaited = prompts.is_awaited(view) and not (before and prompts.is_awaited(before))
+        if is_newly_awaited or any(line.calls_you for line in news):
+            self._ring()
+        await self.say(story.story_lines(self._worth_telling(news), sentences.legend_of(view)))
+        await self.say(_changes(before, view, visit.preferences.brief) if before else [])
+        await self.say(self._page(await visit.greeting()))
+        await self.say(await self._prompter.lines(view))
+
+    def _ring(self) -> None:
+        if self._has_bell and self.visit.preferences.bell:
+            self.channel.write(_BELL)
+
+    def _length(self) -> overview.Length:
+        return "brief" if self.visit.preferences.brief else "table"
+
+    def _worth_telling(self, lines: list[Line]) -> list[Line]:
+        view = self._view
+        return story.in_brief(lines, view) if view and self.visit.preferences.brief else lines
+
+    def _page(self, page: Iterable[Paragraph]) -> Iterator[str]:
+        people = [each.name for each in self._view.people] if self._view else []
+        return sentences.page_lines(page, people)
+
+    def _timed(self, lines: Iterable[Line]) -> Iterator[str]:
+        legend = sentences.legend_of(self._view)
+        return story.timed_lines(lines, legend, self.visit.preferences.zone)
 
     async def _lobby(self) -> None:
         lobby = await self.visit.lobby_view()
@@ -108,92 +162,37 @@ class LineMode(Conversation):
         )
 
     async def _arrive(self, view: TableView) -> None:
-        visit, self._situation, self._waited_for = self.visit, None, None
-        story = await visit.lines_before(None, _MISSED_LINES)
-        missed = [line for line in story if line.number > visit.missed_after]
-        lines = [f"You are {view.you}.", *sentences.table_lines(view)]
-        lines += sentences.story_lines(story[: len(story) - len(missed)][-_RECAP_LINES:])
-        if missed:
-            more = " /history has more." if len(missed) == _MISSED_LINES else ""
-            lines += [f"While you were away:{more}", *sentences.story_lines(missed)]
+        visit = self.visit
+        self._prompter.arrived()
+        lines = [f"You are {view.you}.", *overview.table_lines(view, self._length())]
+        lines += self._page(await visit.greeting())
+        lines += await self._missed()
         if view.invitation and not view.game.started:
             lines.append(f"Friends join with: {view.invitation}")
         lines += [plain(rejoin_advice(visit.rejoin_line))] if visit.rejoin_token else []
         lines += [f"(Table) {view.notice}"] if view.notice else []
-        await self.say([*lines, *sentences.story_lines(await visit.news())])
+        await self.say(lines)
 
-    async def _prompt(self, view: TableView) -> list[str]:
-        game = view.game
-        is_awaited = game.you is not None and game.seats[game.you].awaited and bool(game.actions)
-        worthwhile = {
-            action.name: action
-            for action in game.actions
-            if action.refusal is None
-            and (action.awaited or action.score > 0 or (is_awaited and not action.anytime))
-        }
-        chief = {name: each.prompt for name, each in worthwhile.items() if _is_chief(each)}
-        cards = [widget.cards for widget in own_widgets(view)] if chief else []
-        situation = (view.paused, game.started, view.runs_table, is_awaited, chief, cards)
-        is_same, self._situation = situation == self._situation, situation
-        if view.paused:
-            return [] if is_same else ["Play is paused. Anyone can /resume."]
-        if not game.started:
-            advice = _TO_START if view.runs_table else "Waiting for the game to start."
-            return [] if is_same else [advice]
-        if not is_awaited and not chief:
-            return self._newly_waiting(view)
-        self._waited_for = None
-        return [] if is_same else await self._invitation_to_move(view, is_awaited, worthwhile)
-
-    async def _invitation_to_move(
-        self, view: TableView, is_awaited: bool, worthwhile: dict[str, ActionView]
-    ) -> list[str]:
-        lines = ["The table is waiting for you." if is_awaited else "You can cut in."]
-        lines += sentences.own_lines(view)
-        others = []
-        for move in (await self.visit.send("/moves")).data.get("moves", []):
-            name = move["action"]
-            if move["awaited"] or move["score"] > 0:
-                is_new = name not in self._explained
-                lines.append(sentences.move_line(move, worthwhile.get(name), explained=is_new))
-                self._explained.add(name)
-            elif name in worthwhile:
-                others.append(f"/{name}")
-        lines += [f"Or {series(others, 'or')}."] if others else []
-        lines += [] if "moves" in self._explained else [_TO_LEARN_MORE]
-        self._explained.add("moves")
-        return lines
-
-    def _newly_waiting(self, view: TableView) -> list[str]:
-        """Once when their own turn ends, and after that only as it comes to another person."""
-        bots = {each.name for each in view.people if each.status == "bot"}
-        people = {seat.name for seat in view.game.seats if seat.awaited} - bots
-        before, self._waited_for = self._waited_for, people
-        return _waiting(view) if before is None or people - before else []
+    async def _missed(self) -> list[str]:
+        """From the first line that they have not read or, if there is none, the last few."""
+        visit, read = self.visit, self.visit.missed_after
+        latest = await visit.lines_before(None, _MISSED_LINES + 1)
+        missed, more = [line for line in latest if line.number > read], []
+        if not missed:
+            return [*self._timed(self._worth_telling(latest[-_RECAP_LINES:]))]
+        if len(missed) > _MISSED_LINES:
+            missed = await visit.lines_after(read, _MISSED_LINES) or missed
+            more = [f"Later: /history {_MISSED_LINES} after {missed[-1].number}"]
+        told = [*self._timed(self._worth_telling(missed))]
+        return ["While you were away:", *told, *more] if told or more else []
 
 
-def _is_chief(action: ActionView) -> bool:
-    return action.awaited or action.score > 0
-
-
-def _waiting(view: TableView) -> list[str]:
-    names = ["you" if s.id == view.game.you else s.name for s in view.game.seats if s.awaited]
-    return [f"Waiting for {series(names)}."] if names else []
-
-
-def _all_moves(view: TableView, moves: list[dict[str, Any]]) -> list[str]:
-    actions = {action.name: action for action in view.game.actions}
-    lines = [sentences.move_line(m, actions.get(m["action"]), explained=True) for m in moves]
-    lines += [f"Type {each.command} - {each.refusal or each.help}" for each in view.offers]
-    return lines or ["There is nothing for you to do just now."]
-
-
-def _changes(before: TableView, view: TableView) -> Iterable[str]:
+def _changes(before: TableView, view: TableView, is_brief: bool) -> Iterator[str]:
     was = {each.name: each.status for each in before.people}
     for each in view.people:
-        if {was.get(each.name), each.status} == {"here", "away"}:
+        if {was.get(each.name), each.status} == {"here", "away"} and not is_brief:
             yield f"(Table) {each.name} is {'back' if each.status == 'here' else 'away'}."
     if view.game.finished and not before.game.finished:
-        yield next(sentences.table_lines(view))
+        yield f"{view.game_title}, at {view.title}. {overview.stage(view)}"
     if view.notice and view.notice != before.notice:
         yield f"(Table) {view.notice}"

@@ -46,6 +46,8 @@ class Line(NamedTuple):
     calls_you: bool = False
     # Only in the news: the earlier lines that this one changed, as they now read.
     revised: tuple[Line, ...] = ()
+    # A spectator would not read it so.
+    is_private: bool = False
 
 
 @frozen
@@ -93,6 +95,7 @@ class Entry:
             self.is_edited,
             self.is_undone,
             calls_you=reader.person in self.calls,
+            is_private=text != self.public,
         )
 
 

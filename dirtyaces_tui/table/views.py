@@ -11,14 +11,19 @@ from attrs import field, frozen
 from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, Span, paragraph, words
 from dirtyaces_tui.engine.public.views import GameView, Widget
 from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.table.log import Line
 
 Status = Literal["here", "away", "bot", "vacant"]
 # What Tab offers after one of the table's own commands.
-Completes = Literal["", "people", "listeners", "voices", "games", "entries"]
+Completes = Literal["", "people", "listeners", "voices", "games", "entries", "subjects"]
 # The fields of /new and /practice whose values are typed with no `name=`.
 BARE_FIELDS = ("Game", "Seat", "Variants")
 # Something for the screen itself to do.
-Request = Literal["", "quit", "look", "moves", "help", "edit", "search", "form", "fill"]
+Request = Literal[
+    "", "quit", "look", "moves", "help", "edit", "search", "form", "fill", "hand", "about", "write"
+]
+# After /look, it asks for the table with every sheet.
+EVERYTHING = "all"
 
 
 @frozen
@@ -31,6 +36,8 @@ class Preferences:
     zone: str = ""
     # Whether moves are recommended to them.
     advice: bool = True
+    # Line mode says less.
+    brief: bool = False
 
 
 class Presence(NamedTuple):
@@ -121,6 +128,7 @@ class CommandHelp(NamedTuple):
     help: str
     of_game: bool = False
     completes: Completes = ""
+    takes_prose: bool = False
 
 
 @frozen
@@ -137,6 +145,8 @@ class Reply:
     request: Request = ""
     # The command whose form is to be opened, or the text to fill the input line with.
     line: str = ""
+    # The lines of the story that follow the title of `page`.
+    story: tuple[Line, ...] = ()
 
     @classmethod
     def saying(cls, text: str, **data: Any) -> Reply:

@@ -245,6 +245,13 @@ class Visitor:
         before = self._told_up_to + 1 if number is None else number
         return await history.lines_before(self.table, self.reader(), before, count)
 
+    async def lines_after(self, number: int, count: int) -> list[Line]:
+        """They stop where the news begins."""
+        if self.table is None:
+            return []
+        numbers = range(number + 1, self._told_up_to + 1)
+        return await history.first_lines(self.table, self.reader(), numbers, count)
+
 
 @frozen
 class Turn:

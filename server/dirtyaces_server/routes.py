@@ -67,7 +67,7 @@ class Router:
 
     async def _converse(self, client: Client, mode: str) -> int:
         visit = await arrive(self.lobby, client.login, client.fingerprint, client.address)
-        is_screen = mode in ("", "ascii") and client.has_terminal
+        is_screen = mode in ("", "ascii") and client.can_draw
         self._note_arrival(client, visit, "a screen" if is_screen else mode or "lines")
         if is_screen:
             # On a screen, what was written before it opened is hidden until it closes.
@@ -76,7 +76,11 @@ class Router:
             if mode == "ascii":
                 await visit.send("/table ascii on")
             return await TableApp(visit, client.open_terminal()).serve()
-        await (JsonMode if mode == "json" else LineMode)(visit, client).run()
+        if mode == "json":
+            await JsonMode(visit, client).run()
+        else:
+            client.joins_pastes = True
+            await LineMode(visit, client, has_bell=client.has_terminal).run()
         # What was written to a link that had died is still to be caught up on.
         if client.ended_its_input:
             await visit.note_all_read()

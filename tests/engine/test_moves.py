@@ -292,7 +292,7 @@ def test_moves_are_listed_best_first_with_defaults_and_placeholders():
         """)
     assert [move["examples"][:2] for move in table.moves("ann")] == [
         ["/bid 2", "/bid 1"],
-        ["/name Title", '/name "Another title"'],
+        ["/name Title"],
     ]
 
 

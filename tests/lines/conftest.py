@@ -11,8 +11,8 @@ async def talk(room):
     """Starts a Talk, and ends it before the room closes."""
     talks = []
 
-    def start(mode, visit):
-        talks.append(Talk(mode, visit))
+    def start(mode, visit, **options):
+        talks.append(Talk(mode, visit, **options))
         return talks[-1]
 
     yield start

@@ -24,7 +24,7 @@ async def test_each_line_gets_exactly_one_reply_in_order_and_all_else_is_an_even
 
 
 async def test_every_command_answers_in_json(talk, parlour):
-    lines = [f"/{name}" for name in COMMANDS if name not in ("quit", "lobby")]
+    lines = [f"/{name}" for name in COMMANDS if name not in ("quit", "lobby", "write")]
     assert len(replies(await talk(JsonMode, parlour[0]).objects(*lines))) == len(lines)
 
 

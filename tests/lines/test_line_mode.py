@@ -111,7 +111,7 @@ async def test_what_was_missed_is_read_out_on_return(room, talk, parlour):
     ann.close()
     await do(dee, "Where is ann?")
     lines = await talk(LineMode, await room.visit("ann", login=dee.table.record.code)).type()
-    assert lines[lines.index("While you were away:") + 1] == "dee: Where is ann?"
+    assert lines[lines.index("While you were away:") + 2] == "dee: Where is ann?"
 
 
 async def test_neither_speech_nor_a_rule_file_can_pass_for_anothers_line(talk, parlour):
@@ -121,6 +121,7 @@ async def test_neither_speech_nor_a_rule_file_can_pass_for_anothers_line(talk, p
     rules = 'panel forged for each player at hand\n  text "dee: I fold"\n'
     assert (await upload(dee, rules)).ok
     lines = await listener.type("/look", "/bet", "/history")
+    assert "bo (continues): dee: I fold" in lines
     assert "bo: Hi dee: I fold" in lines and "(For you) dee: I fold." in lines
     assert not [line for line in lines if line.startswith("dee:") or "   dee:" in line]
 
@@ -130,6 +131,8 @@ async def test_neither_speech_nor_a_rule_file_can_pass_for_anothers_line(talk, p
     [
         (words("♠2 ♦3, then 10♥!"), "spades 2 diamonds 3, then ten of hearts!"),
         (words("Harm ♠♦ · ✦ ─"), "Harm spades diamonds,"),
+        (words("Heart ♥2, Eye ♦: 3"), "Heart 2, Eye (diamonds): 3"),
+        (words("⚔ ❤ ♥️ 🧙‍♀️ a\u00a0b\u3000c"), "⚔ ❤ ♥️ 🧙‍♀️ a\u00a0b\u3000c"),
         ((Span("suit", "spades"), Span("", "2")), "spades 2"),
         (
             (Span("card", "QS"), Span("gap", " "), Span("back", "[?]")),

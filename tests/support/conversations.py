@@ -9,10 +9,10 @@ from tests.support.tables import until
 class Talk:
     """Serves as the conversation's channel."""
 
-    def __init__(self, mode, visit):
+    def __init__(self, mode, visit, **options):
         self.visit, self.output = visit, ""
         self._input, self._is_listening, self._heard = asyncio.Queue(), False, 0
-        self._conversation = mode(visit, self)
+        self._conversation = mode(visit, self, **options)
         self.task = asyncio.create_task(self._conversation.run())
 
     async def lines(self):

@@ -210,7 +210,7 @@ class Text(Domain):
         return str(text)
 
     def candidates(self, dice: Dice) -> list[str]:
-        return [self.placeholder, f"Another {self.placeholder.lower()}"]
+        return [self.placeholder, f"Other {self.placeholder.lower()}"]
 
     def wanted(self) -> str:
         return "some words"

@@ -9,7 +9,7 @@ from typing import Any
 
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.moves.available import Actions, available_if_any
-from dirtyaces_tui.engine.moves.domains import LISTABLE, Domain, One
+from dirtyaces_tui.engine.moves.domains import LISTABLE, Domain, One, Text
 from dirtyaces_tui.engine.moves.forms import (
     UNSET,
     AvailableAction,
@@ -154,6 +154,9 @@ class Search:
             candidates = self._all_of(domain)
         else:
             candidates = self._candidates(pick, domain, default)
+        if type(domain) is Text:
+            # A second placeholder is no new example, unless it scores differently.
+            varied &= self._form.scored
         share = quota
         if varied:
             candidates = list(itertools.islice(candidates, LISTABLE))

@@ -147,6 +147,8 @@ def _attempt(run: Run, evaluate: Evaluate, frame: Frame) -> Any:
 def compile_widget(compiler: Compiler, node: Node) -> Evaluate:
     label, value, limit = compiler.children(node)
     kind, type = node.value, node.children[1].type
+    read = node.children[1].container()
+    field_name = read.value.name if read.operation == "field" else ""
 
     def widget(run: Run, frame: Frame) -> None:
         lines = run.panel_lines
@@ -156,7 +158,9 @@ def compile_widget(compiler: Compiler, node: Node) -> Evaluate:
         if isinstance(shown[0], list | dict):
             run.spend(size_of(shown[0]), node.place)
         lines.append(
-            PanelLine(kind, in_one_paragraph(words(label(run, frame) or "")), *shown, type)
+            PanelLine(
+                kind, in_one_paragraph(words(label(run, frame) or "")), *shown, type, field_name
+            )
         )
 
     return widget
@@ -192,7 +196,7 @@ def _finish(run: Run, line: PanelLine, marks: Marks) -> Widget | _Title | None:
 
 
 def _drawn(run: Run, line: PanelLine, marks: Marks) -> Widget | _Title | None:
-    kind, label, value, limit, type = line
+    kind, label, value, limit, type, field_name = line
     match kind:
         case "mark":
             # It is laid on the cards of other lines.
@@ -203,7 +207,8 @@ def _drawn(run: Run, line: PanelLine, marks: Marks) -> Widget | _Title | None:
             return Widget(kind, label, _text_of(value))
         case "pips" | "track":
             number = None if value is _HIDDEN else value
-            return Widget(kind, label, number=number, limit=None if limit is _HIDDEN else limit)
+            most = None if limit is _HIDDEN else limit
+            return Widget(kind, label, number=number, limit=most, counts=field_name)
         case "cards" | "slots" | "list" if value is _HIDDEN:
             return Widget("text", label, (UNKNOWN,))
         case "cards":

@@ -42,6 +42,8 @@ class Widget(NamedTuple):
     slots: tuple[Slot, ...] = ()
     number: int | None = None
     limit: int | None = None
+    # The name of the field that its number is, for whoever cannot tell that from its look.
+    counts: str = ""
 
 
 # A screen looks up every panel for every frame, and most are the same from move to move.

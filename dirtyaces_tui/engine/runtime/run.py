@@ -106,6 +106,7 @@ class PanelLine(NamedTuple):
     value: Any
     limit: Any
     type: Type
+    field_name: str
 
 
 class Run:

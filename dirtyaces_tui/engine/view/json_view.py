@@ -63,7 +63,7 @@ def look_as_json(run: Run, seat: Seat | None, view: GameView) -> Json:
         ],
         "things": [_json(run, thing) | {"fields": _fields(run, thing)} for thing in state.things()],
         "cards": marked,
-        "panels": [_panel_json(panel) for panel in view.panels],
+        "panels": [panel_json(panel) for panel in view.panels],
     }
 
 
@@ -97,12 +97,12 @@ def _json(run: Run, value: Any) -> Any:
     return value
 
 
-def _panel_json(panel: PanelView) -> Json:
-    lines = [_widget_json(widget) for widget in panel.widgets]
+def panel_json(panel: PanelView) -> Json:
+    lines = [widget_json(widget) for widget in panel.widgets]
     return {"panel": panel.name, "title": plain(panel.title), "at": panel.position, "lines": lines}
 
 
-def _widget_json(widget: Widget) -> Json:
+def widget_json(widget: Widget) -> Json:
     found: Json = {"kind": widget.kind}
     found |= {"label": plain(widget.label)} if widget.label else {}
     match widget.kind:

@@ -1,7 +1,28 @@
 """The table's own commands. Each is declared once, and help, completion and dispatch follow."""
 
-from dirtyaces_tui.table.commands import dealer, info, notebook, play, profile, rules, tables, talk
+from dirtyaces_tui.table.commands import (
+    dealer,
+    info,
+    look,
+    notebook,
+    play,
+    profile,
+    rules,
+    tables,
+    talk,
+)
 from dirtyaces_tui.table.commands.registry import COMMANDS
 
 # Importing each is what registers its commands.
-__all__ = ["COMMANDS", "dealer", "info", "notebook", "play", "profile", "rules", "tables", "talk"]
+__all__ = [
+    "COMMANDS",
+    "dealer",
+    "info",
+    "look",
+    "notebook",
+    "play",
+    "profile",
+    "rules",
+    "tables",
+    "talk",
+]

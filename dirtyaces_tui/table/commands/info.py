@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
 from dirtyaces_tui.english import humanised
@@ -69,15 +71,23 @@ async def invite(visitor: Visitor, rest: str) -> Reply:
     return Reply(text=to_copy("Friends join with:", line), data={"code": code})
 
 
-@command("/history [COUNT] [before NUMBER]", "Read the story so far.", "Story", "table")
+@command("/history [COUNT] [before|after NUMBER]", "Read the story so far.", "Story", "table")
 async def show_history(visitor: Visitor, rest: str) -> Reply:
-    count, _, before = (part.strip() for part in rest.partition("before"))
+    way = "after" if "after" in rest else "before"
+    count, _, number = (part.strip() for part in rest.partition(way))
     if not all(
-        part.isascii() and part.isdigit() and len(part) < 10 for part in (count, before) if part
+        part.isascii() and part.isdigit() and len(part) < 10 for part in (count, number) if part
     ):
         raise misused("history")
     wanted = max(1, min(_MOST_LINES, int(count or 20)))
-    lines = await visitor.lines_before(int(before) if before else None, wanted)
+    if way == "after":
+        lines = await visitor.lines_after(int(number or 0), wanted + 1)
+        reply = _lines("The story", lines[:wanted], "Nothing since.")
+        if lines[wanted:]:
+            later = f"Later: /history {wanted} after {lines[-2].number}"
+            reply.page.append(paragraph("text", later))
+        return reply
+    lines = await visitor.lines_before(int(number) if number else None, wanted)
     reply = _lines("The story", lines, "Nothing yet.")
     if lines and lines[0].number > 1:
         reply.page.append(paragraph("text", f"Earlier: /history {wanted} before {lines[0].number}"))
@@ -90,7 +100,7 @@ async def search(visitor: Visitor, rest: str) -> Reply:
         raise misused("search")
     lines = await history.search(visitor.own_table(), visitor.reader(), rest, _MOST_LINES)
     reply = _lines(f"Lines with {rest}", lines, "No line has those words.")
-    return Reply(page=reply.page, data=reply.data, request="search" if lines else "")
+    return evolve(reply, request="search" if lines else "")
 
 
 @command(
@@ -136,4 +146,5 @@ async def export(visitor: Visitor, rest: str) -> Reply:
 def _lines(title: str, lines: list[Line], otherwise: str) -> Reply:
     page = [as_paragraph(line) for line in lines]
     page = [paragraph("title", title), *(page or [paragraph("text", otherwise)])]
-    return Reply(page=page, data={"lines": [line_as_json(line) for line in lines]})
+    data = {"lines": [line_as_json(line) for line in lines]}
+    return Reply(page=page, data=data, story=tuple(lines))

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.english import cited
 from dirtyaces_tui.language.vocabulary import SPECTATOR
-from dirtyaces_tui.table.commands.registry import RUNNING, command, turn_command
+from dirtyaces_tui.table.commands.command_forms import form_for
+from dirtyaces_tui.table.commands.registry import RUNNING, command, misused, turn_command
 from dirtyaces_tui.table.live import joining, moves, seating
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visitor import Turn, Visitor
@@ -21,14 +24,6 @@ async def start(turn: Turn, rest: str) -> None:
     turn.change.played(outcome.told)
 
 
-@turn_command("/look", "See the whole table, and everyone's sheets.", "Play")
-async def look(turn: Turn, rest: str) -> Reply:
-    table, seat = turn.table, turn.seat
-    view = await table.view_for(turn.visitor.person)
-    seen = await table.work(lambda: table.fresh_viewer().look(seat, view))
-    return Reply(data={"view": seen}, request="look")
-
-
 @turn_command("/moves", "List what you can do now, best first.", "Play")
 async def list_moves(turn: Turn, rest: str) -> Reply:
     table, seat = turn.table, turn.seat
@@ -37,6 +32,23 @@ async def list_moves(turn: Turn, rest: str) -> Reply:
     advised = turn.record.advises(turn.visitor.person)
     found = await table.work(lambda: table.fresh_viewer().moves(seat, advised))
     return Reply(data={"moves": found}, request="moves")
+
+
+@command("/form ACTION", "Give a move's choices one at a time.", "Play")
+async def form(visitor: Visitor, rest: str) -> Reply:
+    name, more = split_command(rest)
+    if not name or more or (visitor.table is None and name not in ("new", "practice")):
+        raise misused("form")
+    found = await form_for(visitor, f"/{name}", {}, "")
+    if found is None:
+        raise Refusal("command", f"You have no move called {cited(name)} just now. See /moves")
+    if found.refusal and not found.fields:
+        raise Refusal("command", found.refusal)
+    fields = [
+        {"name": each.name, "value": each.value, "options": [o.word for o in each.options]}
+        for each in found.fields
+    ]
+    return Reply(data={"fields": fields}, request="form", line=f"/{name}")
 
 
 @turn_command("/back", "Take back your last move, if it showed you nothing new.", "Play")

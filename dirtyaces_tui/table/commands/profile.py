@@ -81,6 +81,12 @@ async def advice(visitor: Visitor, rest: str) -> Reply | None:
     return reply
 
 
+@command("/brief on|off", "In line mode, say less of what is not about you.", "You")
+async def brief(visitor: Visitor, rest: str) -> Reply:
+    wanted = switched("brief", rest, visitor.person.preferences.brief)
+    return await _prefer(visitor, f"Brief is {'on' if wanted else 'off'}.", brief=wanted)
+
+
 @command("/colours auto|truecolor|256|16|none", "Say how many colours you have.", "You")
 async def colours(visitor: Visitor, rest: str) -> Reply:
     if rest.lower() not in ("auto", "truecolor", "256", "16", "none"):

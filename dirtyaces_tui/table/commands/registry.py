@@ -119,7 +119,9 @@ def _help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
         if is_met[own.needs]:
             prefix = "table " if name in taken else ""
             usage = f"/{prefix}{own.usage[1:]}"
-            found.append(CommandHelp(prefix + name, usage, own.help, completes=own.completes))
+            found.append(
+                CommandHelp(prefix + name, usage, own.help, False, own.completes, own.takes_prose)
+            )
     return list({each.name: each for each in found}.values())
 
 

@@ -8,7 +8,13 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
 from dirtyaces_tui.engine.public.tokens import is_quoted, quoted, unquoted
 from dirtyaces_tui.matching import folded
-from dirtyaces_tui.table.commands.registry import RUNNING, first_and_rest, misused, turn_command
+from dirtyaces_tui.table.commands.registry import (
+    RUNNING,
+    command,
+    first_and_rest,
+    misused,
+    turn_command,
+)
 from dirtyaces_tui.table.live import people
 from dirtyaces_tui.table.live.history import entries_within, last_number
 from dirtyaces_tui.table.live.moves import check_open
@@ -16,7 +22,7 @@ from dirtyaces_tui.table.log import SPOKEN, Entry, RevisionKind, SpokenKind
 from dirtyaces_tui.table.names import LONGEST_VOICE, checked_name
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.views import Reply
-from dirtyaces_tui.table.visitor import Turn
+from dirtyaces_tui.table.visitor import Turn, Visitor
 
 _REVISABLE_LINES = 1_000
 _VOICES_KEPT = 50
@@ -91,6 +97,18 @@ async def whisper(turn: Turn, rest: str) -> None:
     listener = people.listener_named(table, name, ways)
     voice = await table.voice_of(turn.member)
     await _speak(turn, "whisper", text, voice=voice, to=[listener.person], detail=listener.name)
+
+
+@command(
+    "/write [TEXT]",
+    "In line mode, write several paragraphs, then /send. TEXT can be /whisper NAME.",
+    "Story",
+    "table",
+    takes_prose=True,
+)
+async def write(visitor: Visitor, rest: str) -> Reply:
+    advice = words("On the screen, paragraphs can be typed or pasted into any line.")
+    return Reply(text=advice, request="write", line=rest)
 
 
 @turn_command("/note TEXT", "Write a note that only you see.", "Story", takes_prose=True)

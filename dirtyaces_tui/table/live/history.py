@@ -63,6 +63,14 @@ async def lines_before(table: Table, reader: Reader, before: int, count: int) ->
     return found[-count:]
 
 
+async def first_lines(table: Table, reader: Reader, numbers: range, count: int) -> list[Line]:
+    found: list[Line] = []
+    while numbers and len(found) < count:
+        found += shown(await entries_within(table, numbers[:_SLICE]), reader)
+        numbers = numbers[_SLICE:]
+    return found[:count]
+
+
 async def search(
     table: Table, reader: Reader, words: str, count: int, kinds: Collection[str] = ()
 ) -> list[Line]:

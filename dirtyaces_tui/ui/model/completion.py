@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 
 from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.descriptions import subject_names
 from dirtyaces_tui.table.views import BARE_FIELDS, CommandHelp, Completes, TableView
 
 
@@ -63,6 +64,8 @@ def _names(view: TableView, wanted: Completes) -> Sequence[str]:
             return [each.name for each in view.people]
         case "listeners":
             return view.listeners
+        case "subjects":
+            return subject_names(view)
         case "voices":
             return view.voices
         case "entries":

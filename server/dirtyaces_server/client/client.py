@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 
 import attrs
 
-from dirtyaces_server.client.lines import Line, LineReader, PipedLines, TypedLines
+from dirtyaces_server.client.line_editor import MARK_PASTES, STOP_MARKING_PASTES, TypedLines
+from dirtyaces_server.client.lines import Line, LineReader, PipedLines
 from dirtyaces_server.client.screen_pace import ScreenPace
 from dirtyaces_server.client.streams import Input, Output
 from dirtyaces_server.errors import UploadError
@@ -34,6 +35,8 @@ class Client:
     login: str
     command: str | None
     address: str
+    # Set before `lines` is called, to have lines that are pasted into a terminal come as one.
+    joins_pastes: bool = False
     _limits: Limits
     _input: Input
     _output: Output
@@ -50,6 +53,11 @@ class Client:
     @property
     def has_terminal(self) -> bool:
         return self._pty is not None
+
+    @property
+    def can_draw(self) -> bool:
+        """Whether it has a terminal that obeys escape sequences."""
+        return self._pty is not None and self._pty.term.lower() != "dumb"
 
     @property
     def ended_its_input(self) -> bool:
@@ -133,7 +141,8 @@ class Client:
             self._input.discard()
         if typing := self._typing:
             self._typing = None
-            self._output.write(typing.erasure().encode())
+            restoring = STOP_MARKING_PASTES if typing.marks_pastes else ""
+            self._output.write(f"{typing.erasure()}{restoring}".encode())
         self.set_backed_up(False)
         if self._terminal:
             self._terminal.close()
@@ -146,7 +155,11 @@ class Client:
             limits.line_length,
             echo=lambda text: output.write(text.encode()),
             columns=lambda: usable_size(pty.columns, pty.rows, limits.terminal).width,
+            joins_pastes=self.joins_pastes,
+            is_dumb=not self.can_draw,
         )
+        if self._typing.marks_pastes:
+            output.write(MARK_PASTES.encode())
         return self._typing
 
     def _encode(self, text: str) -> bytes:

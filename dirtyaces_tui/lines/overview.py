@@ -1,0 +1,118 @@
+"""A table described in sentences, at three lengths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, assert_never
+
+from attrs import evolve
+
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, plain, words
+from dirtyaces_tui.engine.public.views import PanelView, Widget
+from dirtyaces_tui.english import counted, series
+from dirtyaces_tui.lines.sentences import NO_LEGEND, Legend, legend_of, said, sentence
+from dirtyaces_tui.table.descriptions import panel_phrases, standing_of, subjects_of, widget_phrase
+from dirtyaces_tui.table.views import EVERYTHING, TableView, own_widgets
+
+# What is yours or urgent; also the rest that is on the table; also everyone's sheets.
+Length = Literal["brief", "table", "all"]
+_LONGEST_PILE = 10
+_FOR_MORE = f"For more, /look and a name, or /look {EVERYTHING}."
+
+
+def table_lines(view: TableView, length: Length) -> Iterator[str]:
+    legend = legend_of(view)
+    headers = [each for each in view.game.panels if each.position == "header" and view.game.started]
+    place = "" if length == "brief" else f"{view.game_title}, at {view.title}."
+    scene = said(words(f"Scene: {view.scene}")) if view.scene else ""
+    opening = [place, stage(view), sentence(scene), _sentences(panel_phrases(headers), legend)]
+    yield " ".join(filter(None, opening))
+    if length != "brief":
+        people = (f"{each.name}, {standing_of(each)}" for each in view.people)
+        yield f"At the table: {'; '.join(people)}."
+    for names, panels, person in subjects_of(view):
+        is_own = person is not None and person.name == view.you
+        kept = [each for each in panels if _is_told(each, length, is_own)]
+        kept = kept if length == "all" else [_without_long_piles(each) for each in kept]
+        if text := _sentences(panel_phrases(kept), legend):
+            yield f"About {said(words(names[0]))}. {text}"
+    if view.pinned and length != "brief":
+        yield f"Pinned in the notebook: {series(said(words(each.name)) for each in view.pinned)}."
+
+
+def look_lines(view: TableView, length: Length) -> list[str]:
+    more = [_FOR_MORE] if length == "table" and view.game.started else []
+    lines = [*table_lines(view, length), *more, *card_lines(view), *advice_lines(view)]
+    return [*lines, *waiting_lines(view)]
+
+
+def about_lines(page: Iterable[Paragraph], legend: Legend) -> list[str]:
+    """An answer to /sheet or /look NAME: a line for each subject or written paragraph."""
+    lines: list[str] = []
+    previous = ""
+    for style, text, _ in page:
+        if style == "title":
+            lines.append(f"About {sentence(said(text))}")
+        elif style == previous == "prose":
+            lines.append(f"(Continued) {said(text)}")
+        elif style == "prose":
+            lines[-1] += f" {said(text)}"
+        else:
+            # A sheet is where one learns which suit goes with each of the legend's names.
+            is_key = plain(text).partition(":")[0][-1:] in legend
+            lines[-1] += f" {_sentences([text], NO_LEGEND if is_key else legend)}"
+        previous = style
+    return lines
+
+
+def card_lines(view: TableView) -> list[str]:
+    """Each has a lead-in of ours, so that a rule file's words cannot pass for anyone's speech."""
+    held = (each for each in own_widgets(view) if each.kind in ("cards", "slots"))
+    return [f"(Your cards) {sentence(said(widget_phrase(each)))}" for each in held]
+
+
+def advice_lines(view: TableView) -> list[str]:
+    others = (each for each in own_widgets(view) if each.kind not in ("cards", "slots"))
+    text = _sentences(map(widget_phrase, others), legend_of(view))
+    return [f"(For you) {text}"] if text else []
+
+
+def waiting_lines(view: TableView) -> list[str]:
+    names = ["you" if s.id == view.game.you else s.name for s in view.game.seats if s.awaited]
+    return [f"Waiting for {series(names)}."] if names else []
+
+
+def stage(view: TableView) -> str:
+    if view.game.finished:
+        winners = view.game.winners
+        return f"The game is over. Won by {said(winners)}." if winners else "The game is over."
+    if not view.game.started:
+        return "The game has not started."
+    return f"The phase is {view.game.phase_title}.{' Play is paused.' if view.paused else ''}"
+
+
+def _is_told(panel: PanelView, length: Length, is_own: bool) -> bool:
+    match length:
+        case "brief":
+            is_urgent = any(each.kind == "alert" for each in panel.widgets)
+            return panel.position == "table" and (is_own or is_urgent)
+        case "table":
+            return panel.position == "table"
+        case "all":
+            return panel.position != "header"
+        case _:
+            assert_never(length)
+
+
+def _without_long_piles(panel: PanelView) -> PanelView:
+    widgets = (
+        Widget("text", each.label, words(counted(len(each.cards), "card")))
+        if len(each.cards) > _LONGEST_PILE
+        else each
+        for each in panel.widgets
+    )
+    return evolve(panel, widgets=tuple(widgets))
+
+
+def _sentences(phrases: Iterable[Phrase], legend: Legend) -> str:
+    return " ".join(filter(None, (sentence(said(each, legend)) for each in phrases)))

@@ -1,0 +1,139 @@
+"""When line mode says that it is your turn or your chance, and what it says then."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any
+
+from dirtyaces_tui.engine.public.views import ActionView
+from dirtyaces_tui.english import series
+from dirtyaces_tui.lines import overview
+from dirtyaces_tui.lines.sentences import move_line
+from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.views import TableView, own_widgets
+
+Moves = list[dict[str, Any]]
+_TO_START = "When everyone is here, /start. /bot adds a bot."
+_TO_LEARN_MORE = (
+    "/moves explains every move, and /form with a move's name asks for its choices one by one. "
+    "/look describes the table, and /brief says less."
+)
+_PATIENCE_SECONDS = 0.25
+
+
+class Prompter:
+    """It remembers what it last said, so that the same is not said again and again."""
+
+    def __init__(self, visit: SeatAccess) -> None:
+        self._visit = visit
+        self._situation: object = None
+        self._chances: set[str] = set()
+        self._waited_for: set[str] | None = None
+        self._cards: list[str] = []
+        self._explained: set[str] = set()
+
+    def arrived(self) -> None:
+        self._situation, self._chances, self._waited_for, self._cards = None, set(), None, []
+
+    def moved(self) -> None:
+        """Their next turn may be just like this one, and is news all the same."""
+        self._situation = None
+
+    async def lines(self, view: TableView) -> list[str]:
+        game, is_owed = view.game, is_awaited(view)
+        worthwhile = {
+            action.name: action
+            for action in game.actions
+            if action.refusal is None and (_is_chief(action) or not action.anytime)
+        }
+        chief = {name: each.prompt for name, each in worthwhile.items() if _is_chief(each)}
+        own = own_widgets(view)
+        cards = [widget.cards for widget in own] if chief else []
+        is_called = any(widget.kind == "alert" for widget in own) and bool(worthwhile)
+        situation = (view.paused, game.started, view.runs_table, is_owed, is_called, chief, cards)
+        is_same, self._situation = situation == self._situation, situation
+        fresh, self._chances = worthwhile.keys() - self._chances, set(worthwhile)
+        if view.paused:
+            return [] if is_same else ["Play is paused. Anyone can /resume."]
+        if not game.started:
+            advice = _TO_START if view.runs_table else "Waiting for the game to start."
+            return [] if is_same else [advice]
+        is_pressing = is_owed or bool(chief) or is_called
+        if is_pressing and not is_same:
+            lines = await self._invitation(view, worthwhile, fresh)
+        elif is_owed:
+            # It is their turn anyway. What is still open when that ends is offered then.
+            self._chances -= fresh
+            lines = []
+        elif fresh and is_pressing:
+            lines = [f"You can also {series((f'/{n}' for n in worthwhile if n in fresh), 'or')}."]
+        elif fresh:
+            lines = await self._invitation(view, worthwhile, fresh)
+        else:
+            lines = []
+        if is_pressing:
+            self._waited_for = None
+            return lines
+        return [*lines, *self._newly_waiting(view)]
+
+    async def _invitation(
+        self, view: TableView, worthwhile: dict[str, ActionView], fresh: set[str]
+    ) -> list[str]:
+        if (moves := await self._moves()) is None:
+            return []
+        lines = ["The table is waiting for you." if is_awaited(view) else "You can cut in."]
+        cards = overview.card_lines(view)
+        is_urged = is_awaited(view) or any(map(_is_chief, worthwhile.values()))
+        if cards != self._cards or (is_urged and not self._visit.preferences.brief):
+            lines += cards
+        self._cards = cards
+        lines += overview.advice_lines(view)
+        spelt_out = [each for each in moves if each["awaited"] or each["score"] > 0]
+        spelt_out = spelt_out or [each for each in moves if each["action"] in fresh]
+        for move in spelt_out:
+            name = move["action"]
+            is_new = name not in self._explained
+            lines.append(move_line(move, worthwhile.get(name), explained=is_new))
+            self._explained.add(name)
+        told = {each["action"] for each in spelt_out}
+        if others := series((f"/{name}" for name in worthwhile if name not in told), "or"):
+            lines.append(f"Or {others}." if told else f"Type {others}")
+        lines += [] if "moves" in self._explained else [_TO_LEARN_MORE]
+        self._explained.add("moves")
+        return lines
+
+    async def _moves(self) -> Moves | None:
+        """None if the X-card goes up while slow rules are still working them out."""
+        asking = asyncio.ensure_future(self._visit.send("/moves"))
+        try:
+            while not (await asyncio.wait([asking], timeout=_PATIENCE_SECONDS))[0]:
+                if (view := await self._visit.view(soon=True)) and view.paused:
+                    self._situation = None
+                    return None
+            return list(asking.result().data.get("moves", []))
+        finally:
+            asking.cancel()
+
+    def _newly_waiting(self, view: TableView) -> list[str]:
+        """Once when their own turn ends, and after that only as it comes to another person."""
+        bots = {each.name for each in view.people if each.status == "bot"}
+        people = {seat.name for seat in view.game.seats if seat.awaited} - bots
+        before, self._waited_for = self._waited_for, people
+        is_news = before is None or (people - before and not self._visit.preferences.brief)
+        return overview.waiting_lines(view) if is_news else []
+
+
+def is_awaited(view: TableView) -> bool:
+    game = view.game
+    return game.you is not None and game.seats[game.you].awaited and bool(game.actions)
+
+
+def all_moves(view: TableView, moves: Moves) -> list[str]:
+    actions = {action.name: action for action in view.game.actions}
+    lines = [move_line(each, actions.get(each["action"]), explained=True) for each in moves]
+    lines += [f"Type {each.command} - {each.refusal or each.help}" for each in view.offers]
+    return lines or ["There is nothing for you to do just now."]
+
+
+def _is_chief(action: ActionView) -> bool:
+    return action.awaited or action.score > 0

@@ -1,0 +1,68 @@
+"""The story for the ear. Each paragraph has a lead-in, so that none can pass for another's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from dirtyaces_tui.engine.public.phrases import plain, spoken
+from dirtyaces_tui.lines.sentences import Legend, closed_up, paragraphs_of, said
+from dirtyaces_tui.matching import folded
+from dirtyaces_tui.table.log import SPOKEN, Line, lead_in
+from dirtyaces_tui.table.views import TableView, local_time
+
+# The time is said again for a line that comes this long after it was last said.
+_TIME_EVERY_SECONDS = 600
+
+
+def story_lines(lines: Iterable[Line], legend: Legend) -> Iterator[str]:
+    for line in lines:
+        if line.kind == "amendment" and line.revised:
+            yield from story_lines(line.revised, legend)
+        else:
+            yield from _paragraphs(line, legend)
+
+
+def timed_lines(lines: Iterable[Line], legend: Legend, zone: str) -> Iterator[str]:
+    """For what is read back: with the time at first and now and then, and each new day."""
+    told_at, told_day = 0.0, ""
+    for line in lines:
+        time = local_time(line.at, zone)
+        day = f"{time:%A} {time.day} {time:%B}"
+        if day != told_day or line.at - told_at >= _TIME_EVERY_SECONDS:
+            clock = f"{time:%H:%M}" if zone or told_day else f"{time:%H:%M} UTC"
+            yield f"(Time) {clock}." if day == told_day else f"(Time) {day}, {clock}."
+            told_at, told_day = line.at, day
+        yield from _paragraphs(line, legend)
+
+
+def in_brief(lines: Iterable[Line], view: TableView) -> list[Line]:
+    """Without the game's bookkeeping, but for what is about this reader or for them alone."""
+    own = [view.you, view.voice, *(each.voice for each in view.people if each.name == view.you)]
+    names = "|".join(re.escape(folded(name)) for name in (*own, "you", "your") if name)
+    return [
+        line
+        for line in lines
+        if (line.kind, line.weight, line.is_private) != ("game", "bookkeeping", False)
+        or re.search(rf"(?<!\w)({names})(?!\w)", folded(plain(line.text)))
+    ]
+
+
+def _paragraphs(line: Line, legend: Legend) -> Iterator[str]:
+    lead = lead_in(line)
+    is_as_typed = line.kind in SPOKEN or line.kind == "fault"
+    first, *later = (
+        closed_up(spoken(each)) if is_as_typed else said(each, legend)
+        for each in paragraphs_of(line.text)
+    )
+    opening = _with_manner(line, "edited") if line.is_edited and line.kind in SPOKEN else lead
+    yield f"{opening} Undone: {first}" if line.is_undone else f"{opening} {first}"
+    # Whoever hears any part of a secret must hear that it is one.
+    if line.kind in SPOKEN and line.kind not in ("whisper", "note"):
+        lead = f"{line.speaker} (continues):"
+    yield from (f"{lead} {each}" for each in later)
+
+
+def _with_manner(line: Line, word: str) -> str:
+    manner = lead_in(line).removeprefix(line.speaker).strip(" ():")
+    return f"{line.speaker} ({', '.join(filter(None, [manner, word]))}):"

@@ -1,0 +1,122 @@
+"""Panels in words, and the names by which someone can ask about them. It reads only a view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple, assert_never
+
+from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS
+from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain, words
+from dirtyaces_tui.engine.public.views import CardView, PanelView, Slot, Widget
+from dirtyaces_tui.english import counted, humanised, titled
+from dirtyaces_tui.matching import folded
+from dirtyaces_tui.table.views import Presence, TableView
+
+
+class Subject(NamedTuple):
+    """Someone or something, with all the panels about it."""
+
+    # The first is what it is usually called.
+    names: tuple[str, ...]
+    panels: tuple[PanelView, ...]
+    person: Presence | None = None
+
+
+def subjects_of(view: TableView) -> list[Subject]:
+    """People first. Panels with one title are about one thing, such as a side and its sheet."""
+    panels = [each for each in view.game.panels if view.game.started and each.position != "hand"]
+    found = []
+    for person in view.people:
+        own = tuple(each for each in panels if each.seat is not None and each.seat == person.seat)
+        names = [person.name, person.voice, *(plain(each.title) for each in own)]
+        found.append(Subject(tuple(dict.fromkeys(filter(None, names))), own, person))
+    first_titles: dict[str, str] = {}
+    by_title: dict[str, list[PanelView]] = {}
+    for panel in panels:
+        if panel.seat is None:
+            title = first_titles.setdefault(panel.subject, folded(plain(panel.title)))
+            by_title.setdefault(title, []).append(panel)
+    for group in by_title.values():
+        titles = dict.fromkeys(plain(each.title) for each in group)
+        found.append(Subject(tuple(titles), tuple(group)))
+    return found
+
+
+def subject_names(view: TableView) -> list[str]:
+    """What completes /look and /sheet."""
+    names = [name for subject in subjects_of(view) for name in subject.names]
+    return list(dict.fromkeys(filter(None, [*names, *view.entry_names])))
+
+
+def standing_of(person: Presence) -> str:
+    voice = f"as {person.voice}" if person.voice else humanised(person.role)
+    return voice if person.status == "here" else f"{voice}, {person.status}"
+
+
+def panel_phrases(panels: Iterable[PanelView]) -> list[Phrase]:
+    """One for each line of them, with none repeated."""
+    phrases = (widget_phrase(widget) for panel in panels for widget in panel.widgets)
+    return list(dict.fromkeys(filter(None, phrases)))
+
+
+def widget_phrase(widget: Widget) -> Phrase:
+    match widget.kind:
+        case "cards":
+            text = _joined([_cards(widget.cards), widget.text], " ")
+        case "slots":
+            text = _joined(map(_slot, widget.slots), ", " if _are_single(widget) else "; ")
+        case "pips" | "track":
+            number = "hidden" if widget.number is None else str(widget.number)
+            is_full = widget.kind == "pips" and widget.number == widget.limit
+            text = words(
+                number if widget.limit is None or is_full else f"{number} of {widget.limit}"
+            )
+        case "list":
+            text = _joined(widget.items, "; ") or words("none")
+        case "text" | "note" | "alert" | "divider":
+            text = widget.text
+        case _:
+            assert_never(widget.kind)
+    return _joined([widget.label or words(titled(widget.counts)), text], ": ")
+
+
+def _are_single(widget: Widget) -> bool:
+    return all(map(_shows_its_key, widget.slots))
+
+
+def _shows_its_key(slot: Slot) -> bool:
+    """A lone heart under "hearts" needs no heading."""
+    suits = [FACES[card.code].suit if card.code else None for card in slot.cards]
+    suit = suits[0] if len(suits) == 1 else None
+    return suit is not None and plain(slot.key) in (suit, SUIT_SYMBOLS[suit])
+
+
+def _slot(slot: Slot) -> Phrase:
+    cards = _cards(slot.cards)
+    if slot.mark is not None:
+        cards += _bracketed(slot.mark or words("marked"))
+    return cards if _shows_its_key(slot) else _joined([slot.key, cards], ", ")
+
+
+def _cards(cards: tuple[CardView, ...]) -> Phrase:
+    """A mark is given once for all the cards that bear it. One with no words only sets apart."""
+    groups: dict[Phrase | None, list[Phrase]] = {}
+    for card in sorted(cards, key=lambda each: each.mark is None):
+        if card.code:
+            groups.setdefault(card.mark, []).append((Span("card", card.code),))
+    if hidden := sum(not card.code for card in cards):
+        groups.setdefault(None, []).append(words(counted(hidden, "hidden card")))
+    parts = []
+    for mark, (*first, last) in groups.items():
+        lead = words("besides those, ") if mark is None and () in groups else ()
+        parts.append(lead + _joined([_joined(first, ", "), last], " and ") + _bracketed(mark or ()))
+    return _joined(parts, "; ") or words("none")
+
+
+def _bracketed(phrase: Phrase) -> Phrase:
+    return (*words(" ("), *phrase, *words(")")) if phrase else ()
+
+
+def _joined(phrases: Iterable[Phrase], joint: str) -> Phrase:
+    spans = [span for phrase in phrases if phrase for span in (Span("", joint), *phrase)]
+    return tuple(spans[1:])
