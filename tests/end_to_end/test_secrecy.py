@@ -11,7 +11,7 @@ from tests.end_to_end.referee import Referee
 COLOURS = re.compile(r"\x1b\[[0-?]*m")
 ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 PAGES = ("/look", "/moves", "/history 99", "/search quinc", "/notes", "/why", "/rules", "/who")
-PAGES += ("/recap", "/notebook", "/notebook m", "/table look m", "/table pin m", "/export")
+NOTEBOOK_PAGES = ("/notebook", "/notebook m", "/table look m", "/table pin y", "/export")
 ERRANDS = [
     f"export {' '.join(flags)}"
     for flags in product(("", "--public"), ("", "--story"), ("", "--html --session 1"))
@@ -57,10 +57,10 @@ class Watcher:
         """What each mode has been sent since it connected."""
         return [readable(client.received) for client in (self.json, self.lines, self.screen)]
 
-    def everything(self):
+    def everything(self, *more):
         """Having first asked for all that can be asked for."""
         marker = f"marker{len(self._earlier)}"
-        for line in PAGES:
+        for line in (*PAGES, "/recap", *more):
             self.json.send(line)
             self.lines.write(line)
         self.lines.write(f"/table note {marker}")
@@ -149,7 +149,7 @@ def test_the_notebook_the_recap_amendments_and_every_export_keep_their_secrets(s
         assert found(kept) == allowed[name] | shared and mentioned(kept) <= cards, name
         watcher.reconnect()
         # She was sent the first wordings while they stood.
-        sent = found(watcher.everything()) - (erased if name == "ann" else set())
+        sent = found(watcher.everything(*NOTEBOOK_PAGES)) - (erased if name == "ann" else set())
         assert sent == allowed[name] | shared, name
 
 

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from dirtyaces_tui.engine.public.faces import FACES
 from dirtyaces_tui.engine.public.phrases import BACK, plain
-from dirtyaces_tui.engine.public.views import CardView, GameView, PanelView, Widget
+from dirtyaces_tui.engine.public.views import CardView, GameView, PanelView, SeatView, Widget
 from dirtyaces_tui.english import titled
 from dirtyaces_tui.table.export.blocks import Cast, Fact, Sheet
 
@@ -17,17 +17,22 @@ _LASTING = ("text", "list", "pips", "slots")
 
 def cast_of(game: GameView, is_story: bool) -> Cast:
     """A sheet for each seat, and then the game's other sheets."""
-    sheets = []
-    for seat in game.seats:
-        own = [panel for panel in game.panels if panel.seat == seat.id]
-        written = [widget for each in own if each.position == "sheet" for widget in each.widgets]
-        laid_out = [widget for each in own if each.position == "table" for widget in each.widgets]
-        widgets = [*written, *(each for each in laid_out if each.kind == "slots" and not is_story)]
-        byline = f"played by {seat.name}" if seat.voice else titled(seat.role)
-        title = seat.voice or seat.name
-        sheets.append(Sheet(title, byline, _facts(widgets, title, is_story)))
+    sheets = [_seat_sheet(game, seat, is_story) for seat in game.seats]
     others = (each for each in game.panels if each.position == "sheet" and each.seat is None)
     return Cast(sheets + [sheet for each in others if (sheet := _sheet(each, is_story)).facts])
+
+
+def _seat_sheet(game: GameView, seat: SeatView, is_story: bool) -> Sheet:
+    """Where the rules give no voice, the character's name is on a sheet or among the slots."""
+    own = [panel for panel in game.panels if panel.seat == seat.id]
+    written = [panel for panel in own if panel.position == "sheet"]
+    widgets = [widget for panel in written for widget in panel.widgets]
+    if not (is_story and seat.voice):
+        laid_out = (widget for each in own if each.position == "table" for widget in each.widgets)
+        widgets += [widget for widget in laid_out if widget.kind == "slots"]
+    title = seat.voice or next((plain(each.title) for each in written), "") or seat.name
+    byline = titled(seat.role) if title == seat.name else f"played by {seat.name}"
+    return Sheet(title, byline, _facts(widgets, title, is_story))
 
 
 def _sheet(panel: PanelView, is_story: bool) -> Sheet:

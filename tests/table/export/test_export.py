@@ -113,6 +113,15 @@ async def test_the_story_alone_is_prose_under_sessions_and_scenes(parlour):
     assert "Private: this is as ann saw it" in first[:200]
 
 
+async def test_the_cast_and_the_story_go_by_characters_names(parlour):
+    dee, ann, _ = parlour
+    assert (await upload(dee, f"{SHEET}\nvoice of player = it.motto\n")).ok
+    await do(ann, "/vow Calloway", "I know that face.")
+    story = await exported(dee, story=True)
+    assert "**Calloway**, played by ann" in story and "**Calloway:** I know" in story
+    assert "**ann (as Calloway):** I know" in await exported(dee)
+
+
 async def test_an_undone_move_is_left_out_and_a_long_story_comes_in_parts(parlour):
     dee, ann, _ = parlour
     await do(ann, "/draw")
