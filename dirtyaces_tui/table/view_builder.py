@@ -91,11 +91,12 @@ async def lobby_view(lobby: Lobby, person: Person, notice: str) -> LobbyView:
     waiting = {each.id: await waiting_at(lobby, each, person) for each in tables}
     returns = [
         Offer(
-            f"{'Read' if each.archived else 'Return to'} {each.title}{marks(*waiting[each.id])}",
+            f"{'Read' if each.archived else 'Return to'} {each.title}",
             f"/open {each.code}",
             f"{each.game}, with {', '.join(m.name for m in each.record.members)}."
             if each.record
             else "This table is damaged.",
+            news=marks(*waiting[each.id]),
         )
         for each in tables
     ]

@@ -11,6 +11,7 @@ from attrs import field, frozen
 from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, Span, paragraph, words
 from dirtyaces_tui.engine.public.views import GameView, Widget
 from dirtyaces_tui.language.diagnostics import RulesError
+from dirtyaces_tui.links import encoded
 from dirtyaces_tui.table.log import Line
 
 Status = Literal["here", "away", "bot", "vacant"]
@@ -20,10 +21,25 @@ Completes = Literal["", "people", "listeners", "voices", "games", "entries", "su
 BARE_FIELDS = ("Game", "Seat", "Variants")
 # Something for the screen itself to do.
 Request = Literal[
-    "", "quit", "look", "moves", "help", "edit", "search", "form", "fill", "hand", "about", "write"
+    "",
+    "quit",
+    "look",
+    "moves",
+    "help",
+    "edit",
+    "search",
+    "form",
+    "fill",
+    "hand",
+    "about",
+    "write",
+    "view",
+    "bookkeeping",
 ]
 # After /look, it asks for the table with every sheet.
 EVERYTHING = "all"
+# What /view can show.
+Tab = Literal["story", "table", "sheets", "notes", "keys"]
 
 
 @frozen
@@ -61,6 +77,8 @@ class Offer(NamedTuple):
     urgent: bool = False
     # It is put on the input line to be finished, rather than sent.
     begins_line: bool = False
+    # What waits there, to be shown after its label, as in " (your turn, 3 unread)".
+    news: str = ""
 
 
 class EntryView(NamedTuple):
@@ -143,7 +161,7 @@ class Reply:
     # The same line with " !" after it would be accepted.
     confirmable: bool = False
     request: Request = ""
-    # The command whose form is to be opened, or the text to fill the input line with.
+    # The command whose form is to be opened, the text for the input line, or what to show.
     line: str = ""
     # The lines of the story that follow the title of `page`.
     story: tuple[Line, ...] = ()
@@ -168,6 +186,11 @@ def to_copy(lead: str, line: str) -> Phrase:
 def for_powershell(line: str) -> str:
     """A shell line with < or > in it. PowerShell lacks the one, and re-encodes with the other."""
     return f'cmd /c "{line}"'
+
+
+def links_page(links: list[str]) -> list[Paragraph]:
+    listed = [Paragraph("prose", (Span("copy", encoded(link)),)) for link in dict.fromkeys(links)]
+    return [paragraph("title", "Links"), *(listed or [paragraph("text", "None yet.")])]
 
 
 def rejoin_advice(line: str) -> Phrase:

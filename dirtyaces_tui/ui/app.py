@@ -152,7 +152,15 @@ class TableApp(RemoteApp):
         """Keys and news from the table take turns, and each ends with the screen drawn."""
         async with self._busy:
             yield
+            state = self.state
+            if state.is_called and state.visit.preferences.bell:
+                self.bell()
+            state.is_called = False
             self._draw()
+            story, reading = state.scrollback, self.screen_layout.reading
+            if story.is_opening and reading:
+                await story.turn_to(story.missed.start, reading.height, reading.draw)
+                self._draw()
 
     def _look(self) -> Look:
         wanted = self.state.visit.preferences
@@ -168,6 +176,7 @@ class TableApp(RemoteApp):
         width, height = self.size
         with self._shares:
             self.screen_layout = draw(state, width, height, look.is_rich, is_editing)
+        state.scrollback.head = self.screen_layout.story_head
         self._main.show(self.screen_layout.panes, look)
         self._sign.show([Pane(0, 0, 3, [_PEN if is_editing else _PROMPT])], look)
         self._footer.show([Pane(0, 0, width, [self.screen_layout.footer])], look)

@@ -6,18 +6,18 @@ from typing import Protocol
 
 from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.table.codes import is_code_shaped
-from dirtyaces_tui.table.views import Reply
+from dirtyaces_tui.table.views import Reply, Tab, links_page
 from dirtyaces_tui.ui.drawing.layout import ScreenLayout
 from dirtyaces_tui.ui.model.completion import complete
 from dirtyaces_tui.ui.model.draft import Draft
-from dirtyaces_tui.ui.model.keys import keys_page
 from dirtyaces_tui.ui.model.screen_state import Message, Page, ScreenState
 from dirtyaces_tui.ui.rows import ClickTarget
 
 _STEPS = {"up": -1, "down": 1, "left": -1, "right": 1, "shift+tab": -1, "tab": 1}
 _WHEEL = {"wheel_up": -3, "wheel_down": 3}
 _ALWAYS = {"up", "down", "tab", "shift+tab", "enter", "escape", "pageup", "pagedown", "ctrl+home"}
-_ALWAYS |= {"ctrl+end", "f1", "f2", "f3", "f4", "ctrl+r", *_WHEEL}
+_FUNCTION_KEYS = ("f1", "f2", "f3", "f4", "f5", "f6")
+_ALWAYS |= {"ctrl+end", *_FUNCTION_KEYS, "ctrl+r", *_WHEEL}
 
 
 class Desk(Protocol):
@@ -55,7 +55,7 @@ class Controls:
         state = self._state
         if key != "enter":
             state.message, state.confirming = None, ""
-        if key in ("f1", "f2", "f3", "f4"):
+        if key in _FUNCTION_KEYS:
             await self._function_key(key)
         elif key == "ctrl+r":
             self._desk.line = self._desk.line or self._last_sent
@@ -77,6 +77,13 @@ class Controls:
         kind, name, *rest = target
         if kind == "key":
             await self.press(name)
+            return
+        if kind == "send":
+            await state.send(name)
+            await self.settle()
+            return
+        if kind == "link":
+            state.page = Page(links_page([name]))
             return
         item, spot = state.menu.item, draft.spot if draft else None
         is_picked = (kind == "item" and item and item.command == name) or (
@@ -129,17 +136,22 @@ class Controls:
 
     async def _function_key(self, key: str) -> None:
         state, visit = self._state, self._state.visit
-        page = state.page
-        if key == "f1":
-            is_showing = page is not None and page.paragraphs[:1] == keys_page()[:1]
-            more = await visit.send("/table rules" if state.view else "/help")
-            state.page = None if is_showing else Page([*keys_page(), *more.page])
-        elif key == "f2" and state.view:
-            state.page = None if page and not page.paragraphs else Page([])
+        if key == "f1" or (key == "f2" and state.view):
+            tab: Tab = "keys" if key == "f1" else "sheets"
+            if state.page and state.page.tab == tab:
+                state.page = None
+            else:
+                await state.show(tab)
         elif key == "f3":
             await visit.send("/table ascii")
         elif key == "f4" and state.view:
             await state.send("/table x")
+        elif key == "f5" and state.view:
+            has_tabs = self._desk.screen_layout.has_tabs
+            is_story = state.tab != "table" if has_tabs else state.tab == "story"
+            await state.show("table" if is_story else "story")
+        elif key == "f6" and state.view:
+            await state.show_bookkeeping()
 
     async def _enter(self) -> None:
         state, line = self._state, self._desk.line.strip()
@@ -236,20 +248,20 @@ class Controls:
 
     async def _scroll(self, key: str) -> None:
         state, layout = self._state, self._desk.screen_layout
-        story, height = state.scrollback, layout.reading_height
-        pages = {"pageup": 2 - height, "pagedown": height - 2, "up": -1, "down": 1}
+        story, reading = state.scrollback, layout.reading
+        page = max(1, (reading.height if reading else layout.page_height) - 2)
+        pages = {"pageup": -page, "pagedown": page, "up": -1, "down": 1}
         by = (pages | _WHEEL | {"ctrl+home": -(10**9), "ctrl+end": 10**9}).get(key, 0)
         if state.page:
-            state.page.top = max(0, state.page.top + by)
-        elif state.view is None:
+            state.page.top = max(0, min(state.page.top, layout.page_end) + by)
+        elif reading is None or not by:
             return
         elif key == "ctrl+home":
-            await story.to_start(height, layout.draw_line)
+            await story.turn_to(1, reading.height, reading.draw)
         elif key == "ctrl+end":
             await story.follow()
         elif by > 0:
-            await story.scroll_down(by, layout.draw_line)
+            await story.scroll_down(by, reading.draw)
         else:
             # On a small screen the first press only makes room, by putting the table aside.
-            by = 0 if story.anchor is None and layout.story_grows else -by
-            await story.scroll_up(by, height, layout.draw_line)
+            await story.scroll_up(0 if reading.can_grow else -by, reading.height, reading.draw)

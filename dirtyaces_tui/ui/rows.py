@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from operator import itemgetter
@@ -12,10 +12,16 @@ from typing import NamedTuple, assert_never
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS
-from dirtyaces_tui.engine.public.phrases import Phrase
+from dirtyaces_tui.engine.public.phrases import Phrase, Span
+from dirtyaces_tui.links import encoded
 
 # What a click on it means: a kind of thing, and which.
 ClickTarget = tuple[str, ...]
+# A style that begins so is no name from the palette, but where a click on the text leads.
+LINK_STYLE = "link="
+# Terminals drop a longer address.
+_LONGEST_LINK = 2000
+_LINE_BREAKS = re.compile("\n+")
 _WORD = re.compile("[^ ]+")
 _SUIT_SIGN = re.compile("((?:10|[2-9JQKA])?[♥♦♣♠])")
 _SUITS_BY_SIGN = {sign: suit for suit, sign in SUIT_SYMBOLS.items()}
@@ -76,10 +82,13 @@ def width_of(row: Row) -> int:
     return sum(map(_cells_in, map(_text_of, row)))
 
 
-def phrase(spans: Phrase, style: str = "") -> Row:
-    """What the rules said, with cards and suits in their colours."""
+def phrase(
+    spans: Phrase, style: str = "", colours: Mapping[str, str] | None = None, emphasis: str = "bold"
+) -> Row:
+    """What the rules said, on one line, with cards, suits and known names in their colours."""
     inks: list[Ink] = []
-    for kind, text in spans:
+    for kind, written in spans:
+        text = _LINE_BREAKS.sub(" ", written) if "\n" in written else written
         match kind:
             case "card":
                 face = FACES[text]
@@ -90,12 +99,35 @@ def phrase(spans: Phrase, style: str = "") -> Row:
             case "back":
                 inks.append(Ink("▒▒", f"{style} back"))
             case "name":
-                inks.append(Ink(text, f"{style} bold"))
+                colour = colours.get(text, "") if colours else ""
+                inks.append(Ink(text, f"{style} {emphasis} {colour}"))
             case "" | "gap" | "hidden" | "copy":
                 inks += (_ink((text, style, ())),) if text.isascii() else _with_suits(text, style)
             case _:
                 assert_never(kind)
     return tuple(inks)
+
+
+def paragraphs_of(spans: Phrase) -> list[Phrase]:
+    """Split at each line break, so an empty line gives an empty phrase."""
+    parts: list[list[Span]] = [[]]
+    for kind, text in spans:
+        first, *others = text.split("\n")
+        parts[-1] += [Span(kind, first)] if first else []
+        parts += [[Span(kind, other)] if other else [] for other in others]
+    return [tuple(part) for part in parts]
+
+
+def linked(link: str) -> Row:
+    """Each piece of it leads to the whole, however it is wrapped or cut."""
+    address = encoded(link)
+    leads_to = f" {LINK_STYLE}{address}" if len(address) <= _LONGEST_LINK else ""
+    return say(link, f"underline address{leads_to}", ("link", link))
+
+
+def copyable(text: str, style: str, width: int) -> list[Row]:
+    """Underlined from edge to edge, which the painter sends as one line that a terminal wraps."""
+    return [say(part, f"{style} underline") for part in chop_cells(text, width)]
 
 
 def _with_suits(text: str, style: str) -> Iterator[Ink]:

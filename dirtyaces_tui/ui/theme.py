@@ -11,7 +11,7 @@ from rich.style import Style
 from textual.strip import Strip
 from textual.theme import Theme
 
-from dirtyaces_tui.ui.rows import Row
+from dirtyaces_tui.ui.rows import LINK_STYLE, Row
 from dirtyaces_tui.ui.terminal.colour import ColourDepth
 
 # For each name: dark, light, and both again for a terminal with 16 colours.
@@ -49,17 +49,33 @@ _PALETTE = {
     "face_clubs": ("#005f00", "#005f00", "", ""),
     "face_spades": ("#000000", "#000000", "", ""),
     "face_joker": ("#8700af", "#8700af", "", ""),
-    "voice0": ("#ffaf87", "#af5f00", "bright_yellow", "red"),
-    "voice1": ("#87d7ff", "#005f87", "bright_cyan", "blue"),
-    "voice2": ("#afd787", "#005f00", "bright_green", "green"),
-    "voice3": ("#ffafd7", "#af005f", "bright_magenta", "magenta"),
+    "inset": ("on #1c1c1c", "on #e4e4e4", "", ""),
+    "address": ("#87afff", "#005fd7", "bright_blue", "blue"),
+    # The sign before a person's name, which ASCII must not confuse with a star.
+    "speaker": ("", "", "", ""),
+    # The seats', and then those for anyone else.
+    "voice0": ("#d7af87", "#875f00", "yellow", "yellow"),
+    "voice1": ("#5fd7ff", "#005f87", "bright_cyan", "blue"),
+    "voice2": ("#afd75f", "#005f00", "bright_green", "green"),
+    "voice3": ("#ff87d7", "#af005f", "bright_magenta", "magenta"),
     "voice4": ("#afafff", "#5f00af", "bright_blue", "cyan"),
-    "voice5": ("#87ffd7", "#008787", "bright_red", "black"),
+    "voice5": ("#5fffaf", "#008787", "cyan", "bright_blue"),
+    "voice6": ("#ffffaf", "#5f5f00", "bright_yellow", "bright_magenta"),
+    "voice7": ("#d7d7ff", "#0000af", "green", "bright_black"),
+    "voice8": ("#ff875f", "#d75f00", "bright_red", "red"),
+    "voice9": ("#ffaf5f", "#af5f00", "red", "bright_red"),
+    "voice10": ("#ff8787", "#af0000", "magenta", "red"),
+    "voice11": ("#87afaf", "#5f5f87", "bright_red", "bright_red"),
+    "voice12": ("#d787ff", "#870087", "red", "red"),
+    "voice13": ("#afaf5f", "#5f8700", "magenta", "bright_red"),
+    "voice14": ("#ffd7d7", "#875f5f", "bright_red", "red"),
+    "voice15": ("#5fafd7", "#0087af", "red", "bright_red"),
 }
-_ATTRIBUTES = ("bold", "italic", "underline", "reverse")
+SEAT_COLOURS, VOICE_COLOURS = 8, 16
+_ATTRIBUTES = ("bold", "italic", "underline", "reverse", "strike")
 _ASCII = str.maketrans(
-    "╭╮╰╯├┤┏┓┗┛─━│┃♥♦♣♠●○■□▸◂▲▼▒▌…·←→↑↓✓✎★×–—’‘“”",
-    "++++++####-=|#HDCS*.#.><^v#|~-<>^vx:*x--''\"\"",
+    "╭╮╰╯├┤┏┓┗┛─━┄│┃┊♥♦♣♠●○■□▸◂▲▼▒▌…·←→↑↓✓✎★×–—’‘“”",
+    "++++++####-=-|#:HDCS*.#.><^v#|~-<>^vx:*x--''\"\"",
 )
 _OTHER_ORNAMENTS = re.compile("[\u2190-\u27bf]")
 
@@ -98,11 +114,16 @@ def style_for(names: str, look: Look) -> Style:
     is_basic = look.depth in (ColourDepth.COLOURS_16, ColourDepth.NONE)
     column = 2 * is_basic + (look.theme == "light")
     style = Style.parse(_PALETTE["page"][column])
+    link = None
     for name in names.split():
+        if name.startswith(LINK_STYLE):
+            link = name.removeprefix(LINK_STYLE)
+            continue
         # The nearest of 256 colours to a dark green is a glaring one.
         name = "grey_felt" if name == "felt" and look.depth is ColourDepth.COLOURS_256 else name
         style += Style.parse(name if name in _ATTRIBUTES else _PALETTE[name][column] or "none")
-    return style.without_color if look.depth is ColourDepth.NONE else style
+    style = style.without_color if look.depth is ColourDepth.NONE else style
+    return style + Style(link=link) if link else style
 
 
 def strip_for(row: Row, width: int, look: Look) -> Strip:
@@ -114,8 +135,10 @@ def strip_for(row: Row, width: int, look: Look) -> Strip:
 
 
 def _in_ascii(text: str, names: str) -> str:
-    if "sign" in names:
+    if "sign" in names.split():
         return " "
+    if "speaker" in names.split():
+        text = text.replace("●", "@")
     return text if text.isascii() else _OTHER_ORNAMENTS.sub(_stand_in, text.translate(_ASCII))
 
 

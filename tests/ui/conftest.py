@@ -3,12 +3,22 @@ import itertools
 import pytest
 
 from dirtyaces_tui.table import codes
+from dirtyaces_tui.table.live import recap, table
 from tests.support.screens import open_window  # noqa: F401
 from tests.support.tables import open_room  # noqa: F401
+from tests.support.tales import Clock
 
 
 @pytest.fixture
-def room(open_room, monkeypatch):  # noqa: F811
+def clock(monkeypatch):
+    clock = Clock()
+    for module in (table, recap):
+        monkeypatch.setattr(module, "time", clock)
+    return clock
+
+
+@pytest.fixture
+def room(open_room, monkeypatch, clock):  # noqa: F811
     numbers = itertools.count(4821)
     monkeypatch.setattr(codes, "new_code", lambda: f"amber-otter-lantern-{next(numbers)}")
     return open_room()

@@ -5,7 +5,6 @@ from unittest.mock import patch
 
 from textual.screen import Screen
 
-from dirtyaces_tui.ui.drawing import board
 from dirtyaces_tui.ui.remote.app import PaintedScreen
 from tests.support.prepared_tables import NAMES, script
 from tests.support.tables import do
@@ -47,22 +46,15 @@ async def test_a_long_line_scrolls_to_its_cursor_and_back(open_room, open_window
     await assert_a_repaint_changes_nothing(window)
 
 
-async def test_what_lies_below_the_seats_holds_still_as_their_boxes_empty(open_room, open_window):
-    async def rows_of_the_lower_box(moves):
-        room, places = open_room(), []
-        room.lobby.new_seed = lambda: "steady"
-        visits = await room.table("dirty_aces", *NAMES)
-        window = await open_window(visits[1], (120, 40))
-        for move in list(script(visits[0].table, moves)):
-            await do(visits[move.seat], move.command)
-            await window.settle()
-            places.append(window.text.partition("╭The table")[0].count("\n"))
-        return places
-
-    steady = await rows_of_the_lower_box(25)
-    with patch.object(board, "_SLACK", 0):
-        restless = await rows_of_the_lower_box(25)
-    assert jumps_in(steady) < jumps_in(restless)
+async def test_a_move_seldom_shifts_the_boxes_beside_the_story(room, open_window):
+    visits, places = await room.table("dirty_aces", *NAMES), []
+    window = await open_window(visits[1], (120, 40))
+    for move in list(script(visits[0].table, 40)):
+        await do(visits[move.seat], move.command)
+        await window.settle()
+        places.append([y for y, row in enumerate(window.text.split("\n")) if "╭" in row][:4])
+    assert len(places[-1]) == 4
+    assert jumps_in(places) <= len(places) // 3
 
 
 def jumps_in(places):

@@ -12,6 +12,7 @@ from tests.support.scenes import (
 from tests.support.screens import PictureSnapshot
 from tests.support.snapshots import TextSnapshot
 from tests.support.tables import best_move, do
+from tests.support.tales import TALES
 
 SIZES = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
 PARTY = ("Dee", "Ann", "Bo", "Cy", "Di")
@@ -20,11 +21,15 @@ PARTY = ("Dee", "Ann", "Bo", "Cy", "Di")
 # Every screen is kept as text. These are kept as pictures too, for their colours.
 PICTURED = {
     "test_lobby[120x40]": {"menu"},
-    "test_lobby[80x24]": {"new table"},
-    "test_dirty_aces[120x40]": {"conflict, Dealer", "conflict, player", "story, player"},
-    "test_dirty_aces[80x24]": {"conflict, player"},
-    "test_dust_devils[120x40]": {"bidding, player", "narration, player", "sheets"},
-    "test_dust_devils[80x24]": {"picking, player"},
+    "test_tale[dirty_aces]": {
+        "scene, 120x40",
+        "conflict, 45x30",
+        "conflict, 80x24",
+        "conflict, 120x40",
+        "conflict, 200x50",
+    },
+    "test_tale[dust_devils]": {"scene, 45x30", "scene, 80x24", "conflict, 120x40", "scene, 200x50"},
+    "test_dust_devils[120x40]": {"sheets"},
     "test_terminal": {"player"},
     "test_names": {"player"},
     "test_the_end": {"warning"},
@@ -71,6 +76,23 @@ async def test_lobby(room, open_window, capture, size):
     await ann.enter("Ann")
     assert [seat.name for seat in table.game.state.seats] == ["Dee", "Ann"]
     await capture("waiting", dee)
+
+
+@pytest.mark.parametrize("game", TALES)
+async def test_tale(room, clock, open_window, capture, game):
+    visits = await room.table(game, *PARTY[:4])
+    ann, tale = await open_window(visits[1]), TALES[game](visits, clock)
+    for moment in ("scene", "conflict"):
+        await anext(tale)
+        for width, height in ((45, 30), (120, 40), (200, 50), (80, 24)):
+            await ann.resize(width, height)
+            await capture(f"{moment}, {width}x{height}", ann)
+    await ann.press("f5")
+    await capture("all story, 80x24", ann)
+    await ann.resize(45, 30)
+    await ann.click("Table")
+    await capture("table, 45x30", ann)
+    await tale.aclose()
 
 
 @SIZES
@@ -150,7 +172,6 @@ async def test_the_end(seated, capture):
 @pytest.mark.parametrize(
     ("options", "command"),
     [
-        pytest.param({"size": (200, 50)}, "", id="200x50"),
         pytest.param({}, "/theme light", id="light"),
         pytest.param({"term": "xterm-256color"}, "", id="256 colours"),
         pytest.param({"term": "linux"}, "", id="16 colours"),
@@ -210,5 +231,5 @@ async def test_pages(seated, capture):
     await dee.type("extend action gotcha\rset me.chip -= 1")
     await dee.shows("Did you mean")
     await capture("editor", dee)
-    await ann.resize(60, 20)
+    await ann.resize(36, 16)
     await capture("too small", ann)

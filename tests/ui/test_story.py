@@ -147,7 +147,7 @@ async def test_the_screen_follows_a_resize_and_comes_back_from_too_small(pair):
     _, ann = pair
     before = ann.text
     await ann.resize(30, 5)
-    assert "80x24" in ann.text
+    assert "40x20" in ann.text
     await ann.resize(150, 45)
     assert ann.text.count("\n") == 44 and "Dee starts the game" in ann.text
     await ann.resize(80, 24)

@@ -8,6 +8,7 @@ from dirtyaces_tui.table.commands import (
     play,
     profile,
     rules,
+    screen,
     tables,
     talk,
 )
@@ -23,6 +24,7 @@ __all__ = [
     "play",
     "profile",
     "rules",
+    "screen",
     "tables",
     "talk",
 ]

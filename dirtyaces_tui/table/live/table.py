@@ -95,7 +95,9 @@ class Change:
     def add(self, kind: LineKind, public: Phrase | None, **details: Any) -> None:
         record = self.table.record
         record.lines += 1
-        self.entries.append(Entry(record.lines, time.time(), kind, public, **details))
+        # One command's lines have one time, by which a screen knows that they belong together.
+        at = self.entries[0].at if self.entries else time.time()
+        self.entries.append(Entry(record.lines, at, kind, public, **details))
 
     def announce(self, text: str, before: int | None = None, **details: Any) -> None:
         """`before` puts it ahead of that one of this change's entries."""

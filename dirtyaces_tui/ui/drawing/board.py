@@ -3,270 +3,175 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise, product
 from typing import NamedTuple
 
-from attrs import define
-
-from dirtyaces_tui.engine.public.views import PanelView, Widget
-from dirtyaces_tui.table.views import TableView
+from dirtyaces_tui.ui.drawing.boxes import NARROWEST, Box, framed, heading, height_of
 from dirtyaces_tui.ui.drawing.cache import shared
-from dirtyaces_tui.ui.drawing.panel_lines import DOT, Fit, boxed, inline, meter
-from dirtyaces_tui.ui.rows import (
-    Row,
-    apart,
-    beside,
-    cropped,
-    fitted,
-    gap,
-    joined,
-    phrase,
-    say,
-    styled,
-    width_of,
-    wrapped,
-)
+from dirtyaces_tui.ui.drawing.panel_lines import DOT, Fit, inline
+from dirtyaces_tui.ui.rows import Row, beside, fitted, gap, joined, say, styled, width_of, wrapped
 
-_NARROWEST = 20
-_WIDEST = 40
-# The most rows that a shelf leaves empty, rather than shrink and move all that is below it.
-_SLACK = 3
-_DIVIDER = Widget("divider")
+# A box is this wide where there is the choice.
+_COMFORTABLE = 38
+# The edges of a box, and two rows: one that has less is not worth drawing.
+_LEAST_BOX = 4
+# The rows of a seat's box that are kept for what is in play, and how many more where there is room.
+_USUAL_PLAY = 3
+_SLACK = 4
 
 
-@define(eq=False)
-class Box:
-    """It is known by its identity, which is far quicker to look up than all that is in it."""
+class _Shelf(NamedTuple):
+    """Boxes side by side, with the height of what is in play in them, and of all."""
 
-    subject: str
-    title: Row
-    # Such as "you" or "away".
-    status: str
-    awaited: bool
-    is_seat: bool
-    widgets: tuple[Widget, ...]
+    boxes: tuple[Box, ...]
+    least: int
+    most: int
 
+    @property
+    def usual(self) -> int:
+        """A seat's does not depend on what is in play, which for a while covers its sheet."""
+        return self.most - self.least + 2 + _USUAL_PLAY if self.boxes[0].is_seat else self.most
 
-class Board(NamedTuple):
-    rows: list[Row]
-    # The height inside its first shelf, which the next frame's board tries to keep.
-    shelf: int = 0
+    @property
+    def roomy(self) -> int:
+        return max(self.most, self.usual + _SLACK) if self.boxes[0].is_seat else self.most
 
 
-def boxes_of(view: TableView, positions: Sequence[str]) -> tuple[Box, ...]:
-    game = view.game
-    grouped: dict[str, list[PanelView]] = {}
-    for position in positions:
-        for panel in game.panels:
-            if panel.position == position:
-                grouped.setdefault(panel.subject, []).append(panel)
-    statuses: dict[int | None, str] = {
-        each.seat: "" if each.status == "here" else each.status for each in view.people
-    }
-    statuses[game.you] = "you"
-    seats, others = [], []
-    for panels in grouped.values():
-        if (seat := panels[0].seat) is not None:
-            seats.append(_box(statuses[seat], game.seats[seat].awaited, *panels))
-        elif (box := _box("", False, *panels)).widgets:
-            others.append(box)
-    return (*seats, *others) if any(box.widgets for box in seats) else tuple(others)
+@shared
+def strip(boxes: tuple[Box, ...], width: int, usual: int, height: int, is_rich: bool) -> list[Row]:
+    """What is in play, above the story. Its cards are large if it is then of the `usual` height."""
+    boxes = tuple([box for box in boxes if box.in_play or (box.is_seat and box.pips)])
+    large, small, tight = _fits(is_rich)
+    for fit, most in ((large, usual), (small, height), (tight, height)):
+        shelves = _shelves(boxes, width, width // NARROWEST, fit)
+        if sum(shelf.least for shelf in shelves) <= most:
+            return _stacked(shelves, [shelf.least for shelf in shelves], width, fit, False)
+    return _squeezed(boxes, width, height, is_rich)
 
 
-def board(
-    view: TableView, width: int, height: int, is_rich: bool, roomy: bool, shelf: int
-) -> Board:
-    """The fullest layout that fits, on the felt."""
-    if roomy:
-        in_play = {
-            panel.subject
-            for panel in view.game.panels
-            if panel.position == "table" and panel.widgets
-        }
-        full = boxes_of(view, ["table", "sheet"])
-        fewer = tuple([box for box in full if box.is_seat or box.subject in in_play])
-        if spread := _spread(full, fewer, width, height, is_rich, shelf):
-            return spread
-    return Board(_squeezed(boxes_of(view, ["table"]), width, height, is_rich)[:height])
+@shared
+def column(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> list[Row]:
+    """All that is in play, and then as much of the rest as there is room for. It fills `height`."""
+    in_play = tuple([box for box in boxes if box.is_seat or box.in_play])
+    at_rest = tuple([box for box in boxes if box not in in_play])
+    large, small, tight = _fits(is_rich)
+    few, many = max(1, width // _COMFORTABLE), width // NARROWEST
+    for fit, across in ((large, few), (small, few), (small, many), (tight, many)):
+        shelves = _shelves(in_play, width, across, fit)
+        if sum(shelf.least for shelf in shelves) <= height:
+            shelves += [each._replace(least=0) for each in _shelves(at_rest, width, few, fit)]
+            rows = _stacked(shelves, _heights(shelves, height), width, fit, True)
+            break
+    else:
+        rows = _squeezed(in_play, width, height, is_rich)
+    return rows + [gap(width, "felt")] * (height - len(rows))
+
+
+@shared
+def sheets(boxes: tuple[Box, ...], width: int, is_rich: bool) -> list[Row]:
+    fit = Fit(is_rich, 1000, is_listed=True)
+    shelves = _shelves(boxes, width, max(1, width // _COMFORTABLE), fit)
+    return _stacked(shelves, [shelf.most + 1 for shelf in shelves], width, fit, True)
 
 
 def on_felt(row: Row, width: int) -> Row:
     return styled(fitted(row, width), "felt")
 
 
-def sheets(view: TableView, width: int, is_rich: bool) -> list[Row]:
-    found = _grid(boxes_of(view, ["table", "sheet"]), width, Fit(is_rich, 1000), _WIDEST - 2)
-    return found.rows if found else []
+def _fits(is_rich: bool) -> tuple[Fit, Fit, Fit]:
+    return Fit(is_rich, is_large=True), Fit(is_rich), Fit(is_rich, 1)
 
 
-def _grid(
-    boxes: tuple[Box, ...],
-    width: int,
-    fit: Fit,
-    narrowest: int = _NARROWEST,
-    most: int = 10**6,
-    held: int = 0,
-) -> Board | None:
-    """None if it would take more than `most` rows, which is known before any box is drawn."""
-    shelves, heights = [], []
-    for shelf in _shelves(boxes, max(1, width // narrowest)):
-        seats = shelf[0].is_seat
-        each = min(width // len(shelf), _WIDEST if seats or len(shelf) > 1 else 2 * _WIDEST)
-        inner = [_contents(box, each - 2, fit) for box in shelf]
-        tall = max([len(rows) - (rows[-1:] == [None]) for rows in inner])
-        if (most := most - tall - 2) < 0:
-            return None
-        shelves.append((shelf, each))
-        heights.append(tall)
-    if len(heights) > 1 and 0 < held - heights[0] <= min(_SLACK, most):
-        heights[0] = held
+def _shelves(boxes: tuple[Box, ...], width: int, across: int, fit: Fit) -> list[_Shelf]:
+    shelves = []
+    for group in _groups(boxes, across):
+        least, most = zip(*[height_of(box, width // len(group), fit) for box in group], strict=True)
+        shelves.append(_Shelf(group, max(least), max(most)))
+    return shelves
+
+
+def _groups(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
+    """Seats apart from the rest, unless all fit on one shelf; and six as three and three."""
+    kinds = [tuple(box for box in boxes if box.is_seat is kind) for kind in (True, False)]
+    for kind in [boxes] if len(boxes) <= across else kinds:
+        count = -(-len(kind) // across)
+        each = -(-len(kind) // max(1, count))
+        yield from (kind[start : start + each] for start in range(0, len(kind), each or 1))
+
+
+def _heights(shelves: Sequence[_Shelf], room: int) -> list[int]:
+    """Rows go to the shortest shelf first, so that boxes are alike and a move seldom shifts one."""
+    heights = [shelf.least for shelf in shelves]
+
+    def grow(limits: dict[int, int]) -> None:
+        while sum(heights) < room and (short := [i for i in limits if heights[i] < limits[i]]):
+            heights[min(short, key=heights.__getitem__)] += 1
+
+    def bring_in(index: int, most: int) -> None:
+        spare, whole = room - sum(heights), shelves[index].most
+        heights[index] = min(spare, whole, most) if spare >= min(whole, _LEAST_BOX) else 0
+
+    resting = [index for index, shelf in enumerate(shelves) if not shelf.least]
+    for index in resting:
+        if shelves[index].boxes[0].is_pinned:
+            bring_in(index, max(_LEAST_BOX, room // 5))
+    grow({index: shelf.usual for index, shelf in enumerate(shelves) if heights[index]})
+    for index in resting:
+        if not heights[index]:
+            bring_in(index, room)
+    grow({index: shelf.roomy for index, shelf in enumerate(shelves) if heights[index]})
+    return heights
+
+
+def _stacked(
+    shelves: Sequence[_Shelf], heights: Sequence[int], width: int, fit: Fit, has_sheets: bool
+) -> list[Row]:
     rows: list[Row] = []
-    for (shelf, each), tall in zip(shelves, heights, strict=True):
-        spare = width - each * len(shelf)
+    for shelf, height in zip(shelves, heights, strict=True):
+        each, spare = divmod(width, len(shelf.boxes))
         left, right = gap(spare // 2, "felt"), gap(spare - spare // 2, "felt")
-        columns = [_framed(box, each, tall, fit) for box in shelf]
+        columns = [framed(box, each, height, fit, has_sheets) for box in shelf.boxes if height]
         rows += [sum(parts, left) + right for parts in zip(*columns, strict=True)]
-    return Board(rows, *heights[:1])
+    return rows
 
 
-@shared
-def _spread(
-    full: tuple[Box, ...],
-    fewer: tuple[Box, ...],
-    width: int,
-    height: int,
-    is_rich: bool,
-    shelf: int,
-) -> Board | None:
-    # What is only on a sheet takes no width from what is in play.
-    narrowest = max(_NARROWEST, min(_WIDEST, width // max(1, len(fewer))))
-    for is_large, boxes in product((True, False), dict.fromkeys((full, fewer))):
-        if found := _grid(boxes, width, Fit(is_rich, is_large=is_large), narrowest, height, shelf):
-            return found
-    return None
-
-
-@shared
-def _box(status: str, awaited: bool, *panels: PanelView) -> Box:
-    first = panels[0]
-    widgets = list(first.widgets)
-    for before, panel in pairwise(panels):
-        widgets += [_DIVIDER] if panel.position != before.position else []
-        widgets += panel.widgets
-    title, is_seat = phrase(first.title, "bold bright"), first.seat is not None
-    return Box(first.subject, title, status, awaited, is_seat, tuple(widgets))
-
-
-def _shelves(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
-    """Seats apart from the rest, unless all fit on one; and six as three and three."""
-    groups = [tuple(box for box in boxes if box.is_seat is kind) for kind in (True, False)]
-    for group in [boxes] if len(boxes) <= across else groups:
-        count = -(-len(group) // across)
-        each = -(-len(group) // max(1, count))
-        yield from (group[start : start + each] for start in range(0, len(group), each or 1))
-
-
-@shared
 def _squeezed(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> list[Row]:
-    for fit in (Fit(is_rich), Fit(is_rich, 1)):
-        if found := _grid(boxes, width, fit, most=height):
-            return found.rows
-    seats = tuple(box for box in boxes if box.is_seat)
+    seats, fit = tuple(box for box in boxes if box.is_seat), Fit(is_rich, 1)
     others = boxes[len(seats) :]
-    if found := _grid(seats, width, Fit(is_rich, 1), most=height - len(others)):
-        return found.rows + [on_felt(row, width) for row in _lines(others, width, 1, is_rich)]
-    return [on_felt(row, width) for row in _listed(seats, boxes, width, height, is_rich)]
+    shelves = _shelves(seats, width, width // NARROWEST, fit)
+    heights = [shelf.least for shelf in shelves]
+    if sum(heights) + len(others) <= height:
+        rows = _stacked(shelves, heights, width, fit, False)
+        return rows + [on_felt(row, width) for row in _lines(others, width, 1, is_rich)]
+    return [on_felt(row, width) for row in _listed(seats, boxes, width, height, is_rich)[:height]]
 
 
 def _listed(
     seats: tuple[Box, ...], boxes: tuple[Box, ...], width: int, height: int, is_rich: bool
 ) -> list[Row]:
-    for most in (2, 1):
+    for most in (4, 3, 2, 1):
         if len(rows := _lines(boxes, width, most, is_rich)) <= height:
             return rows
-    rows = _lines(seats[: height - 1], width, 1, is_rich)
-    rest, room = boxes[len(rows) :], height - len(rows)
-    if len(rest) > 2 * room:
-        more = Box("", say(f"{len(rest) - 2 * room + 1} more", "accent"), "F2", False, False, ())
-        rest = (*rest[: 2 * room - 1], more)
-    halves = [(_lines(rest[start::2], width // 2, 1, is_rich), width // 2) for start in (0, 1)]
-    return rows + beside(halves, -(-len(rest) // 2))
+    rows = _lines(seats[: max(0, height - 1)], width, 1, is_rich)
+    rest, room = boxes[len(rows) :], max(1, height - len(rows))
+    across = max(1, width // _COMFORTABLE)
+    if len(rest) > across * room:
+        kept = across * room - 1
+        rest = (*rest[:kept], Box(say(f"{len(rest) - kept} more", "accent"), status="F2"))
+    each = width // across
+    columns = [(_lines(rest[start::across], each, 1, is_rich), each) for start in range(across)]
+    return rows + beside(columns, -(-len(rest) // across))
 
 
 def _lines(boxes: tuple[Box, ...], width: int, most: int, is_rich: bool) -> list[Row]:
-    margin = min(width * 2 // 5, 22, 1 + max((width_of(_heading(b, 99)) for b in boxes), default=0))
+    widest = max((width_of(heading(box, 99)) for box in boxes), default=0)
+    margin = min(width * 2 // 5, 28, widest + 1)
     rows = []
     for box in boxes:
-        widgets = box.widgets
+        widgets = (box.pips, *box.in_play) if box.pips else box.in_play
         parts = [inline(widget, is_rich, 6) for widget in widgets]
         if width_of(joined(parts, DOT)) > (width - margin - 1) * most:
             parts = [inline(each._replace(label=()), is_rich, 0) for each in widgets]
         for y, row in enumerate(wrapped(joined(parts, DOT), width - margin - 1, most)):
-            heading = () if y else _heading(box, margin - 1)
-            rows.append(gap(1) + fitted(heading, margin) + row)
+            name = () if y else heading(box, margin - 1)
+            rows.append(styled(gap(1) + fitted(name, margin) + row, target=box.target))
     return rows
-
-
-def _heading(box: Box, width: int) -> Row:
-    pointer = say("▸" if box.awaited else "", "alert")
-    status = say(
-        f" ({box.status})" if box.status else "",
-        "wrong" if box.status in ("away", "vacant") else "dim",
-    )
-    return pointer + cropped(box.title, width - width_of(pointer + status)) + status
-
-
-def _in_border(box: Box) -> bool:
-    return bool(box.widgets) and box.widgets[0].kind == "pips" and not box.widgets[0].label
-
-
-@shared
-def _contents(box: Box, width: int, fit: Fit) -> list[Row | None]:
-    """None is a line across."""
-    rows: list[Row | None] = []
-    for widget in box.widgets[1:] if _in_border(box) else box.widgets:
-        if widget.kind != "divider":
-            rows += _rows_of(widget, width, fit)
-        elif rows and rows[-1] is not None:
-            rows.append(None)
-    return rows
-
-
-@shared
-def _rows_of(widget: Widget, width: int, fit: Fit) -> list[Row]:
-    margin = 1 if width > _NARROWEST else 0
-    return [gap(margin) + row for row in boxed(widget, width - 2 * margin, fit)]
-
-
-@shared
-def _framed(box: Box, width: int, height: int, fit: Fit) -> list[Row]:
-    edge, inner = "accent" if box.awaited else "edge", width - 2
-    rows = _contents(box, inner, fit)[:height]
-    # A line across with nothing under it is dropped, unless a neighbour has something there.
-    if len(rows) == height and rows[-1:] == [None]:
-        rows.pop()
-    pips = meter(box.widgets[0], 9) if _in_border(box) else ()
-    top, bottom = _lids(_heading(box, inner - 1), width_of(_heading(box, 99)), pips, inner, edge)
-    blanks = [_walled((), inner, edge)] * (height - len(rows))
-    return [top, *[_walled(row, inner, edge) for row in rows], *blanks, bottom]
-
-
-@shared
-def _lids(heading: Row, wanted: int, pips: Row, inner: int, edge: str) -> tuple[Row, Row]:
-    # The pips give way to the name, by moving to the lower edge.
-    is_crowded = wanted + width_of(pips) + 2 > inner
-    top = apart(heading + gap(1), () if is_crowded else pips, inner, "─", edge)
-    bottom = apart((), pips if is_crowded else (), inner, "─", edge)
-    return _edged("╭", top, "╮", edge), _edged("╰", bottom, "╯", edge)
-
-
-@lru_cache(maxsize=4096)
-def _walled(row: Row | None, inner: int, edge: str) -> Row:
-    if row is None:
-        return _edged("├", say("─" * inner, edge), "┤", edge)
-    return _edged("│", fitted(row, inner), "│", edge)
-
-
-def _edged(left: str, row: Row, right: str, edge: str) -> Row:
-    return styled(say(left, edge) + row + say(right, edge), "felt", target=("key", "f2"))

@@ -51,10 +51,7 @@ def hand(cards: tuple[Held, ...], width: int, height: int, is_rich: bool) -> lis
     """As large as there is room for, with a row beneath for the pointer."""
     pitch = min(width // max(1, len(cards)), 8 if height > 4 else 6)
     if pitch < 4:
-        small = [_small(card, is_rich) for card in cards]
-        index = next((at for at, card in enumerate(cards) if card.state == "lifted"), 0)
-        rows, lifted = flowed(small, width, ()), row_of(index, small, width, ())
-        return rows[max(0, lifted - height + 1) :][:height]
+        return small_hand(cards, width, height, is_rich)
     tall = min(height - 1, 5 if pitch > 6 else 3)
     draw = _solid if is_rich else _outlined
     columns = []
@@ -71,11 +68,21 @@ def hand(cards: tuple[Held, ...], width: int, height: int, is_rich: bool) -> lis
     return beside(columns, tall + 1)
 
 
+def small_hand(cards: tuple[Held, ...], width: int, height: int, is_rich: bool) -> list[Row]:
+    """As chips, in rows that keep the lifted one in sight."""
+    small = [_small(card, is_rich) for card in cards]
+    between = say(" ") if len(cards) * 5 <= width else ()
+    index = next((at for at, card in enumerate(cards) if card.state == "lifted"), 0)
+    rows, lifted = flowed(small, width, between), row_of(index, small, width, between)
+    return rows[max(0, lifted - height + 1) :][:height]
+
+
 def _small(card: Held, is_rich: bool) -> Row:
     lifted = card.state == "lifted"
     drawn = chip(card.code, is_rich, lifted=lifted or card.marked, spent=card.state == "spent")
     target = ("card", card.word) if card.word else ()
-    return styled(say("▸" if lifted else " ", "accent") + drawn, target=target)
+    sign = "▸" if lifted else "★" if card.marked and not is_rich else " "
+    return styled(say(sign, "accent") + drawn, target=target)
 
 
 def _face_rows(code: str, width: int, height: int) -> list[str]:

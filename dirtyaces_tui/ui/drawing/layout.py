@@ -1,216 +1,221 @@
-"""Puts the whole screen together, for any size of terminal."""
+"""Puts the whole screen together, for any size of terminal.
+
+A wide one has the table beside the story, a usual one has it above, and a small one has tabs.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from dirtyaces_tui.engine.public.views import Widget
-from dirtyaces_tui.table.log import Line
-from dirtyaces_tui.table.views import TableView
-from dirtyaces_tui.ui.drawing import board, lobby
-from dirtyaces_tui.ui.drawing.cache import shared
-from dirtyaces_tui.ui.drawing.own_seat import advice_rows, console, status_rule
-from dirtyaces_tui.ui.drawing.pages import page_rows
-from dirtyaces_tui.ui.drawing.panel_lines import DOT, inline
-from dirtyaces_tui.ui.drawing.story import line_rows, ruled
-from dirtyaces_tui.ui.model import keys
+from dirtyaces_tui.table.views import EntryView, Tab, TableView
+from dirtyaces_tui.ui.drawing import bars, board, lobby, story
+from dirtyaces_tui.ui.drawing.boxes import NOTES, boxes_of, pinned_box
+from dirtyaces_tui.ui.drawing.cast import Cast, cast_of
+from dirtyaces_tui.ui.drawing.own_seat import Room, advice_rows, console, status_rule
+from dirtyaces_tui.ui.drawing.pages import page_rows, scrolled
+from dirtyaces_tui.ui.drawing.panel_lines import DOT
 from dirtyaces_tui.ui.model.screen_state import Page, ScreenState
+from dirtyaces_tui.ui.model.scrollback import Draw, Passage, Spot
 from dirtyaces_tui.ui.rows import (
     Pane,
     Row,
-    apart,
     centred,
-    fitted,
+    cropped,
     gap,
     joined,
     padded,
     say,
     styled,
-    width_of,
     wrapped,
 )
 
-SMALLEST = (80, 24)
-# From this width the story has a column of its own.
-_WIDE = 120
+SMALLEST = (40, 20)
+# Below this there are tabs.
+_USUAL = (80, 24)
+# From this width the table is beside the story.
+_WIDE = 110
+# From this height the story has blank rows between its speakers.
+_AIRY = 28
 _LEAST_STORY = 3
+# What the story is given when it is asked for, on a screen of the usual size.
+_FULL_STORY = 14
+
+
+class Reading(NamedTuple):
+    """What scrolling needs to know of the story's pane."""
+
+    height: int
+    draw: Draw
+    # It is short for now, and will take the table's place when it is scrolled.
+    can_grow: bool = False
 
 
 class ScreenLayout(NamedTuple):
-    """Everything above the input line, the footer below it, and what scrolling needs to know."""
+    """Everything above the input line, the footer below it, and what the controls must know."""
 
     panes: list[Pane]
     footer: Row = ()
-    reading_height: int = 1
-    story_grows: bool = False
-    draw_line: Callable[[Line], list[Row]] = lambda line: []
+    has_tabs: bool = False
+    # None while the story cannot be seen.
+    reading: Reading | None = None
+    story_head: Spot | None = None
+    page_height: int = 0
+    # The furthest that the page can be scrolled.
+    page_end: int = 0
+
+
+class _Frame(NamedTuple):
+    """The terminal. `rows` are those of its `height` that the input and the footer leave."""
+
+    width: int
+    height: int
+    rows: int
+    is_rich: bool
+
+    @property
+    def has_tabs(self) -> bool:
+        return self.width < _USUAL[0] or self.height < _USUAL[1]
 
 
 def draw(
     state: ScreenState, width: int, height: int, is_rich: bool, is_editing: bool
 ) -> ScreenLayout:
-    view, room = state.view, height - 1 - state.input_rows
+    view, frame = state.view, _Frame(width, height, max(0, height - 1 - state.input_rows), is_rich)
     if width < SMALLEST[0] or height < SMALLEST[1]:
-        return ScreenLayout([Pane(0, 0, width, padded(_too_small(width, height), max(0, room)))])
-    footer = _footer(_keys(state, is_editing), width)
+        return ScreenLayout([Pane(0, 0, width, padded(_too_small(width, height), frame.rows))])
     if state.page:
-        top = [_header(view, width, is_rich)] if view else []
-        below = [status_rule(state, view, width)] if view else []
-        below += advice_rows(state, width) if state.message or state.completion else []
-        tall = room - len(top) - len(below)
-        rows = [*top, *_page(state.page, view, width, tall, is_rich), *below]
-        return ScreenLayout([Pane(0, 0, width, rows)], footer, tall)
-    if view is None:
-        return ScreenLayout([Pane(0, 0, width, lobby.lobby(state, width, room, is_rich))], footer)
-    return _table(state, view, width, height, is_rich)._replace(footer=footer)
-
-
-def _table(
-    state: ScreenState, view: TableView, width: int, height: int, is_rich: bool
-) -> ScreenLayout:
-    top = [_header(view, width, is_rich)]
-    if view.notice:
-        top += [gap(1) + row for row in wrapped(say(view.notice, "wrong"), width - 2, 2)]
-    bottom = console(state, view, width, height, is_rich)
-    room = height - 1 - state.input_rows - len(top) - len(bottom)
-    is_wide = width >= _WIDE
-    story_width = min(width - 80, max(40, width * 2 // 5), 90) if is_wide else width
-    board_width = width - story_width if is_wide else width
-    draw_line = _line_drawer(state, view, story_width)
-    if is_wide:
-        felt = _felt(state, view, board_width, room, is_rich, roomy=True)
-        felt = felt + [gap(board_width, "felt")] * (room - len(felt))
-        story = padded(state.scrollback.column(room, draw_line), room)
-        middle = [
-            Pane(0, len(top), board_width, felt),
-            Pane(board_width, len(top), story_width, story),
-        ]
+        layout = _page(state, state.page, frame)
+    elif view is None:
+        layout = ScreenLayout([Pane(0, 0, width, lobby.lobby(state, width, frame.rows, is_rich))])
+    elif width >= _WIDE and view.game.started and state.tab != "story" and not frame.has_tabs:
+        layout = _side_by_side(state, view, frame)
     else:
-        most = min(max(1, room - (0 if state.form else _LEAST_STORY)), max(10, room * 3 // 5))
-        felt = (
-            []
-            if state.scrollback.anchor
-            else _felt(state, view, width, most, is_rich, height >= 40)
-        )
-        story = _from_foot(state.scrollback.rows(room - len(felt), draw_line), room - len(felt))
-        middle = [Pane(0, len(top), width, felt + story)]
-    below = len(top) + len(middle[0].rows)
-    panes = [Pane(0, 0, width, top), *middle, Pane(0, below, width, bottom)]
-    return ScreenLayout(panes, (), room, not is_wide, draw_line)
+        layout = _one_column(state, view, frame)
+    footer = bars.key_bar(state, width, is_editing, frame.has_tabs)
+    return layout._replace(footer=footer, has_tabs=frame.has_tabs)
 
 
-def _felt(
-    state: ScreenState, view: TableView, width: int, height: int, is_rich: bool, roomy: bool
-) -> list[Row]:
-    if not view.game.started:
-        return [board.on_felt(row, width) for row in lobby.waiting_room(view, width)[-height:]]
-    rows, state.shelf = board.board(view, width, height, is_rich, roomy, state.shelf)
+def _side_by_side(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLayout:
+    width, cast = frame.width, cast_of(view, state.scrollback.voices)
+    left = width - min(46, width * 3 // 8) if width < 156 else min(width // 2, story.WIDEST)
+    left = min(left, story.WIDEST)
+    top = _top(view, frame, None)
+    # A line to copy may need the whole width.
+    below = advice_rows(state, width, 6) if state.message and state.message.has_copy else []
+    room = frame.rows - len(top) - len(below)
+    space = Room(left, room - _LEAST_STORY, 6 if frame.height >= 46 else 4, frame.is_rich)
+    bottom = console(state, view, space, has_advice=not below)
+    reading = Reading(room - len(bottom), _drawer(state, cast, left, frame))
+    told, head = state.scrollback.column(reading.height, reading.draw)
+    panes = [
+        Pane(0, 0, width, top),
+        Pane(0, len(top), left, padded(told, reading.height) + bottom),
+        Pane(left, len(top), width - left, _felt_column(view, cast, width - left, room, frame)),
+        Pane(0, len(top) + room, width, below),
+    ]
+    return ScreenLayout(panes, reading=reading, story_head=head)
+
+
+def _one_column(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLayout:
+    width, scrollback = frame.width, state.scrollback
+    cast = cast_of(view, scrollback.voices)
+    is_table = frame.has_tabs and state.tab == "table"
+    top = _top(view, frame, "table" if is_table else "story")
+    room = frame.rows - len(top)
+    is_all_story = frame.has_tabs or state.tab == "story"
+    most = room - _LEAST_STORY
+    if state.tab == "story" and not (frame.has_tabs or state.form or state.message):
+        most = min(most, frame.height - 3 - _FULL_STORY)
+    is_compact = is_all_story and frame.height < 36
+    bottom = console(state, view, Room(width, most, 0 if is_compact else 4, frame.is_rich))
+    room -= len(bottom)
+    if is_table:
+        felt = _felt_column(view, cast, width, room, frame)
+        return ScreenLayout([Pane(0, 0, width, top + felt + bottom)])
+    if view.pinned and room > (_FULL_STORY if state.tab == "story" and not frame.has_tabs else 8):
+        top, room = [*top, _pinned_row(view.pinned, width)], room - 1
+    inner = min(width, story.WIDEST)
+    has_felt = not (is_all_story or scrollback.anchor) or not view.game.started
+    reading = Reading(room, _drawer(state, cast, inner, frame), has_felt and view.game.started)
+    told = scrollback.rows(room, reading.draw)
+    felt = _felt_strip(state, view, cast, room, len(told), frame) if has_felt else []
+    tall = room - len(felt)
+    told = [gap((width - inner) // 2) + row for row in told[max(0, len(told) - tall) :]]
+    rows = [*top, *felt, *[()] * (tall - len(told)), *told, *bottom]
+    return ScreenLayout([Pane(0, 0, width, rows)], reading=reading)
+
+
+def _top(view: TableView, frame: _Frame, tab: Tab | None) -> list[Row]:
+    rows = [bars.title_bar(view, frame.width, frame.is_rich)]
+    rows += [bars.tab_bar(tab, frame.width)] if frame.has_tabs else []
+    if view.notice:
+        notice = say(" ".join(view.notice.split()), "wrong")
+        rows += [gap(1) + row for row in wrapped(notice, frame.width - 2, 3)]
     return rows
 
 
-def _from_foot(rows: list[Row], height: int) -> list[Row]:
-    return [*[()] * (height - len(rows)), *rows] if height > 0 else []
+def _felt_column(view: TableView, cast: Cast, width: int, height: int, frame: _Frame) -> list[Row]:
+    if not view.game.started:
+        rows = padded(lobby.waiting_room(view, width)[-height:], height)
+        return [board.on_felt(row, width) for row in rows]
+    pinned = (pinned_box(view.pinned),) if view.pinned else ()
+    boxes = boxes_of(view, cast)
+    in_play = sum(box.is_seat or bool(box.in_play) for box in boxes)
+    return board.column((*boxes[:in_play], *pinned, *boxes[in_play:]), width, height, frame.is_rich)
 
 
-def _line_drawer(state: ScreenState, view: TableView, width: int) -> Callable[[Line], list[Row]]:
-    story = state.scrollback
-    voices = {each.name: index for index, each in enumerate(view.people)}
-    first_missed = (
-        next((line.number for line in story.lines if line.number in story.missed), None)
-        if story.missed
-        else None
-    )
-
-    def draw_line(line: Line) -> list[Row]:
-        is_fresh = line.kind == "game" and line.number >= story.fresh_from
-        rows = line_rows(line, width, voices.get(line.speaker, len(line.speaker)), is_fresh)
-        if line.number == first_missed:
-            return [*ruled(say("While you were away", "accent"), width), *rows]
-        return rows
-
-    return draw_line
+def _felt_strip(
+    state: ScreenState, view: TableView, cast: Cast, room: int, told: int, frame: _Frame
+) -> list[Row]:
+    """The table and the story share `room`, and the table may have what `told` rows leave."""
+    width = frame.width
+    most = min(room - (0 if state.form else _LEAST_STORY), max(10, room * 3 // 5, room - told))
+    if most < 1:
+        return []
+    if not view.game.started:
+        return [board.on_felt(row, width) for row in lobby.waiting_room(view, width)[-most:]]
+    # By the terminal's height and not by `room`, or cards would shrink as the advice grew.
+    usual = min(most, (frame.height - 10) // 2)
+    return board.strip(boxes_of(view, cast), width, usual, most, frame.is_rich)
 
 
-def _header(view: TableView, width: int, is_rich: bool) -> Row:
-    panels = view.game.panels if view.game.started else ()
-    widgets = [each for panel in panels if panel.position == "header" for each in panel.widgets]
-    return _title_bar(view.game_title, view.scene or view.title, width, is_rich, *widgets)
+def _pinned_row(entries: tuple[EntryView, ...], width: int) -> Row:
+    """Every name, and of a lone entry as much as fits."""
+    row = say(" Pinned ", "dim") + joined((say(each.name, "accent") for each in entries), DOT)
+    if len(entries) == 1:
+        row += say(f": {' '.join(entries[0].text[: 2 * width].split())}")
+    return styled(cropped(row, width - 1), target=NOTES)
 
 
-@shared
-def _title_bar(game: str, title: str, width: int, is_rich: bool, *widgets: Widget) -> Row:
-    for pips in (15, 0):
-        right = joined((inline(widget, is_rich, pips) for widget in widgets), gap(3))
-        if width_of(right) <= width - 28:
-            break
-    left = joined([say(game, "bold accent"), say(title, "bright")], DOT)
-    return styled(apart(gap(1) + left, right + gap(1), width), "bar")
+def _drawer(state: ScreenState, cast: Cast, width: int, frame: _Frame) -> Draw:
+    scrollback = state.scrollback
+    is_airy = frame.height >= _AIRY or (state.tab == "story" and not frame.has_tabs)
+    setting = story.Setting(width, is_airy, cast, state.visit.preferences.zone)
+
+    def draw_passage(passage: Passage) -> list[Row]:
+        is_told = bool(passage.lines) and passage.lines[0].kind == "game"
+        is_fresh = is_told and passage.place >= scrollback.fresh_from
+        return story.passage_rows(passage, setting, is_fresh, scrollback.is_first_missed(passage))
+
+    return draw_passage
 
 
-def _page(page: Page, view: TableView | None, width: int, height: int, is_rich: bool) -> list[Row]:
+def _page(state: ScreenState, page: Page, frame: _Frame) -> ScreenLayout:
+    view, width = state.view, frame.width
+    top = _top(view._replace(notice=""), frame, page.tab) if view else []
+    below = [status_rule(state, view, width)] if view else []
+    below += advice_rows(state, width, 4) if state.message or state.completion else []
+    height = frame.rows - len(top) - len(below)
     if page.paragraphs or view is None:
-        rows = _laid_out(tuple(page.paragraphs), width - 1)
+        rows = page_rows(tuple(page.paragraphs), width)
     else:
-        rows = board.sheets(view, width - 1, is_rich) if view.game.started else []
-        rows = rows or [(), centred(say("There is nothing on the table yet.", "dim"), width)]
-    page.top = top = max(0, min(page.top, len(rows) - height))
-    shown = padded(rows[top : top + height], height)
-    if len(rows) <= height:
-        return shown
-    thumb = top * (height - 1) // (len(rows) - height)
-    bar = [say("┃", "accent") if y == thumb else say("│", "dim") for y in range(height)]
-    return [fitted(row, width - 1) + edge for row, edge in zip(shown, bar, strict=True)]
-
-
-_laid_out = shared(page_rows)
-
-
-def _keys(state: ScreenState, is_editing: bool) -> tuple[keys.Key, ...]:
-    draft = state.draft
-    spot = draft.spot if draft else None
-    if state.visit.is_invited:
-        return (keys.Key("Enter", "sit down", "enter"), keys.ASCII, keys.QUIT)
-    if state.page or state.scrollback.anchor:
-        return (
-            keys.SCROLL if state.page else keys.Key("PgUp PgDn", "scroll"),
-            keys.BACK,
-            keys.COMMANDS,
-        )
-    if state.completion:
-        return (keys.COMPLETE, keys.SEND, keys.BACK, keys.HELP)
-    if state.form:
-        ticks = (keys.TICK,) if spot and spot.field.shape == "several" else ()
-        change = () if is_editing else (keys.CHANGE,)
-        goes_on = state.form.has_typed and spot != state.form.spots[-1]
-        enter = keys.ONWARD if goes_on else keys.SEND
-        return (keys.FIELDS, *change, *ticks, enter, keys.BACK, keys.HELP)
-    if state.view is None:
-        return (keys.ACTIONS, keys.DO, keys.COMMANDS, keys.HELP, keys.ASCII, keys.QUIT)
-    choosing: tuple[keys.Key, ...] = (keys.CHOICE,) if spot else ()
-    choosing += (keys.NEXT,) if draft and spot and len(draft.spots) > 1 else ()
-    return (
-        keys.ACTIONS,
-        *choosing,
-        keys.DO,
-        keys.HELP,
-        keys.SHEETS,
-        keys.X_CARD,
-        keys.STORY,
-        keys.COMMANDS,
-        keys.ASCII,
-    )
-
-
-@shared
-def _footer(shown: tuple[keys.Key, ...], width: int) -> Row:
-    row: Row = ()
-    for key in shown:
-        target = ("key", key.name) if key.name else ()
-        part = gap(1) + say(key.shown, "bold accent", target) + say(f" {key.brief} ", "", target)
-        if width_of(row + part) <= width:
-            row += part
-    return styled(fitted(row, width), "bar")
+        boxes = boxes_of(view, cast_of(view, state.scrollback.voices)) if view.game.started else ()
+        rows = board.sheets(boxes, width - 1, frame.is_rich)
+        rows = rows or [(), centred(say("There is nothing on the table yet.", "dim"), width - 1)]
+    end = max(0, len(rows) - height)
+    shown = scrolled(rows, min(page.top, end), width, height)
+    panes = [Pane(0, 0, width, [*top, *shown, *below])]
+    return ScreenLayout(panes, page_height=height, page_end=end)
 
 
 def _too_small(width: int, height: int) -> list[Row]:

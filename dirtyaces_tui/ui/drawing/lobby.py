@@ -8,38 +8,52 @@ from dirtyaces_tui.ui.drawing import cards
 from dirtyaces_tui.ui.drawing.menus import menu_rows
 from dirtyaces_tui.ui.drawing.own_seat import advice_rows, form_window
 from dirtyaces_tui.ui.model.screen_state import ScreenState
-from dirtyaces_tui.ui.rows import Row, centred, fitted, flowed, gap, padded, say, styled, wrapped
+from dirtyaces_tui.ui.rows import (
+    Row,
+    centred,
+    copyable,
+    fitted,
+    flowed,
+    gap,
+    padded,
+    say,
+    styled,
+    wrapped,
+)
 
 _ACES = tuple(cards.Held(code) for code in ("AH", "AD", "AC", "AS"))
 _COLUMN = 78
 
 
 def lobby(state: ScreenState, width: int, height: int, is_rich: bool) -> list[Row]:
-    form, invited = state.form, state.visit.is_invited
-    column = _COLUMN if form else 60
-    if invited:
-        body = [
-            centred(say("You are invited to a table.", "bright"), column),
-            (),
-            centred(say("What shall the others call you? Type it below.", "alert"), column),
-            (),
-            *wrapped(say(state.lobby.notice, "wrong"), column),
-        ]
-        advice = advice_rows(state, column) if state.message else []
+    form, is_invited = state.form, state.visit.is_invited
+    column = min(width, _COLUMN if form else 64)
+    banner = _banner(width, is_rich, is_tall=height >= 30 or (height >= 22 and not form))
+    advice = advice_rows(state, column, 4) if state.message or not is_invited else []
+    room = height - len(banner) - 2 - len(advice)
+    if is_invited:
+        body = _invitation(state.lobby.notice, column)
+    elif form:
+        title = say(f" {state.menu.item.label if state.menu.item else ''}", "bold accent")
+        body = [title, (), *form_window(form, column, max(1, room - 2), is_rich)]
     else:
-        advice = advice_rows(state, column)
-        item, room = state.menu.item, height - 8 - len(advice)
-        if form:
-            title = say(f" {item.label if item else ''}", "bold accent")
-            body = [title, (), *form_window(form, column, room, is_rich)]
-        else:
-            welcome = say(f"Welcome, {state.lobby.you}. ", "bright")
-            titles = wrapped(welcome + say(state.lobby.notice, "alert"), column - 1)
-            menu = menu_rows(state.menu, None, column, room - 3 - len(titles), is_rich)
-            body = [*(gap(1) + row for row in titles), (), *menu]
-    banner = _banner(width, is_rich, is_tall=height >= 30 or not form)
+        welcome = say(f"Welcome, {state.lobby.you}. ", "bright") + say(state.lobby.notice, "alert")
+        body = [*(gap(1) + row for row in wrapped(welcome, column - 2)), ()]
+        news = {each.command: each.news for each in state.lobby.offers}
+        body += menu_rows(state.menu, None, column - 1, max(1, room - len(body)), is_rich, news)
+    banner = banner if len(body) <= room else []
     rows = [*banner, (), *(gap((width - column) // 2) + row for row in (*body, (), *advice))]
     return padded(rows, height)
+
+
+def _invitation(notice: str, width: int) -> list[Row]:
+    """`notice` says why the name that they came with will not do."""
+    parts = [
+        say(notice or "You are invited to a table.", "bright"),
+        (),
+        say("What shall the others call you? Type it below.", "alert"),
+    ]
+    return [centred(row, width) for part in parts for row in wrapped(part, width - 2)]
 
 
 def waiting_room(view: TableView, width: int) -> list[Row]:
@@ -51,13 +65,13 @@ def waiting_room(view: TableView, width: int) -> list[Row]:
         for each in view.people
     ]
     rows: list[Row] = [(), *flowed(people, width - 4, gap(4))[:3], ()]
-    if view.invitation:
-        rows += [
-            say("Friends join with this line:", "dim"),
-            *wrapped(say(view.invitation, "alert"), width),
-            (),
-        ]
-    return [centred(row, width) for row in rows]
+    if not view.invitation:
+        return [centred(row, width) for row in rows]
+    rows.append(say("Friends join with this line:", "dim"))
+    line = copyable(view.invitation, "alert", width)
+    if len(line) == 1:
+        line = [centred(say(view.invitation, "alert"), width)]
+    return [*(centred(row, width) for row in rows), *line, ()]
 
 
 def _banner(width: int, is_rich: bool, is_tall: bool) -> list[Row]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import assert_never
 
+from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.engine.public.tokens import items_of, unquoted
 from dirtyaces_tui.engine.public.views import FieldView, OptionView
 from dirtyaces_tui.english import humanised, titled
@@ -13,6 +15,7 @@ from dirtyaces_tui.ui.model.draft import Draft, Spot
 from dirtyaces_tui.ui.model.menu import Item, Menu
 from dirtyaces_tui.ui.rows import (
     Row,
+    beside,
     cropped,
     fitted,
     flowed,
@@ -29,32 +32,54 @@ from dirtyaces_tui.ui.rows import (
 _WIDEST_LABEL = 24
 
 
-def menu_rows(menu: Menu, draft: Draft | None, width: int, height: int, is_rich: bool) -> list[Row]:
-    picked = menu.item
-    index = menu.items.index(picked) if picked else 0
-    # What cannot be done is kept below the fold, for whoever goes looking for why.
-    count = sum(item.refusal is None or item.recommended for item in menu.items)
-    count = count if index < count else len(menu.items)
-    top = window(index, count, height)
-    shown = menu.items[top : min(count, top + height)]
-    rows = [
-        cropped(_picked(item, draft, width, is_rich), width)
-        if item is picked
-        else _unpicked(item.label, item.command, bool(item.refusal), item.recommended, width)
-        for item in shown
-    ]
-    if top and shown[0] is not picked:
-        rows[0] = say("▲", "dim", ("key", "up")) + rows[0][1:]
-    if top + height < count and shown[-1] is not picked:
-        rows[-1] = say("▼", "dim", ("key", "down")) + rows[-1][1:]
-    return rows
+def menu_rows(
+    menu: Menu,
+    draft: Draft | None,
+    width: int,
+    height: int,
+    is_rich: bool,
+    news: Mapping[str, str] | None = None,
+) -> list[Row]:
+    """Down and then across, with the pick in sight. `news` stands out after a command's label."""
+    picked, items = menu.item, menu.items
+    index = items.index(picked) if picked in items else 0
+    if not items:
+        return []
+
+    def entry(item: Item) -> Row:
+        after = say(news.get(item.command, "") if news else "", "alert", ("item", item.command))
+        room = width - 2 - width_of(after)
+        if item == picked:
+            return cropped(_picked(item, draft, room, is_rich), room) + after
+        is_refused = bool(item.refusal)
+        return _unpicked(item.label, item.command, is_refused, item.recommended, room) + after
+
+    entries = [entry(item) for item in items]
+    columns = [entries[start : start + height] for start in range(0, len(entries), height)]
+    widths = [max(map(width_of, column)) + 1 for column in columns]
+    first, last = _columns_in_sight(widths, index // height, width - 1)
+    rows = beside([*zip(columns[first:last], widths[first:last], strict=True)], len(columns[0]))
+    if first:
+        earlier = say("▲", "accent", ("item", items[first * height - 1].command))
+        rows[0] = rows[0] + earlier if height > 1 else earlier + rows[0]
+    if last < len(columns):
+        rows[-1] += say("▼", "accent", ("item", items[last * height].command))
+    return [cropped(row, width + 1) for row in rows]
+
+
+def _columns_in_sight(widths: list[int], picked: int, room: int) -> tuple[int, int]:
+    first = next((at for at in range(picked) if sum(widths[at : picked + 1]) <= room), picked)
+    last = picked + 1
+    while last < len(widths) and sum(widths[first : last + 1]) <= room:
+        last += 1
+    return first, last
 
 
 def form_rows(draft: Draft, width: int, is_rich: bool) -> tuple[list[Row], int]:
     """With the index of the row that has the cursor."""
     spots, focused = draft.spots, draft.spot
     labels = [_label(spot) for spot in spots]
-    margin = min(_WIDEST_LABEL, max(map(width_of, labels), default=0)) + 2
+    margin = min(_WIDEST_LABEL, width // 3, max(map(width_of, labels), default=0)) + 2
     rows: list[Row] = []
     cursor = 0
     for spot, label in zip(spots, labels, strict=True):
@@ -63,7 +88,11 @@ def form_rows(draft: Draft, width: int, is_rich: bool) -> tuple[list[Row], int]:
             spot, draft.cursor if has_focus else None, width - margin - 2, is_rich
         )
         lead = say("▸ " if has_focus else "  ", "accent")
-        lead += fitted(styled(label, "bold bright" if has_focus else "dim"), margin)
+        label = styled(label, "bold bright" if has_focus else "dim")
+        if width_of(label) >= margin:
+            rows.append(styled(cropped(lead + label, width), target=("field", spot.key)))
+            lead, label = gap(2), ()
+        lead += fitted(label, margin)
         if has_focus:
             cursor = len(rows) + marked
         for y, row in enumerate(values):
@@ -79,7 +108,7 @@ def window(index: int, count: int, height: int) -> int:
 @lru_cache(maxsize=512)
 def _unpicked(label: str, command: str, is_refused: bool, is_recommended: bool, width: int) -> Row:
     style = "dim italic" if is_refused else "bright" if is_recommended else ""
-    row = gap(1) + say(f" {label}{' (not now)' if is_refused else ''}", style, ("item", command))
+    row = gap(1) + say(f" {label}{' (not now)' if is_refused else ''} ", style, ("item", command))
     return cropped(row, width)
 
 
@@ -151,7 +180,7 @@ def _number(spot: Spot, has_focus: bool) -> Row:
 
 
 def _typed(items: list[str], blank: str, width: int) -> list[Row]:
-    text = say(", ".join(map(unquoted, items)), "bright") or say(blank, "dim italic")
+    text = phrase(words(", ".join(map(unquoted, items))), "bright") or say(blank, "dim italic")
     return [gap(1) + row for row in wrapped(text, width - 1, 2)]
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from dirtyaces_tui.engine.public.phrases import Phrase, Span
+from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.engine.public.views import Widget
 from dirtyaces_tui.english import series, titled
 from dirtyaces_tui.table.views import Presence, TableView, own_widgets
@@ -18,37 +19,47 @@ from dirtyaces_tui.ui.rows import (
     Row,
     apart,
     beside,
+    copyable,
     cropped,
     gap,
     joined,
     padded,
     phrase,
     say,
+    styled,
     width_of,
     wrapped,
 )
 
 _MENU_WIDTH = 34
-_ADVICE_ROWS = 3
 
 
-def console(state: ScreenState, view: TableView, width: int, room: int, is_rich: bool) -> list[Row]:
-    """`room` is the height of the whole screen."""
-    height = 6 if room >= 34 else 4
+class Room(NamedTuple):
+    """What this seat's own part may take."""
+
+    width: int
+    most: int
+    # The height of its hand and menu, side by side. With none, they are set as small as can be.
+    hand: int
+    is_rich: bool
+
+
+def console(state: ScreenState, view: TableView, room: Room, has_advice: bool = True) -> list[Row]:
+    """The prompt and the advice are cut only when there is no more room."""
+    width, most, _, is_rich = room
     widgets = own_widgets(view)
     held = [widget for widget in widgets if widget.kind == "cards" and widget.cards]
-    advice = advice_rows(state, width)
     prompt = _prompt(state, view, [w for w in widgets if w.kind != "cards"], is_rich)
-    prompts = _indented(prompt, width - 2, 2)
     if form := state.form:
         in_form = any(option.card for spot in form.spots for option in spot.field.options)
-        hand = [] if in_form else [gap(1) + inline(each, is_rich) for each in held[:1]]
-        most = max(height, room // 2 - 1) - len(hand)
-        body = padded([*hand, *form_window(form, width, most, is_rich)], 1000)
-        body = body[: max(height, body.index(()) if () in body else 0)]
+        body = [] if in_form else [gap(1) + inline(each, is_rich) for each in held[:1]]
+        body += form_window(form, width, max(2, min(most - 5, most * 2 // 3)), is_rich)
     else:
-        body = _hand_and_menu(state, held, width, height, is_rich)
-    return [status_rule(state, view, width), *prompts, *body, *advice]
+        body = _hand_and_menu(state, held, room)
+    spare = most - 1 - len(body)
+    prompts = _indented(prompt, width - 2, max(1, spare - (2 if state.message else 1)))
+    advice = advice_rows(state, width, max(1, spare - len(prompts))) if has_advice else []
+    return [status_rule(state, view, width), *prompts, *body, *advice][: max(0, most)]
 
 
 def form_window(form: Draft, width: int, most: int, is_rich: bool) -> list[Row]:
@@ -62,51 +73,55 @@ def form_window(form: Draft, width: int, most: int, is_rich: bool) -> list[Row]:
 
 
 def status_rule(state: ScreenState, view: TableView, width: int) -> Row:
+    left = cropped(_status(state, view), width - 6)
+    left = gap(1) + left + gap(1) if left else ()
+    right = _unboxed(view)
+    room = width - width_of(left) - 8
+    right = gap(1) + cropped(right, room) + gap(1) if right and room >= 12 else ()
+    return apart(say("──", "edge") + left, right + say("──", "edge"), width, "─", "edge")
+
+
+def _status(state: ScreenState, view: TableView) -> Row:
     game, story = view.game, state.scrollback
     names = ["you" if seat.id == game.you else seat.name for seat in game.seats if seat.awaited]
-    waiting = (
-        f"Waiting for {series(sorted(names, key=lambda name: name != 'you'))}" if names else ""
-    )
-    left = say(waiting, "alert" if state.is_awaited else "")
+    names.sort(key=lambda name: name != "you")
+    row = say(f"Waiting for {series(names)}" if names else "", "alert" if state.is_awaited else "")
     if view.lingering:
-        left = (
-            say(f"{view.lingering} gives you a moment. ") + say("Esc", "accent") + say(" goes on")
-        )
+        row = say(f"{view.lingering} gives you a moment. ") + say("Esc", "accent") + say(" goes on")
+        row = styled(row, target=("key", "escape"))
     if view.paused:
-        left = say("X-card: play is paused", "wrong")
-    if story.anchor and story.unread:
-        left = joined([left, say(f"{story.unread} new below", "accent")], DOT)
+        row = say("X-card: play is paused", "wrong")
+    if story.anchor:
+        below = f"▼ {story.unread} new below" if story.unread else "▼ more below"
+        row = joined([say(below, "accent", ("key", "ctrl+end")), row], DOT)
+    return row
+
+
+def _unboxed(view: TableView) -> Row:
+    """Those who have no box on the table. A list of them says what it is, or they seem awaited."""
+    game = view.game
     boxed = {panel.seat for panel in game.panels if panel.position == "table"}
-    others = [
-        say(f"{titled(each.role)} ", "dim")
-        + say(each.name)
-        + say(" (you)" if each.seat == game.you else _absence(each), "dim")
-        for each in view.people
-        if each.seat is not None and each.seat not in boxed and game.started
+    people = [each for each in view.people if each.seat is not None and each.seat not in boxed]
+    rows = [
+        say(each.name) + say(" (you)" if each.seat == game.you else _absence(each), "dim")
+        for each in (people if game.started else ())
     ]
-    if len(others) > 2:
-        others = [
-            say(each.name) + say(_absence(each), "dim")
-            for each in view.people
-            if each.seat is not None and each.seat not in boxed
-        ]
+    if rows:
+        lead = f"{titled(people[0].role)} " if len(rows) == 1 else "Seated: "
+        rows = [say(lead, "dim") + joined(rows, say(", ", "dim"))]
     watching = sum(each.seat is None for each in view.people)
-    others += [say(f"{watching} watching", "dim")] if watching else []
-    left = gap(1) + cropped(left, width // 2) + gap(1) if left else ()
-    right = cropped(joined(others, DOT), width - width_of(left) - 8)
-    right = gap(1) + right + gap(1) if right else ()
-    return apart(say("──", "edge") + left, right + say("──", "edge"), width, "─", "edge")
+    return joined([*rows, say(f"{watching} watching" if watching else "", "dim")], DOT)
 
 
 def _absence(person: Presence) -> str:
     return "" if person.status == "here" else f" ({person.status})"
 
 
-def advice_rows(state: ScreenState, width: int) -> list[Row]:
+def advice_rows(state: ScreenState, width: int, most: int) -> list[Row]:
     """What will come of Enter, or what came of it. Always one row at least, so nothing jumps."""
     item, draft, completion = state.menu.item, state.draft, state.completion
     if state.message:
-        return _message_rows(state.message, width)
+        return _message_rows(state.message, width, most)
     if completion:
         command = completion.command
         usage = say(f"{command.usage} ", "accent") + say(command.help, "dim") if command else ()
@@ -115,7 +130,8 @@ def advice_rows(state: ScreenState, width: int) -> list[Row]:
         listed = say("  ".join(prefix + word for word in options), "bright")
         rows = wrapped(usage, width - 2, 1 if listed else 2) if usage else []
         rows += wrapped(listed, width - 2, 2 - len(rows)) if listed else []
-        return [gap(1) + row for row in rows] or [say(" No command starts like that.", "dim")]
+        rows = rows[-most:] or [say("No command starts like that.", "dim")]
+        return [gap(1) + row for row in rows]
     if draft and (draft.is_open or (item and item.is_action)):
         form = draft.form
         hints = _sentences(form.hints, "") or phrase(
@@ -133,7 +149,7 @@ def advice_rows(state: ScreenState, width: int) -> list[Row]:
         row = phrase(item.refusal, "wrong") if item.refusal else phrase(item.help, "dim")
     else:
         row = ()
-    return _indented(row, width - 2, _ADVICE_ROWS)
+    return _indented(row, width - 2, most)
 
 
 @shared
@@ -141,13 +157,14 @@ def _indented(row: Row, width: int, most: int) -> list[Row]:
     return [gap(1) + each for each in wrapped(row, width, most)]
 
 
-def _message_rows(message: Message, width: int) -> list[Row]:
-    """A line to copy into a shell gets a row to itself, so that it is not broken."""
-    parts = [phrase(*message)]
-    *lead, last = message.text or (Span("", ""),)
-    if last.kind == "copy" and width_of(parts[0]) > width - 2:
-        parts = [phrase(tuple(lead), message.style), say(last.text, "alert")]
-    return [gap(1) + row for part in parts for row in wrapped(part, width - 1, 2 * _ADVICE_ROWS)]
+def _message_rows(message: Message, width: int, most: int) -> list[Row]:
+    """A line to copy into a shell gets rows to itself, so that it is not broken."""
+    row = phrase(*message)
+    if not message.has_copy or width_of(row) <= width - 2:
+        return _indented(row, width - 2, most)
+    copy = copyable(message.text[-1].text, "alert", width)
+    lead = _indented(phrase(message.text[:-1], message.style), width - 2, max(1, most - len(copy)))
+    return [*lead, *copy][-most:]
 
 
 def _sentences(phrases: Iterable[Phrase], style: str) -> Row:
@@ -190,9 +207,25 @@ def _prompt(state: ScreenState, view: TableView, widgets: list[Widget], is_rich:
     return say("Your move.", "alert") if state.is_awaited else say(titled(game.phase_title), "dim")
 
 
-def _hand_and_menu(
-    state: ScreenState, held: list[Widget], width: int, height: int, is_rich: bool
-) -> list[Row]:
+def _hand_and_menu(state: ScreenState, held: list[Widget], room: Room) -> list[Row]:
+    width, most, height, is_rich = room
+    shown, menu, draft = _shown_in_hand(state, held), state.menu, state.draft
+    if not shown:
+        rows = menu_rows(menu, draft, width - 2, 3 if height else 2, is_rich)
+        return [gap(1) + row for row in rows]
+    if not height or width < 60:
+        hand = cards.hand(shown, width - 1, 4, is_rich) if height else []
+        hand = hand or cards.small_hand(shown, width - 1, 2, is_rich)
+        tall = 3 if height else 1 if most < 8 else 2
+        return [gap(1) + row for row in hand + menu_rows(menu, draft, width - 2, tall, is_rich)]
+    wanted = cards.hand_width(max(len(shown), 5), height > 4)
+    left = min(wanted, width - 2 - (_MENU_WIDTH if len(shown) < 11 else _MENU_WIDTH - 10))
+    rows = padded(menu_rows(menu, draft, width - left - 2, height, is_rich), height)
+    hand = _hand(shown, left, height, is_rich)
+    return [one + other for one, other in zip(hand, rows, strict=True)]
+
+
+def _shown_in_hand(state: ScreenState, held: list[Widget]) -> tuple[cards.Held, ...]:
     spot = state.draft.spot if state.draft else None
     options = [option for option in (spot.field.options if spot else ()) if option.card]
     shown = []
@@ -209,14 +242,10 @@ def _hand_and_menu(
     # The arrows go through the options in their order, so the cards lie in that order too.
     if not any(card.marked for card in shown) and len(held) == 1:
         shown.sort(key=cards.order)
-    wanted = max(cards.hand_width(len(shown), height > 4), min(48, width * 2 // 5) if shown else 0)
-    room = min(wanted, width - 2 - (_MENU_WIDTH if len(shown) < 11 else _MENU_WIDTH - 10))
-    menu = menu_rows(state.menu, state.draft, min(width - room - 2, 60), height, is_rich)
-    hand = _hand(tuple(shown), room, height, is_rich)
-    return [left + right for left, right in zip(hand, padded(menu, height), strict=True)]
+    return tuple(shown)
 
 
 @shared
 def _hand(shown: tuple[cards.Held, ...], width: int, height: int, is_rich: bool) -> list[Row]:
-    rows = cards.hand(shown, width, height, is_rich) if shown else []
+    rows = cards.hand(shown, width, height, is_rich)
     return beside([([], 1), (rows, width)], height)

@@ -6,24 +6,52 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import assert_never
 
-from dirtyaces_tui.engine.public.phrases import Paragraph, plain
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, plain
+from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.drawing.story import ruled
-from dirtyaces_tui.ui.rows import Row, fitted, gap, phrase, say, width_of, wrapped
+from dirtyaces_tui.ui.rows import (
+    Row,
+    copyable,
+    fitted,
+    gap,
+    padded,
+    paragraphs_of,
+    phrase,
+    say,
+    width_of,
+    wrapped,
+)
 
 _WIDEST = 110
 _TERM_WIDTH = 24
 
 
-def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
-    width = min(width, _WIDEST)
+def scrolled(rows: Sequence[Row], top: int, width: int, height: int) -> list[Row]:
+    """With a bar at the right, if there is more. A tap on either half turns the page."""
+    shown = padded(rows[top : top + height], height)
+    if len(rows) <= height:
+        return shown
+    thumb = top * (height - 1) // (len(rows) - height)
+    for y, row in enumerate(shown):
+        target = ("key", "pageup" if y < height // 2 else "pagedown")
+        edge = say("┃", "accent", target) if y == thumb else say("│", "dim", target)
+        shown[y] = row if width_of(row) >= width else fitted(row, width - 1) + edge
+    return shown
+
+
+@shared
+def page_rows(page: tuple[Paragraph, ...], full_width: int) -> list[Row]:
+    width = min(full_width - 1, _WIDEST)
     rows: list[Row] = []
-    margin = _TERM_WIDTH
+    margin = min(_TERM_WIDTH, width // 3)
     for index, (style, text, term) in enumerate(page):
         if style in ("title", "heading"):
             section = takewhile(
                 lambda each: each.style not in ("title", "heading"), page[index + 1 :]
             )
             margin = min(_TERM_WIDTH, 2 + max((len(each.term) for each in section), default=0))
+            # On a narrow page a meaning goes under its term.
+            margin = margin if margin <= width // 3 else 2
             rows += [()] if rows else []
             title = say(plain(text), "bold accent" if style == "title" else "bold bright")
             rows += ruled(title, width) if style == "title" else [gap(1) + title]
@@ -34,20 +62,29 @@ def page_rows(page: Sequence[Paragraph], width: int) -> list[Row]:
                 gap(1 + indent) + row for row in wrapped(say(code.lstrip()), width - 2 - indent)
             ]
         elif style == "line" or style == "speech" or style == "fault":
-            said = wrapped(say(f"{term} ", "bold") + phrase(text), width - 6)
+            first, *others = map(phrase, paragraphs_of(text))
+            parts = [say(f"{term} ", "bold") + first, *others]
+            said = [row for part in parts for row in wrapped(part, width - 6)]
             rows += [gap(5 if y else 1) + row for y, row in enumerate(said)]
         elif style == "entry":
-            rows += _entry(say(term, "accent"), phrase(text), margin, width)
+            rows += _entry(say(term, "accent"), text, margin, width)
         elif style == "text" or style == "prose":
-            rows += [gap(1) + row for row in wrapped(phrase(text), width - 2)]
+            if [span.kind for span in text] == ["copy"]:
+                rows += copyable(plain(text), "address", full_width)
+            else:
+                rows += [gap(1) + row for row in _prose(text, width - 2)]
             rows += [()] if style == "prose" else []
         else:
             assert_never(style)
     return rows
 
 
-def _entry(term: Row, meaning: Row, margin: int, width: int) -> list[Row]:
-    rows = [gap(margin + 2) + row for row in wrapped(meaning, width - margin - 3) if row]
+def _prose(text: Phrase, width: int) -> list[Row]:
+    return [row for part in paragraphs_of(text) for row in wrapped(phrase(part), width)]
+
+
+def _entry(term: Row, meaning: Phrase, margin: int, width: int) -> list[Row]:
+    rows = [gap(margin + 2) + row for row in _prose(meaning, width - margin - 3) if meaning]
     if width_of(term) < margin and rows:
         return [gap(2) + fitted(term, margin) + rows[0][1:], *rows[1:]]
     return [*(gap(2) + row for row in wrapped(term, width - 3)), *rows]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple, assert_never
 
-from dirtyaces_tui.engine.public.phrases import Phrase
+from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain
 from dirtyaces_tui.engine.public.views import Slot, Widget
 from dirtyaces_tui.ui.drawing.cards import Held, chips, hand
 from dirtyaces_tui.ui.rows import (
@@ -12,9 +14,10 @@ from dirtyaces_tui.ui.rows import (
     apart,
     beside,
     centred,
+    fitted,
     flowed,
-    gap,
     joined,
+    paragraphs_of,
     phrase,
     say,
     trimmed,
@@ -23,6 +26,9 @@ from dirtyaces_tui.ui.rows import (
 )
 
 _MOST_PIPS = 15
+# A large card and the space after it, at the least and at the most.
+_CARD_PITCHES = (4, 6)
+_SHORT_LABEL = 10
 DOT = say(" · ", "dim")
 
 
@@ -32,6 +38,8 @@ class Fit(NamedTuple):
     is_rich: bool
     most: int = 3
     is_large: bool = False
+    # Each widget has its own rows, as on a printed sheet. Otherwise short ones share a row.
+    is_listed: bool = False
 
 
 def meter(widget: Widget, room: int = _MOST_PIPS) -> Row:
@@ -60,26 +68,119 @@ def inline(widget: Widget, is_rich: bool, room: int = _MOST_PIPS) -> Row:
             piles = (joined(_slot(slot, is_rich, brief=True)) for slot in widget.slots)
             return joined([*piles, phrase(widget.label)])
         case "list":
-            return joined([label, joined(map(phrase, widget.items), say(", "))])
+            return joined(
+                [label, joined((phrase(each, emphasis="") for each in widget.items), say(", "))]
+            )
         case "text":
-            return joined([label, phrase(widget.text)])
+            return joined([label, phrase(widget.text, emphasis="")])
         case "note":
-            return joined([label, phrase(widget.text, "dim")])
+            return joined([label, phrase(widget.text, "dim", emphasis="")])
         case "alert":
             return joined([label, phrase(widget.text, "alert")])
         case _:
             assert_never(widget.kind)
 
 
-def boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
-    label, (is_rich, most, is_large) = phrase(widget.label, "dim"), fit
+def packed(widgets: Sequence[Widget], width: int, fit: Fit) -> list[Row]:
+    """The inside of a box."""
+    rows: list[Row] = []
+    for are_meters, group in groupby(widgets, _is_short_meter):
+        own = list(group)
+        grid = _meters(own, width) if are_meters and not fit.is_listed else []
+        rows += grid or _run_on(own, width, fit)
+    rows = rows[1:] if rows[:1] == [()] else rows
+    return rows[:-1] if rows[-1:] == [()] else rows
+
+
+def _is_short_meter(widget: Widget) -> bool:
+    return widget.kind in ("pips", "track") and 0 < len(plain(widget.label)) <= _SHORT_LABEL
+
+
+def _meters(widgets: list[Widget], width: int) -> list[Row]:
+    """In two columns, as pips if those fit, and else as figures. Nothing, if neither does."""
+    labels = [phrase(each.label, "dim") for each in widgets]
+    figures = [meter(each, 0) for each in widgets]
+    bare = [row[:1] for row in figures]
+    for values, between in (([meter(each) for each in widgets], 3), (figures, 2), (bare, 1)):
+        columns = []
+        for side in (slice(0, None, 2), slice(1, None, 2)):
+            margin = max(map(width_of, labels[side]), default=0) + 1
+            pairs = zip(labels[side], values[side], strict=True)
+            cells = [fitted(label, margin) + value for label, value in pairs]
+            columns.append((cells, max(map(width_of, cells), default=0)))
+        (left, left_width), (right, right_width) = columns
+        if left_width + between + right_width <= width:
+            left_width = min(max(left_width + between, width // 2), width - right_width)
+            return beside([(left, left_width), (right, right_width)], len(left))
+    return []
+
+
+def _run_on(widgets: list[Widget], width: int, fit: Fit) -> list[Row]:
+    """Short lines share a row, or stand beside large cards if there is room."""
+    rows: list[Row] = []
+    # Whether the last row may be added to, and the rows and the column that are free by the cards.
+    is_open, free, margin = False, list[int](), 0
+    follows_cards = False
+    for widget in widgets:
+        if widget.kind == "divider":
+            is_open, free = False, []
+            rows += [()] if fit.is_listed and rows[-1:] != [()] else []
+        elif fit.is_large and (large := _large(widget, width, fit.is_rich)):
+            # Or the faces of one row and the next would run together.
+            rows += [()] if follows_cards and fit.is_rich else []
+            margin, first = max(map(width_of, large)) + 2, 1 if widget.kind == "text" else 0
+            is_open, free = False, [len(rows) + y for y in range(first, len(large))]
+            rows += large
+            follows_cards = True
+        elif drawn := _boxed(widget, width, fit):
+            short = inline(widget, fit.is_rich, 6)
+            can_share = not fit.is_listed and len(drawn) == 1 and widget.kind != "slots"
+            if can_share and free and margin + width_of(short) <= width:
+                y = free.pop(0)
+                rows[y] = fitted(rows[y], margin) + short
+            elif can_share and is_open and width_of(rows[-1] + DOT + short) <= width:
+                rows[-1] += DOT + short
+            else:
+                is_open, free = can_share and width_of(short) <= width, []
+                rows += [short] if is_open else drawn
+                follows_cards = widget.kind in ("slots", "cards")
+    return rows
+
+
+def _large(widget: Widget, width: int, is_rich: bool) -> list[Row]:
+    """Cards in play, three rows tall. Nothing, if it has none or they would not fit."""
+    least, most = _CARD_PITCHES
+    if widget.kind == "cards" and 0 < len(widget.cards) * least <= width + 1 and not widget.text:
+        pitch = min(most - is_rich, (width + 1) // len(widget.cards))
+        has_marks = any(card.mark is not None for card in widget.cards)
+        held = tuple(Held(card.code, marked=card.mark is not None) for card in widget.cards)
+        rows = hand(held, pitch * len(held), 4, is_rich)[: 4 if has_marks else 3]
+        label = wrapped(phrase(widget.label, "dim"), width, 1) if widget.label else []
+        return [*label, *map(trimmed, rows)]
+    if widget.kind == "text" and not widget.label and any(s.kind == "card" for s in widget.text):
+        for pitch in (most, most - 1):
+            columns = [_large_span(span, pitch, is_rich) for span in widget.text]
+            if sum(wide for _, wide in columns) <= width:
+                return [trimmed(row) for row in beside(columns, 3)]
+    return []
+
+
+def _large_span(span: Span, pitch: int, is_rich: bool) -> tuple[list[Row], int]:
+    """A column of a line whose cards are large, and its width."""
+    if span.kind not in ("card", "back"):
+        said = phrase((span,), "dim")
+        return [(), said], width_of(said)
+    held = Held(span.text if span.kind == "card" else None)
+    return [trimmed(row) for row in hand((held,), pitch, 4, is_rich)], pitch - is_rich
+
+
+def _boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
+    label, is_rich, most = phrase(widget.label, "dim"), fit.is_rich, fit.most
     match widget.kind:
-        case "cards" if is_large and 0 < len(widget.cards) * 4 <= width + 1 and not widget.text:
-            held = tuple(Held(card.code, marked=card.mark is not None) for card in widget.cards)
-            rows = hand(held, width + 1, 4, is_rich)[: 3 + any(card.marked for card in held)]
-            return [*([label] if label else []), *map(trimmed, rows)]
-        case "slots" if is_large and [len(slot.cards) for slot in widget.slots] == [1] * 4:
-            return _large_corners(widget, width, is_rich)
+        case "text" | "note" if fit.is_listed and len(parts := paragraphs_of(widget.text)) > 1:
+            first, *others = [widget._replace(text=part) for part in parts]
+            lines = [first, *(each._replace(label=()) for each in others)]
+            return [row for each in lines for row in wrapped(inline(each, is_rich), width)]
         case "pips" | "track":
             pips = meter(widget, width - min(width_of(label) + 1, width // 2))
             *above, last = wrapped(label, width - width_of(pips) - 1, most)
@@ -94,7 +195,7 @@ def boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
             piles = [[phrase(slot.key, "dim"), *_slot(slot, is_rich)] for slot in widget.slots]
             rows = [row for pile in piles for row in flowed(filter(None, pile), width)[:most]]
             return [*wrapped(label, width, most), *rows] if label else rows
-        case "list" if len(widget.items) <= most:
+        case "list" if fit.is_listed:
             items = [wrapped(phrase(item), width - 2, most) for item in widget.items]
             rows = [
                 say("  " if y else "· ", "dim") + row
@@ -135,21 +236,11 @@ def _corners(widget: Widget, width: int, is_rich: bool) -> list[Row]:
         return apart(joined(one), joined(reversed(other)), width)
 
     slots = widget.slots
-    return [pair(*slots[:2]), centred(phrase(widget.label, "bright"), width), pair(*slots[2:])]
-
-
-def _large_corners(widget: Widget, width: int, is_rich: bool) -> list[Row]:
-    size = 4 if is_rich and width < 19 else 5
-
-    def card(slot: Slot) -> list[Row]:
-        return hand((Held(slot.cards[0].code),), size + is_rich, 4, is_rich)
-
-    def pair(left: Slot, right: Slot) -> list[Row]:
-        marks = [joined(_mark(each.mark or each.cards[0].mark)) for each in (left, right)]
-        room = width - 2 * size
-        between = [gap(1) + marks[0], (), apart((), marks[1], room - 1)]
-        sides = [[trimmed(row) for row in card(each)] for each in (left, right)]
-        return beside([(sides[0], size), (between, room), (sides[1], size)], 3)
-
-    slots = widget.slots
-    return [*pair(*slots[:2]), centred(phrase(widget.label, "bright"), width), *pair(*slots[2:])]
+    if widget.label:
+        middle = centred(phrase(widget.label, "bright"), width)
+        return [pair(*slots[:2]), middle, pair(*slots[2:])]
+    for is_brief, between in ((False, "  "), (True, "  "), (True, " ")):
+        row = joined((joined(_slot(slot, is_rich, is_brief)) for slot in slots), say(between))
+        if width_of(row) <= width:
+            return [row]
+    return [pair(*slots[:2]), pair(*slots[2:])]

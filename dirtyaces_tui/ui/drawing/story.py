@@ -1,86 +1,211 @@
-"""Lines of the story. Only a speaker's name is ever in the margin, so none can pass for another."""
+"""The story. A sign in the gutter says what each row is, and nobody's words are ever drawn there.
+
+So a paragraph cannot pass for a speaker's name, nor a rule's words for a person's.
+"""
 
 from __future__ import annotations
 
-from typing import assert_never
+import re
+from typing import NamedTuple, assert_never
 
-from dirtyaces_tui.engine.public.phrases import plain
-from dirtyaces_tui.table.log import Line
+from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, plain
+from dirtyaces_tui.links import LINK
+from dirtyaces_tui.table.log import SPOKEN, Line, SpokenKind
+from dirtyaces_tui.table.views import local_time
 from dirtyaces_tui.ui.drawing.cache import shared
-from dirtyaces_tui.ui.rows import Row, cropped, gap, phrase, say, width_of, wrapped
+from dirtyaces_tui.ui.drawing.cast import Cast, unframed
+from dirtyaces_tui.ui.model.scrollback import Passage
+from dirtyaces_tui.ui.rows import (
+    Row,
+    apart,
+    cropped,
+    gap,
+    joined,
+    linked,
+    paragraphs_of,
+    phrase,
+    say,
+    styled,
+    width_of,
+    wrapped,
+)
 
-MARGIN = 9
-_VOICES = 6
+# A longer line is hard to read, however wide the terminal.
+WIDEST = 104
+# The gutter, and a margin at the right.
+_MARGINS = 4
+# A silence of this many seconds is worth giving the time after.
+_LONG_SILENCE = 20 * 60
+
+
+class Setting(NamedTuple):
+    """How the story is set. Where rows are few, none is left blank or spent on a name alone."""
+
+    width: int
+    is_airy: bool
+    cast: Cast
+    zone: str
 
 
 @shared
-def line_rows(line: Line, width: int, voice: int, is_fresh: bool) -> list[Row]:
-    """`is_fresh` is for what the last move told, which stands out until the next."""
+def passage_rows(passage: Passage, setting: Setting, is_fresh: bool, is_unread: bool) -> list[Row]:
+    """At least one row. `is_fresh`: the last move told it. `is_unread`: it is the first such."""
+    lines, before = passage.lines, passage.before
+    space: list[Row] = [()] if setting.is_airy else []
+    if not lines:
+        return [*space, *_recap(passage.recap, setting)]
+    line = lines[0]
+    is_heading = line.kind in ("scene", "session")
+    is_later = before is not None and line.at - before.at >= _LONG_SILENCE
+    time = _time(line, before, setting.zone) if is_heading or is_later or is_unread else ()
+    above: list[Row] = []
+    if is_unread:
+        above = ruled(say("While you were away", "accent"), setting.width, time, "accent")
+    elif is_later and not is_heading:
+        above = [apart((), time, setting.width - 1)]
+    goes_on = not above and before is not None and _is_same_speech(before, line)
+    is_run = not above and before is not None and "story" not in (before.weight, line.weight)
+    if goes_on and setting.is_airy:
+        return [_gutter("│", setting.cast.colour_of(line)), *_speech_rows(line, setting, ())]
+    rows = _rows(lines, setting, is_fresh, () if is_unread else time)
+    return [*([] if is_run else space), *above, *rows]
+
+
+def ruled(title: Row, width: int, note: Row = (), style: str = "edge", bar: str = "─") -> list[Row]:
+    """A heading on a line across. `note` is at its right end, if there is room."""
+    rows = [say(f" {bar}{bar} ", style) + row + gap(1) for row in wrapped(title, width - 8)]
+    fits = note and width_of(rows[-1] + note) + 4 <= width
+    ends: list[Row] = [()] * (len(rows) - 1) + [gap(1) + note if fits else ()]
+    return [apart(row, end, width - 1, bar, style) for row, end in zip(rows, ends, strict=True)]
+
+
+def _rows(lines: tuple[Line, ...], setting: Setting, is_fresh: bool, time: Row) -> list[Row]:
+    line, width = lines[0], setting.width
+    if line.is_undone:
+        told = joined(say(" ".join(plain(each.text).split()), "dim strike") for each in lines)
+        return _hung("×", " ", "dim", [say("Undone: ", "dim") + told], width)
     match line.kind:
-        case "scene" | "session":
-            return ruled(say(plain(line.text), "bold accent"), width)
+        case "scene":
+            return ruled(phrase(line.text, "bold accent"), width, time)
+        case "session":
+            return ruled(phrase(line.text, "bold bright"), width, time, bar="━")
         case "fault":
-            return [
-                say(" !", "wrong") + gap(1) + row
-                for part in plain(line.text).splitlines()
-                for row in wrapped(say(part, "wrong"), width - 4)
-            ]
-        case "game" | "narration":
-            return _told(line, width, is_fresh)
-        case "table" | "retracted" | "retraction" | "amendment":
-            return _hung(say("·", "dim"), phrase(line.text, "dim italic"), width)
-        case "say":
-            return _spoken(line, "", "", width, voice)
-        case "ooc":
-            return _spoken(line, "(ooc) ", "dim", width, voice)
-        case "me":
-            return _spoken(line, "* ", "italic", width, voice)
-        case "as":
-            return _spoken(line, f"(as {line.detail}) ", "", width, voice)
-        case "whisper":
-            return _spoken(line, f"(whispers to {line.detail}) ", "quiet", width, voice)
-        case "note":
-            return _spoken(line, "(private note) ", "quiet", width, voice)
-        case "shared":
-            return _spoken(line, "(shared note) ", "", width, voice)
+            parts = [say(part, "wrong") for part in plain(line.text).splitlines()]
+            return _hung("!", "!", "wrong", parts, width)
+        case "narration":
+            return _narrated(line, setting)
+        case "game" | "table" | "retracted" | "retraction" | "amendment":
+            return _told(lines, setting, is_fresh)
+        case "say" | "ooc" | "me" | "as" | "whisper" | "note" | "shared":
+            return _speech_rows(line, setting, _lead_in(line, line.kind, setting))
         case _:
             assert_never(line.kind)
 
 
-def _told(line: Line, width: int, is_fresh: bool) -> list[Row]:
-    is_moment = line.weight == "moment"
-    style = "alert" if is_moment else "bright" if is_fresh else "dim"
-    sign = say("★" if is_moment else "▌" if is_fresh else "·", "accent" if is_fresh else "dim")
-    return _hung(sign, phrase(line.text, style), width)
+def _told(lines: tuple[Line, ...], setting: Setting, is_fresh: bool) -> list[Row]:
+    line, colours = lines[0], setting.cast.colours
+    if line.weight == "moment":
+        told = phrase(line.text, "alert", colours)
+        return _hung("★", " ", "accent", [told], setting.width)
+    style = "dim italic" if line.kind != "game" else "" if is_fresh else "dim"
+    told = joined(phrase(each.text, style, colours, emphasis="") for each in lines)
+    sign = "▸" if is_fresh else "·"
+    return _hung(sign, " ", "accent" if is_fresh else "dim", [told], setting.width)
 
 
-def _spoken(line: Line, manner: str, style: str, width: int, voice: int) -> list[Row]:
-    colour = f"voice{voice % _VOICES}"
-    name = say(line.speaker, f"bold {colour}")
-    body = say(manner, f"italic {colour}") + say(plain(line.text), style)
-    # A long name is never cut short, since two might then look alike.
-    if width_of(name) >= MARGIN - 1:
-        rows = wrapped(body, width - MARGIN - 1)
-        lead = gap(1) + cropped(name, width - 1)
-        if width_of(lead + rows[0]) + 2 <= width:
-            return [lead + gap(2) + rows[0], *(gap(MARGIN) + row for row in rows[1:])]
-        return [lead, *(gap(MARGIN) + row for row in rows)]
-    lead = gap(1) + name + gap(MARGIN - 1 - width_of(name))
-    rows = wrapped(body, width - MARGIN - 1)
-    return [(gap(MARGIN) if y else lead) + row for y, row in enumerate(rows)]
+def _narrated(line: Line, setting: Setting) -> list[Row]:
+    cast = setting.cast
+    parts = [phrase(each, "bright italic", cast.colours) for each in paragraphs_of(line.text)]
+    if not line.voice:
+        return _hung("○", "┊", "accent", parts, setting.width)
+    colour = cast.colour_of(line)
+    note = say(" [told by the game]", "dim")
+    name = cropped(say(unframed(line.voice), f"italic {colour}"), setting.width // 2)
+    return _hung("○", "┊", colour, _led(name + note, parts, setting.is_airy), setting.width)
 
 
-def ruled(title: Row, width: int) -> list[Row]:
-    rows = wrapped(title, width - 8)
-    return [
-        say(" ── ", "edge") + row + say(" " + "─" * (width - width_of(row) - 6), "edge")
-        for row in rows
-    ]
+def _speech_rows(line: Line, setting: Setting, lead_in: Row) -> list[Row]:
+    """With no `lead_in` it goes on from the same speaker's last line."""
+    is_private = line.kind in ("whisper", "note")
+    style = "quiet" if is_private else "dim" if line.kind == "ooc" else "bright"
+    text = plain(line.text)
+    if line.kind == "me":
+        text, style = f"* {text}", f"{style} italic"
+    parts = [_prose(part, style, setting.cast) for part in text.split("\n")]
+    parts[-1] += say(" (edited)" if line.is_edited else "", "dim")
+    colour, bar = setting.cast.colour_of(line), "┃" if line.calls_you else "│"
+    if not lead_in:
+        return _hung(bar, bar, colour, parts, setting.width)
+    parts = _led(lead_in, parts, setting.is_airy and line.kind != "ooc")
+    return _hung("●", bar, f"{colour} speaker", parts, setting.width)
 
 
-def _hung(sign: Row, body: Row, width: int) -> list[Row]:
-    margin = MARGIN if width > 60 else 3
-    rows = wrapped(body, width - margin - 1)
-    return [
-        (gap(margin) if y else gap(margin - 2) + sign + gap(1)) + row for y, row in enumerate(rows)
-    ]
+def _lead_in(line: Line, kind: SpokenKind, setting: Setting) -> Row:
+    """The character, then the person in round brackets, and the manner in square ones."""
+    style, voice = f"bold {setting.cast.colour_of(line)}", unframed(line.voice)
+    name = say(line.speaker, style)
+    if voice and voice != line.speaker:
+        person = say(f" ({line.speaker})", "dim")
+        # It is the character that is cut short, so that the person is on the same row.
+        name = cropped(say(voice, style), setting.width - _MARGINS - width_of(person)) + person
+    match kind:
+        case "say" | "as" | "me":
+            return name
+        case "ooc":
+            return name + say(" [ooc]", "dim")
+        case "whisper":
+            return name + say(f" [whispers to {line.detail}]", "quiet italic")
+        case "note":
+            return name + say(" [private note]", "quiet italic")
+        case "shared":
+            return name + say(" [shared note]", "dim italic")
+        case _:
+            assert_never(kind)
+
+
+def _led(lead_in: Row, parts: list[Row], has_own_row: bool) -> list[Row]:
+    return [lead_in, *parts] if has_own_row else [lead_in + say(": ", "dim") + parts[0], *parts[1:]]
+
+
+def _prose(text: str, style: str, cast: Cast) -> Row:
+    row: Row = ()
+    for index, part in enumerate(LINK.split(text)):
+        row += linked(part) if index % 2 else _with_mentions(part, style, cast.mention)
+    return row
+
+
+def _with_mentions(text: str, style: str, mention: re.Pattern[str]) -> Row:
+    parts = enumerate(mention.split(text))
+    return joined((say(part, "alert" if index % 2 else style) for index, part in parts), ())
+
+
+def _is_same_speech(before: Line, line: Line) -> bool:
+    one, other = ((each.kind, each.speaker, each.voice, each.detail) for each in (before, line))
+    return one == other and line.kind in SPOKEN and line.kind != "ooc"
+
+
+def _recap(recap: tuple[Paragraph, ...], setting: Setting) -> list[Row]:
+    def part(text: Phrase, term: str, is_heading: bool) -> Row:
+        style = "bold accent" if is_heading else "italic"
+        return joined([say(term, "bold"), phrase(text, style, setting.cast.colours)])
+
+    parts = [part(text, term, style in ("title", "heading")) for style, text, term in recap]
+    rows = _hung("┊", "┊", "accent", parts, setting.width)
+    return [styled(apart(row, (), setting.width - 1), "inset") for row in rows]
+
+
+def _time(line: Line, before: Line | None, zone: str) -> Row:
+    """With the date when that is new. It never says "today", which would go out of date."""
+    time = local_time(line.at, zone)
+    is_same_day = before is not None and local_time(before.at, zone).date() == time.date()
+    day = "" if is_same_day else f"{time:%a} {time.day} {time:%b}, "
+    return say(f"{day}{time:%H:%M}{'' if zone else ' UTC'}", "dim")
+
+
+def _hung(first: str, later: str, style: str, parts: list[Row], width: int) -> list[Row]:
+    rows = [row for part in parts for row in wrapped(part, width - _MARGINS)] or [()]
+    return [_gutter(later if y else first, style) + row for y, row in enumerate(rows)]
+
+
+def _gutter(sign: str, style: str) -> Row:
+    return say(f" {sign} ", style)

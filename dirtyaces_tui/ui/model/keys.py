@@ -24,19 +24,44 @@ DO = Key(
 TICK = Key("Space", "tick", "space", "Tick or untick, where a form asks for several.")
 BACK = Key("Esc", "back", "escape", "Close a form or a page, clear the line, or let a bot go on.")
 COMMANDS = Key("/", "commands", help="Start a command. /help lists them. Other text is speech.")
-HELP = Key("F1", "help", "f1", "These keys, and the rules in force at this table.")
-SHEETS = Key("F2", "sheets", "f2", "Everyone's sheets, and all that is on the table.")
-ASCII = Key("F3", "ASCII", "f3", "Draw with plain letters, if borders or suits look wrong.")
-X_CARD = Key("F4", "X-card", "f4", "Pause the table at once. Nobody is told who did.")
+HELP = Key("F1", "help", "f1", "These keys, and the rules in force. Or: /view keys")
+SHEETS = Key("F2", "sheets", "f2", "Everyone's sheets, and all on the table. Or: /view sheets")
+ASCII = Key("F3", "ASCII", "f3", "Plain letters, if borders or suits look wrong. Or: /ascii")
+X_CARD = Key("F4", "X-card", "f4", "Pause the table at once. Nobody is told who did. Or: /x")
 STORY = Key(
-    "PgUp", "story", "pageup", "Read back. Ctrl+Home is the very start; /search finds words."
+    "F5",
+    "story",
+    "f5",
+    "Give the story the screen, or share it again. Or: /view story, /view table",
 )
+LESS = Key("F6", "less", "f6", "Hide the game's bookkeeping, or show it. Or: /bookkeeping")
+EARLIER = Key(
+    "PgUp", "earlier", "pageup", "Read back. Ctrl+Home is the very start; /search finds words."
+)
+TABLE, MORE = Key("F5", "table", "f5"), Key("F6", "more", "f6")
+UP, DOWN = Key("PgUp", "up", "pageup"), Key("PgDn", "down", "pagedown")
+LATEST = Key("Esc", "latest", "escape")
 RECALL = Key("Ctrl+R", "recall", "ctrl+r", "Bring back the last line that you sent.")
 QUIT = Key("Ctrl+Q", "quit", "ctrl+q", "Disconnect. Your seat is kept.")
 FIELDS, CHANGE, SEND = Key("↑↓", "field"), Key("←→", "change"), Key("Enter", "send", "enter")
 ONWARD = Key("Enter", "next", "enter")
-SCROLL, COMPLETE = Key("↑↓ PgUp PgDn", "scroll"), Key("Tab", "complete", "tab")
-_EXPLAINED = (ACTIONS, CHOICE, NEXT, DO, TICK, BACK, COMMANDS, HELP, SHEETS, ASCII, X_CARD, STORY)
+COMPLETE = Key("Tab", "complete", "tab")
+_EXPLAINED = (
+    ACTIONS,
+    CHOICE,
+    NEXT,
+    DO,
+    TICK,
+    BACK,
+    COMMANDS,
+    HELP,
+    SHEETS,
+    ASCII,
+    X_CARD,
+    STORY,
+    LESS,
+    EARLIER,
+)
 
 
 def keys_page() -> list[Paragraph]:
@@ -44,4 +69,5 @@ def keys_page() -> list[Paragraph]:
     mouse = paragraph(
         "entry", "Click picks; again does it. Shift (iTerm2: Option) selects text.", "Mouse"
     )
-    return [paragraph("title", "Keys, and below them the rules"), *entries, mouse]
+    link = paragraph("entry", "Click one, or type /links, to see it whole and copy it.", "Links")
+    return [paragraph("title", "Keys, and below them the rules"), *entries, mouse, link]

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never, cast
 
 from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, paragraph, words
 from dirtyaces_tui.engine.public.tokens import split_command
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.views import LobbyView, Reply, TableView, own_widgets, rejoin_advice
+from dirtyaces_tui.table.views import LobbyView, Reply, Tab, TableView, own_widgets, rejoin_advice
 from dirtyaces_tui.ui.model.completion import Completion
 from dirtyaces_tui.ui.model.draft import Draft
+from dirtyaces_tui.ui.model.keys import keys_page
 from dirtyaces_tui.ui.model.menu import Menu, lobby_items, table_items
 from dirtyaces_tui.ui.model.scrollback import Scrollback
 
@@ -19,12 +20,20 @@ class Message(NamedTuple):
     text: Phrase
     style: Literal["bright", "dim", "alert", "wrong"] = "bright"
 
+    @property
+    def has_copy(self) -> bool:
+        """It ends with a line that the reader will paste elsewhere."""
+        return bool(self.text) and self.text[-1].kind == "copy"
+
 
 class Page:
     """Something to read, laid over the table. With no paragraphs it is the sheets."""
 
-    def __init__(self, paragraphs: list[Paragraph], at_end: bool = False) -> None:
+    def __init__(
+        self, paragraphs: list[Paragraph], at_end: bool = False, tab: Tab | None = None
+    ) -> None:
         self.paragraphs = paragraphs
+        self.tab = tab if paragraphs else "sheets"
         # About rules that did not load, and so out of date once they change.
         self.is_complaint = False
         self.top = 10**9 if at_end else 0
@@ -43,8 +52,10 @@ class ScreenState:
         self.completion: Completion | None = None
         # A move that was warned against, which Enter will now make.
         self.confirming = ""
-        # The height of the board's first shelf, as it was last drawn.
-        self.shelf = 0
+        # What they last asked to see, of the story and the table. At first the size decides.
+        self.tab: Literal["", "story", "table"] = ""
+        # A line has come that is whispered to them, or names them. Whoever rings clears it.
+        self.is_called = False
         # How many rows the input takes, between the panes and the footer.
         self.input_rows = 1
         self._has_own_form = False
@@ -72,7 +83,11 @@ class ScreenState:
             self.menu.update(lobby_items(self.lobby.offers))
             await self.refresh_draft()
             return False
-        self.scrollback.add(await visit.news())
+        news = await visit.news()
+        self.scrollback.add(news)
+        self.is_called |= any(line.calls_you for line in news)
+        if recap := await visit.greeting():
+            self.scrollback.greet(recap)
         if before and before.notice != view.notice and self.page and self.page.is_complaint:
             self.page = None
         newly_awaited = self.is_awaited and not was_awaited
@@ -160,11 +175,34 @@ class ScreenState:
             if is_move or (self.form and line == self.form.form.command):
                 self.menu.forget()
                 self.draft = self._interrupted = None
-            if self.view and not reply.page:
+            if self.view and not reply.page and reply.request not in ("view", "bookkeeping"):
                 await self.scrollback.follow()
         await self.refresh()
         await self._show(reply, line, is_move)
         return reply
+
+    async def show(self, tab: Tab) -> None:
+        match tab:
+            case "story" | "table":
+                self.tab, self.page = tab, None
+                if tab == "table":
+                    await self.scrollback.follow()
+            case "sheets":
+                self.page = Page([])
+            case "notes":
+                self.page = Page((await self.visit.send("/table notebook")).page, tab=tab)
+            case "keys":
+                more = await self.visit.send("/table rules" if self.view else "/help")
+                self.page = Page([*keys_page(), *more.page], tab=tab)
+            case _:
+                assert_never(tab)
+
+    async def show_bookkeeping(self, is_shown: bool | None = None) -> None:
+        """With None it is switched."""
+        is_shown = not self.scrollback.shows_bookkeeping if is_shown is None else is_shown
+        await self.scrollback.show_bookkeeping(is_shown)
+        said = "shown" if is_shown else "hidden. F6 or /bookkeeping shows it again"
+        self.message = Message(words(f"The bookkeeping is {said}."), "dim")
 
     async def _open_instead(self, line: str) -> bool:
         """An action that is typed without its choices opens its form."""
@@ -192,6 +230,10 @@ class ScreenState:
             ]
             nothing = [paragraph("text", "Nothing just now.")]
             self.page = Page([paragraph("title", "What you can do"), *(moves or nothing)])
+        elif reply.request == "view":
+            await self.show(cast(Tab, reply.line))
+        elif reply.request == "bookkeeping":
+            await self.show_bookkeeping(reply.line == "on" if reply.line else None)
         elif reply.request == "form":
             await self.open_form(reply.line)
         elif reply.page:

@@ -3,30 +3,55 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
+from dirtyaces_tui.engine.public.phrases import Paragraph
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.log import REVISIONS, Line
 from dirtyaces_tui.ui.rows import Row
 
 _FETCHED = 100
 _KEPT = 400
-Draw = Callable[[Line], list[Row]]
+# A passage's place, and how many of its rows are below the one that is meant.
+Spot = tuple[float, int]
+
+
+class Passage(NamedTuple):
+    """What is drawn as one: a line, the bookkeeping of one move, or a recap."""
+
+    # The number of its last line. A recap lies between two numbers.
+    place: float
+    lines: tuple[Line, ...] = ()
+    before: Line | None = None
+    recap: tuple[Paragraph, ...] = ()
+
+
+# It gives at least one row.
+Draw = Callable[[Passage], list[Row]]
 
 
 class Scrollback:
     def __init__(self, visit: SeatAccess) -> None:
         self._visit = visit
+        self.shows_bookkeeping = True
+        # Only those that are shown.
         self.lines: list[Line] = []
-        # The line at the foot of the pane, and how many of its rows are below it. None: following.
-        self.anchor: tuple[int, int] | None = None
+        # The row at the foot of the pane. None: following.
+        self.anchor: Spot | None = None
+        # The row at the head of a column, as it was last shown.
+        self.head: Spot | None = None
         # The lines that the last move told.
         self.fresh_from = 0
         self.missed = range(0)
+        # It has yet to be turned to the first missed line, for which the pane must be known.
+        self.is_opening = False
         self.unread = 0
+        # The characters that speak in these lines.
+        self.voices: frozenset[str] = frozenset()
+        self._recap: Passage | None = None
         self._is_latest = True
-        # The row at the head of a column, named as `anchor` names one.
-        self._head: tuple[int, int] | None = None
         # The first of the lines that came last, which a column's jump must keep in sight.
         self._arrived = 0
 
@@ -34,105 +59,191 @@ class Scrollback:
         await self.follow(reload=True)
         last = self.lines[-1].number if self.lines else 0
         self.missed, self.fresh_from = range(self._visit.missed_after + 1, last + 1), last + 1
+        self.is_opening = bool(self.missed)
 
     async def follow(self, reload: bool = False) -> None:
         if reload or not self._is_latest:
-            self.lines = await self._visit.lines_before(None, _FETCHED)
+            self.lines = await self._fetch_before(None)
         self.anchor, self.unread, self._is_latest = None, 0, True
+        self._tidy()
+
+    async def show_bookkeeping(self, is_shown: bool) -> None:
+        """The reader keeps their place."""
+        self.shows_bookkeeping, self.head = is_shown, None
+        if self.anchor is None:
+            await self.follow(reload=True)
+            return
+        self.lines = await self._fetch_before(int(self.anchor[0]) + 1)
+        await self._fetch_later()
+        self._tidy()
 
     def add(self, news: list[Line]) -> None:
-        self._arrived = news[0].number if news else self._arrived
-        for line in news:
-            if revised := {each.number: each for each in line.revised}:
-                self.lines = [revised.get(old.number, old) for old in self.lines]
-            if line.kind in REVISIONS:
-                continue
-            self.unread += self.anchor is not None
-            if self._is_latest:
-                self.lines.append(line)
+        if not news:
+            return
+        self._arrived = news[0].number
+        if revised := {each.number: each for line in news for each in line.revised}:
+            self.lines = self._shown(revised.get(old.number, old) for old in self.lines)
+        last = self.lines[-1].number if self.lines else 0
+        shown = self._shown(revised.get(new.number, new) for new in news if new.number > last)
+        self.unread += len(shown) if self.anchor else 0
+        self.lines += shown if self._is_latest else []
         if told := [line.number for line in news if line.kind == "game"]:
             self.fresh_from = told[0]
-        self._trim()
+        self._tidy()
+
+    def greet(self, recap: list[Paragraph]) -> None:
+        """It goes into the story, where the reader will next look, so it is in no key's way."""
+        last = self.lines[-1].number if self.lines else 0
+        after = self.missed.start - 1 if self.is_opening else last
+        self._recap = Passage(after + 0.5, recap=tuple(recap))
+
+    def is_first_missed(self, passage: Passage) -> bool:
+        before = passage.before.number if passage.before else self.missed.start - 1
+        is_missed = bool(passage.lines) and passage.lines[0].number in self.missed
+        is_cut_off = passage.before is None and passage.place > self.missed.start + _FETCHED
+        return is_missed and before not in self.missed and not is_cut_off
 
     def rows(self, height: int, draw: Draw) -> list[Row]:
-        return [row for _, _, row in self._upwards(height, draw)][::-1]
+        return [row for _, row in self._upwards(height, draw)][::-1]
 
-    def column(self, height: int, draw: Draw) -> list[Row]:
-        """From the top down. When full it jumps, since scrolling would resend it with each line."""
+    def column(self, height: int, draw: Draw) -> tuple[list[Row], Spot | None]:
+        """From the top down, with its new `head`.
+
+        When a move overfills it, it jumps a few rows, since to scroll is to send it all again.
+        """
         rows = self._upwards(height, draw)
-        places = [(number, below) for number, below, _ in rows]
+        spots = [spot for spot, _ in rows]
         count = len(rows)
-        if self.anchor is None and self._head in places:
-            count = places.index(self._head) + 1
-        elif self.anchor is None and count == height:
-            count = max(height * 2 // 3, sum(number >= self._arrived for number, _ in places))
-        self._head = places[count - 1] if places else None
-        return [row for _, _, row in rows[:count]][::-1]
+        if self.anchor is None and self.head in spots:
+            kept = spots.index(self.head) + 1
+            count = kept if kept >= height * 3 // 4 else count
+        elif self.anchor is None and self.head and count == height and self._has_just_moved():
+            count = max(height - height // 6, sum(place >= self._arrived for place, _ in spots))
+        return [row for _, row in rows[:count]][::-1], spots[count - 1] if spots else None
 
     async def scroll_up(self, by: int, height: int, draw: Draw) -> None:
         if len(self._upwards(by + height, draw)) < by + height and self.lines:
-            self.lines[:0] = await self._visit.lines_before(self.lines[0].number, _FETCHED)
+            self.lines[:0] = await self._fetch_before(self.lines[0].number)
         rows = self._upwards(by + height, draw)
         if rows:
-            self.anchor = rows[max(0, min(by, len(rows) - height))][:2]
-        self._trim()
+            self.anchor = rows[max(0, min(by, len(rows) - height))][0]
+        self._tidy()
 
     async def scroll_down(self, by: int, draw: Draw) -> None:
         if self.anchor is None:
             return
-        number, below = self.anchor
-        if not self._is_latest and sum(line.number > number for line in self.lines) <= by:
+        foot, below = self.anchor
+        if not self._is_latest and len(self._below(foot, below, by + 1, draw)) <= by:
             await self._fetch_later()
-        rows = [
-            (line.number, hidden)
-            for line in [line for line in self.lines if line.number >= number][: by + 2]
-            for hidden in reversed(range(len(draw(line))))
-            if line.number > number or hidden < below
-        ]
-        if len(rows) > by or (rows and not self._is_latest):
-            self.anchor = rows[min(by, len(rows)) - 1]
-            self._trim()
-        else:
+        spots = self._below(foot, below, by + 1, draw)
+        if by and (len(spots) > by or (spots and not self._is_latest)):
+            self.anchor = spots[min(by, len(spots)) - 1]
+            self._tidy()
+        elif len(spots) <= by:
             await self.follow()
 
-    async def to_start(self, height: int, draw: Draw) -> None:
-        self.lines, self._is_latest = [], False
-        await self._fetch_later()
-        if self.lines:
-            self.anchor = self.lines[0].number, len(draw(self.lines[0])) - 1
-            await self.scroll_down(height - 1, draw)
+    async def turn_to(self, number: int, height: int, draw: Draw) -> None:
+        """Puts that line at the head of the pane, unless all from there on is in sight anyway."""
+        self.is_opening = False
+        if not (self.lines and self.lines[0].number < number <= self.lines[-1].number):
+            self.lines = await self._fetch_before(number)
+            await self._fetch_later()
+        self.anchor = number - 1, 0
+        await self.scroll_down(height, draw)
+
+    def _has_just_moved(self) -> bool:
+        return bool(self.lines) and self.lines[-1].weight != "story"
+
+    def _shown(self, lines: Iterable[Line]) -> list[Line]:
+        return [
+            line
+            for line in lines
+            if line.kind not in REVISIONS and (self.shows_bookkeeping or not _is_bookkeeping(line))
+        ]
+
+    async def _fetch_before(self, number: int | None) -> list[Line]:
+        found: list[Line] = []
+        while len(found) < _FETCHED // 2:
+            earlier = await self._visit.lines_before(number, _FETCHED)
+            if not earlier:
+                break
+            found, number = self._shown(earlier) + found, earlier[0].number
+        return found
 
     async def _fetch_later(self) -> None:
         latest = await self._visit.lines_before(None, 1)
-        last = end = self.lines[-1].number if self.lines else 0
+        end = self.lines[-1].number if self.lines else 0
         later: list[Line] = []
-        while latest and end < latest[0].number and not later:
-            end = min(end + _FETCHED, latest[0].number)
+        while latest and end < latest[0].number and len(later) < _FETCHED // 2:
+            start, end = end, min(end + _FETCHED, latest[0].number)
             found = await self._visit.lines_before(end + 1, _FETCHED)
-            later = [line for line in found if line.number > last]
+            later += self._shown(line for line in found if line.number > start)
         self.lines += later
         self._is_latest = not latest or end >= latest[0].number
 
-    def _upwards(self, count: int, draw: Draw) -> list[tuple[int, int, Row]]:
+    def _passages(self) -> Iterator[Passage]:
+        """Latest first."""
+        lines, end, recap = self.lines, len(self.lines), self._recap
+        if recap and lines and not self._is_latest and recap.place > lines[-1].number + 1:
+            recap = None
+        while end:
+            if recap and recap.place > lines[end - 1].number:
+                yield recap
+                recap = None
+            start = end - 1
+            while start and _are_one_move(lines[start - 1], lines[start]):
+                start -= 1
+            before = lines[start - 1] if start else None
+            yield Passage(lines[end - 1].number, tuple(lines[start:end]), before)
+            end = start
+        if recap and (not lines or lines[0].number < recap.place + 1):
+            yield recap
+
+    def _upwards(self, count: int, draw: Draw) -> list[tuple[Spot, Row]]:
         """Rows from the foot of the pane, each with the anchor that would put it there."""
-        rows: list[tuple[int, int, Row]] = []
+        rows: list[tuple[Spot, Row]] = []
         foot, hidden = self.anchor or (math.inf, 0)
-        for line in reversed(self.lines):
-            if (number := line.number) > foot:
-                continue
-            drawn = draw(line)
-            first = min(hidden, len(drawn) - 1) if number == foot else 0
-            rows += [(number, below, drawn[-1 - below]) for below in range(first, len(drawn))]
+        for passage in self._passages():
             if len(rows) >= count:
                 break
-        return rows[:count]
+            if (place := passage.place) > foot:
+                continue
+            drawn = draw(passage)
+            first = min(hidden, len(drawn) - 1) if place == foot else 0
+            last = min(len(drawn), first + count - len(rows))
+            rows += [((place, below), drawn[-1 - below]) for below in range(first, last)]
+        return rows
 
-    def _trim(self) -> None:
+    def _below(self, foot: float, hidden: int, count: int, draw: Draw) -> list[Spot]:
+        """The rows under that one, nearest first."""
+        later = [passage for passage in self._passages() if passage.place >= foot]
+        spots = (
+            (passage.place, below)
+            for passage in reversed(later)
+            for below in reversed(range(len(draw(passage))))
+            if passage.place > foot or below < hidden
+        )
+        return list(islice(spots, count))
+
+    def _tidy(self) -> None:
         """Keeps what is near the reader, so that a long campaign costs no more than a short one."""
-        if len(self.lines) <= _KEPT:
-            return
-        end = len(self.lines)
-        if self.anchor:
-            end = min(end, sum(line.number <= self.anchor[0] for line in self.lines) + _FETCHED)
-        self._is_latest &= end == len(self.lines)
-        self.lines = self.lines[max(0, end - _KEPT + _FETCHED) : end]
+        if len(self.lines) > _KEPT:
+            end = len(self.lines)
+            if self.anchor:
+                end = min(end, sum(line.number <= self.anchor[0] for line in self.lines) + _FETCHED)
+            self._is_latest &= end == len(self.lines)
+            self.lines = self.lines[max(0, end - _KEPT + _FETCHED) : end]
+        self.voices = frozenset([line.voice for line in self.lines if line.voice])
+
+
+def _is_bookkeeping(line: Line) -> bool:
+    """A fault is never hidden, since it says why nothing happened."""
+    return line.is_undone or (line.weight == "bookkeeping" and line.kind != "fault")
+
+
+def _are_one_move(line: Line, after: Line) -> bool:
+    """The lines of one move have the very same time."""
+    if line.at != after.at or line.is_undone != after.is_undone:
+        return False
+    is_told = line.kind == after.kind == "game" and line.weight == after.weight == "bookkeeping"
+    return is_told or line.is_undone

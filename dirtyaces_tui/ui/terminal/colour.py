@@ -9,6 +9,8 @@ from rich.color import Color, ColorSystem
 from rich.color_triplet import ColorTriplet
 from rich.style import Style
 
+from dirtyaces_tui.links import encoded
+
 
 class ColourDepth(StrEnum):
     TRUECOLOR = "truecolor"
@@ -37,6 +39,12 @@ class Pen(NamedTuple):
     attributes: tuple[str, ...]
     foreground: str
     background: str
+    # Where a click on its text leads.
+    link: str = ""
+
+    @property
+    def is_underlined(self) -> bool:
+        return "4" in self.attributes
 
     @property
     def marks_spaces(self) -> bool:
@@ -77,10 +85,11 @@ def pen_for(style: Style | None, palette: Palette) -> Pen:
         return PLAIN
     attributes = tuple(code for name, code in _ATTRIBUTES.items() if getattr(style, name))
     ink, paper = style.color or Color.default(), style.bgcolor or Color.default()
+    link = encoded(style.link or "")
     if palette.depth is ColourDepth.NONE:
         if _stands_out(paper, palette.backdrop) and _REVERSE not in attributes:
             attributes += (_REVERSE,)
-        return PLAIN._replace(attributes=attributes)
+        return PLAIN._replace(attributes=attributes, link=link)
     system = _SYSTEMS[palette.depth]
     near_ink, near_paper = ink.downgrade(system), paper.downgrade(system)
     if near_ink.number is not None and near_ink.number == near_paper.number and ink != paper:
@@ -90,6 +99,7 @@ def pen_for(style: Style | None, palette: Palette) -> Pen:
         attributes,
         ";".join(near_ink.get_ansi_codes()),
         ";".join(near_paper.get_ansi_codes(foreground=False)),
+        link,
     )
 
 

@@ -4,11 +4,13 @@ The painter keeps a copy of what the terminal shows. So a frame that is never pa
 nothing later, and a widget that redraws itself unchanged sends no bytes.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, pairwise
 from operator import is_not
+from zlib import crc32
 
 from textual.geometry import Offset, Size
 from textual.strip import Strip
@@ -19,6 +21,8 @@ from dirtyaces_tui.ui.terminal.colour import PLAIN, Palette, Pen, pen_for
 # A column, a row, and what is drawn from there.
 Stroke = tuple[int, int, Stretch]
 _SHORT_GAP = 5
+_FROM_THE_EDGE = re.compile(r"\x1b\[(\d+)H([ -~]+)")
+_WRAP, _NO_WRAP = "\x1b[?7h", "\x1b[?7l"
 _BOLD, _DIM, _NEITHER_BOLD_NOR_DIM = "1", "2", "22"
 
 
@@ -60,7 +64,8 @@ class Painter:
         output = []
         for pen in sorted(work):
             codes, self._pen = _change_of_pen(self._pen, pen)
-            output += [codes, *work[pen]]
+            written = _run_on(work[pen], width) if pen.is_underlined else "".join(work[pen])
+            output += [codes, _as_link(written, pen.link) if pen.link else written]
         # The cursor is hidden, but input methods open their window where it is.
         if output or cursor != self._cursor:
             output.append(_move_to(*cursor))
@@ -70,6 +75,23 @@ class Painter:
 
 def stretch_of(strip: Strip, palette: Palette) -> Stretch:
     return joined([runs_of(text, pen_for(style, palette)) for text, style, _ in strip])
+
+
+def _as_link(written: str, address: str) -> str:
+    """The id tells a terminal that the pieces on several rows are one link."""
+    return f"\x1b]8;id={crc32(address.encode()):x};{address}\x1b\\{written}\x1b]8;;\x1b\\"
+
+
+def _run_on(texts: list[str], width: int) -> str:
+    """Lets the terminal itself wrap from a full row to the next, so that they are copied as one."""
+    output, runs_into, wraps = [], 0, False
+    for text in texts:
+        found = _FROM_THE_EDGE.fullmatch(text)
+        is_continued = found is not None and int(found[1]) == runs_into
+        output.append(found[2] if found and is_continued else text)
+        runs_into = int(found[1]) + 1 if found and len(found[2]) == width else 0
+        wraps |= is_continued
+    return f"{_WRAP}{''.join(output)}{_NO_WRAP}" if wraps else "".join(output)
 
 
 def _cut(parts: dict[int, Stretch], start: int, end: int) -> dict[int, Stretch]:

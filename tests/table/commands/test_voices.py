@@ -110,7 +110,7 @@ async def test_the_lobby_marks_your_turn_and_counts_only_what_you_may_read(parlo
     await ann.news()
     await do(ann, "/lobby")
     await do(dee, "Rain.", "/whisper ann Psst", "/whisper bo Not hers", "/note Mine", "/poll")
-    assert (await ann.lobby_view()).offers[0].label.endswith("(your turn, 2 unread)")
+    assert (await ann.lobby_view()).offers[0].news.endswith("(your turn, 2 unread)")
     [table] = (await do(dee, "/tables")).data["tables"]
     assert (table["your_turn"], table["unread"]) == (False, 0)
 

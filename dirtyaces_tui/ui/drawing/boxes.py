@@ -1,0 +1,198 @@
+"""A box on the table: what goes in it, and how it is framed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from attrs import define
+
+from dirtyaces_tui.engine.public.phrases import plain, words
+from dirtyaces_tui.engine.public.views import PanelView, Widget
+from dirtyaces_tui.table.views import EntryView, TableView
+from dirtyaces_tui.ui.drawing.cache import shared
+from dirtyaces_tui.ui.drawing.cast import Cast
+from dirtyaces_tui.ui.drawing.panel_lines import DOT, Fit, meter, packed
+from dirtyaces_tui.ui.rows import (
+    ClickTarget,
+    Row,
+    apart,
+    cropped,
+    fitted,
+    gap,
+    joined,
+    phrase,
+    say,
+    styled,
+    width_of,
+)
+
+NARROWEST = 20
+SHEETS: ClickTarget = ("send", "/table view sheets")
+NOTES: ClickTarget = ("send", "/table view notes")
+
+
+@define(eq=False)
+class Box:
+    """It is known by its identity, which is far quicker to look up than all that is in it."""
+
+    title: Row
+    # What is on the table, and what is only on its sheet.
+    in_play: tuple[Widget, ...] = ()
+    sheet: tuple[Widget, ...] = ()
+    # Who plays it, if the title is a character's name.
+    person: str = ""
+    # Such as "you" or "away".
+    status: str = ""
+    # Drawn in its edge.
+    pips: Widget | None = None
+    awaited: bool = False
+    is_seat: bool = False
+    is_pinned: bool = False
+
+    @property
+    def target(self) -> ClickTarget:
+        return NOTES if self.is_pinned else SHEETS
+
+
+def boxes_of(view: TableView, cast: Cast) -> tuple[Box, ...]:
+    """The seats' first."""
+    game = view.game
+    grouped: dict[str, list[PanelView]] = {}
+    for position in ("table", "sheet"):
+        for panel in game.panels:
+            if panel.position == position:
+                grouped.setdefault(panel.subject, []).append(panel)
+    statuses: dict[int | None, str] = {
+        each.seat: "" if each.status == "here" else each.status for each in view.people
+    }
+    statuses[game.you] = "you"
+    seats, others = [], []
+    for panels in grouped.values():
+        if (number := panels[0].seat) is not None:
+            seat, status = game.seats[number], statuses.get(number, "")
+            colour = cast.colours[seat.name]
+            seats.append(_seat_box(seat.name, seat.voice, colour, status, seat.awaited, *panels))
+        elif any(panel.widgets for panel in panels):
+            others.append(_other_box(cast.colours.get(plain(panels[0].title), "bright"), *panels))
+    is_used = any(box.in_play or box.sheet or box.pips for box in seats)
+    return (*seats, *others) if is_used else tuple(others)
+
+
+@shared
+def pinned_box(entries: tuple[EntryView, ...]) -> Box:
+    widgets = [Widget("text", words(f"{each.name}:"), words(each.text)) for each in entries]
+    return Box(say("Pinned", "bold accent"), sheet=tuple(widgets), is_pinned=True)
+
+
+def heading(box: Box, width: int) -> Row:
+    """On one line. The character's name is cut short before the person's is."""
+    pointer, after = say("▸" if box.awaited else "", "alert"), _byline(box)
+    after = (DOT if box.person else gap(1)) + after if after else ()
+    room = max(width - width_of(pointer + after), width // 3)
+    return cropped(pointer + cropped(box.title, room) + after, width)
+
+
+@shared
+def contents(box: Box, width: int, fit: Fit) -> tuple[list[Row], list[Row]]:
+    """The rows of what is in play, and of its sheet, in a box of that width."""
+    margin = 1 if width > NARROWEST + 2 else 0
+    inner = width - 2 - 2 * margin
+    return _part(box.in_play, inner, margin, fit), _part(box.sheet, inner, margin, _on_sheet(fit))
+
+
+def height_of(box: Box, width: int, fit: Fit) -> tuple[int, int]:
+    """The least that shows what is in play, and the least that shows all."""
+    in_play, sheet = contents(box, width, fit)
+    return len(in_play) + 2, len(in_play) + len(sheet) + 2
+
+
+@shared
+def framed(box: Box, width: int, height: int, fit: Fit, has_sheet: bool) -> list[Row]:
+    """With as much of its sheet as there is room for, at its foot, where play does not move it."""
+    edge, inner, room = "accent" if box.awaited else "edge", width - 2, height - 2
+    in_play, sheet = contents(box, width, fit)
+    sheet = sheet if has_sheet else []
+    spare = room - len(in_play) - len(sheet)
+    between: list[Row] = [()] * spare if in_play else []
+    if between and sheet:
+        between[-1] = say(" " + "┄" * (inner - 2), "edge")
+    rows = [*in_play, *between, *sheet, *[()] * room][:room]
+    top, bottom = _lids(box, inner, edge, spare < 0)
+    return [top, *[_walled(row, inner, edge, box.target) for row in rows], bottom]
+
+
+def _on_sheet(fit: Fit) -> Fit:
+    return Fit(fit.is_rich, most=1000, is_listed=fit.is_listed)
+
+
+@shared
+def _part(widgets: tuple[Widget, ...], width: int, margin: int, fit: Fit) -> list[Row]:
+    return [gap(margin) + row for row in packed(widgets, width, fit)]
+
+
+@shared
+def _seat_box(
+    person: str, character: str, colour: str, status: str, awaited: bool, *panels: PanelView
+) -> Box:
+    title = " ".join(plain(panels[0].title).split())
+    title = " ".join(character.split()) if character and title == person else title
+    box = _box(say(title, f"bold {colour}"), title, panels)
+    box.person = "" if title == person else person
+    box.status, box.awaited, box.is_seat = status, awaited, True
+    return box
+
+
+@shared
+def _other_box(colour: str, *panels: PanelView) -> Box:
+    return _box(phrase(panels[0].title, f"bold {colour}"), plain(panels[0].title), panels)
+
+
+def _box(title: Row, name: str, panels: Sequence[PanelView]) -> Box:
+    """What only says the box's name again is left out."""
+    parts: dict[str, list[Widget]] = {"table": [], "sheet": []}
+    for panel in panels:
+        parts[panel.position] += [
+            each._replace(label=()) if each.kind == "slots" and plain(each.label) == name else each
+            for each in panel.widgets
+            if each.kind != "text" or each.label or plain(each.text) != name
+        ]
+    first = parts["table"] or parts["sheet"]
+    pips = first.pop(0) if first and first[0].kind == "pips" and not first[0].label else None
+    return Box(title, tuple(parts["table"]), tuple(parts["sheet"]), pips=pips)
+
+
+def _byline(box: Box) -> Row:
+    style = "wrong" if box.status in ("away", "vacant") else "dim"
+    return joined([say(box.person, "dim"), say(f"({box.status})" if box.status else "", style)])
+
+
+def _lids(box: Box, inner: int, edge: str, is_cut: bool) -> tuple[Row, Row]:
+    """What the top edge has no room for moves to the lower one: the pips, and then the person."""
+    pips = meter(box.pips, 9) if box.pips else ()
+    whole, more = heading(box, 999), say("…" if is_cut else "", "dim")
+    # Each edge has a left end and a right one.
+    top: tuple[Row, Row]
+    bottom: tuple[Row, Row]
+    if width_of(whole + pips) + 3 <= inner:
+        top, bottom = (gap(1) + whole + gap(1), pips), ((), more)
+    elif width_of(whole) + 2 <= inner:
+        top, bottom = (gap(1) + whole + gap(1), ()), ((), joined([more, pips]))
+    else:
+        pointer = say("▸" if box.awaited else "", "alert")
+        if box.pips and width_of(_byline(box) + pips) >= inner:
+            pips = meter(box.pips, 0)
+        top, bottom = (cropped(pointer + box.title, inner), ()), (_byline(box), pips or more)
+    return (
+        _edged("╭", apart(*top, inner, "─", edge), "╮", edge, box.target),
+        _edged("╰", apart(*bottom, inner, "─", edge), "╯", edge, box.target),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _walled(row: Row, inner: int, edge: str, target: ClickTarget) -> Row:
+    return _edged("│", fitted(row, inner), "│", edge, target)
+
+
+def _edged(left: str, row: Row, right: str, edge: str, target: ClickTarget) -> Row:
+    return styled(say(left, edge) + row + say(right, edge), "felt", target=target)

@@ -1,0 +1,65 @@
+"""Who is who at a table: the colour of each person and character, and how they are named."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from zlib import crc32
+
+from attrs import define
+
+from dirtyaces_tui.table.log import Line
+from dirtyaces_tui.table.views import TableView
+from dirtyaces_tui.ui.drawing.cache import shared
+from dirtyaces_tui.ui.theme import SEAT_COLOURS, VOICE_COLOURS
+
+# A person's name has none of these, but a game may call a character anything.
+_FRAMING = re.compile(r"[\s:()\[\]：（）［］]+")
+
+
+@define(eq=False)
+class Cast:
+    """It is known by its identity, which is far quicker to look up than all that is in it."""
+
+    # A style for each name of a person or a character.
+    colours: Mapping[str, str]
+    # The character of each seated person's own seat.
+    characters: Mapping[str, str]
+    mention: re.Pattern[str]
+
+    def colour_of(self, line: Line) -> str:
+        """A person has one colour with their own character, and lends it to no other voice."""
+        is_own = line.kind == "say" or line.voice in ("", self.characters.get(line.speaker))
+        name = line.speaker if is_own and line.speaker else line.voice
+        return self.colours.get(name) or colour_by_name(name)
+
+
+def cast_of(view: TableView, voices: frozenset[str]) -> Cast:
+    """`voices` are those that have been heard in the story."""
+    seats = tuple([(seat.name, seat.voice) for seat in view.game.seats])
+    watching = [each.name for each in view.people if each.seat is None]
+    boxed = [
+        panel.title[0].text
+        for panel in view.game.panels
+        if panel.seat is None and len(panel.title) == 1 and panel.title[0].kind == "name"
+    ]
+    return _cast(seats, voices.union(watching, boxed))
+
+
+def colour_by_name(name: str) -> str:
+    """For anyone with no seat. It is the same on every screen and in every session."""
+    return f"voice{SEAT_COLOURS + crc32(name.encode()) % (VOICE_COLOURS - SEAT_COLOURS)}"
+
+
+def unframed(character: str) -> str:
+    """Without the marks that set a person's name, or a manner of speaking, apart from it."""
+    return _FRAMING.sub(" ", character).strip()
+
+
+@shared
+def _cast(seats: tuple[tuple[str, str], ...], others: frozenset[str]) -> Cast:
+    people = {name: f"voice{index % VOICE_COLOURS}" for index, (name, _) in enumerate(seats)}
+    characters = {voice: people[name] for name, voice in seats if voice}
+    colours = {name: colour_by_name(name) for name in others} | characters | people
+    names = "".join(f"{re.escape(name)}|" for name in sorted(colours, key=len, reverse=True))
+    return Cast(colours, dict(seats), re.compile(rf"(?<!\w)(@(?:{names}\w+))(?!\w)", re.IGNORECASE))
