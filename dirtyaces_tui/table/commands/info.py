@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
+from dirtyaces_tui.engine.public.phrases import Paragraph, Span, paragraph, plain
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
     COMMANDS,
@@ -130,7 +130,7 @@ async def export(visitor: Visitor, rest: str) -> Reply:
     code = visitor.own_table().record.code
     story = f"{line} export {code} > story.md"
     page = [paragraph("title", "Keeping the story")]
-    page.append(Paragraph("text", to_copy("In a shell:", story)))
+    page += _shell_line("In a shell", story)
     page.append(paragraph("text", "That is as you saw it, secrets and all. After the code, add:"))
     page += [paragraph("entry", meaning, flag) for flag, meaning in _EXPORT_FLAGS.items()]
     for purpose, shell_line in (
@@ -139,8 +139,13 @@ async def export(visitor: Visitor, rest: str) -> Reply:
         ("Bring a notebook in", f"{line} import {code} < notebook.md"),
         ("In PowerShell, wrap any of these so", for_powershell(story)),
     ):
-        page.append(Paragraph("text", to_copy(f"{purpose}:", shell_line)))
+        page += _shell_line(purpose, shell_line)
     return Reply(text=to_copy("In a shell:", story), page=page)
+
+
+def _shell_line(purpose: str, line: str) -> list[Paragraph]:
+    """On a row of its own, where it has the most room to be copied whole."""
+    return [paragraph("text", f"{purpose}:"), Paragraph("text", (Span("copy", line),))]
 
 
 def _lines(title: str, lines: list[Line], otherwise: str) -> Reply:
