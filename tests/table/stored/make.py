@@ -52,6 +52,8 @@ async def notebook(visit):
 async def game_state(visit):
     """Without what is worked out from it, such as panels, which may come to be drawn otherwise."""
     view = await look(visit)
+    for seat in view["seats"]:
+        del seat["voice"]
     return {key: view[key] for key in ("you", "variants", "table", "seats", "things", "questions")}
 
 
