@@ -147,7 +147,8 @@ def _lead_in(line: Line, kind: SpokenKind, setting: Setting) -> Row:
     if voice and voice != line.speaker:
         person = say(f" ({line.speaker})", "dim")
         # It is the character that is cut short, so that the person is on the same row.
-        name = cropped(say(voice, style), setting.width - _MARGINS - width_of(person)) + person
+        room = setting.width - _MARGINS - width_of(person) - len(":")
+        name = cropped(say(voice, style), room) + person
     match kind:
         case "say" | "as" | "me":
             return name
