@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from dirtyaces_tui.ui.drawing.boxes import NARROWEST, Box, framed, heading, height_of
 from dirtyaces_tui.ui.drawing.cache import shared
-from dirtyaces_tui.ui.drawing.panel_lines import DOT, Fit, inline
+from dirtyaces_tui.ui.drawing.panel_lines import DOT, Fit, inline, is_short_meter
 from dirtyaces_tui.ui.rows import Row, beside, fitted, gap, joined, say, styled, width_of, wrapped
 
 # A box is this wide where there is the choice.
-_COMFORTABLE = 38
+COMFORTABLE = 38
 # The edges of a box, and two rows: one that has less is not worth drawing.
 _LEAST_BOX = 4
 # The rows of a seat's box that are kept for what is in play, and how many more where there is room.
@@ -54,8 +54,11 @@ def column(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> li
     in_play = tuple([box for box in boxes if box.is_seat or box.in_play])
     at_rest = tuple([box for box in boxes if box not in in_play])
     large, small, tight = _fits(is_rich)
-    few, many = max(1, width // _COMFORTABLE), width // NARROWEST
-    for fit, across in ((large, few), (small, few), (small, many), (tight, many)):
+    few, many = max(1, width // COMFORTABLE), width // NARROWEST
+    # Boxes are side by side only when their sheets would not fit one under another.
+    alone = _shelves(in_play, width, 1, large) if few == 2 else []
+    first = 1 if sum(shelf.usual for shelf in alone) <= height * 4 // 5 and alone else few
+    for fit, across in ((large, first), (large, few), (small, few), (small, many), (tight, many)):
         shelves = _shelves(in_play, width, across, fit)
         if sum(shelf.least for shelf in shelves) <= height:
             shelves += [each._replace(least=0) for each in _shelves(at_rest, width, few, fit)]
@@ -69,7 +72,7 @@ def column(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> li
 @shared
 def sheets(boxes: tuple[Box, ...], width: int, is_rich: bool) -> list[Row]:
     fit = Fit(is_rich, 1000, is_listed=True)
-    shelves = _shelves(boxes, width, max(1, width // _COMFORTABLE), fit)
+    shelves = _shelves(boxes, width, max(1, width // COMFORTABLE), fit)
     return _stacked(shelves, [shelf.most + 1 for shelf in shelves], width, fit, True)
 
 
@@ -153,7 +156,7 @@ def _listed(
             return rows
     rows = _lines(seats[: max(0, height - 1)], width, 1, is_rich)
     rest, room = boxes[len(rows) :], max(1, height - len(rows))
-    across = max(1, width // _COMFORTABLE)
+    across = max(1, width // COMFORTABLE)
     if len(rest) > across * room:
         kept = across * room - 1
         rest = (*rest[:kept], Box(say(f"{len(rest) - kept} more", "accent"), status="F2"))
@@ -170,7 +173,8 @@ def _lines(boxes: tuple[Box, ...], width: int, most: int, is_rich: bool) -> list
         widgets = (box.pips, *box.in_play) if box.pips else box.in_play
         parts = [inline(widget, is_rich, 6) for widget in widgets]
         if width_of(joined(parts, DOT)) > (width - margin - 1) * most:
-            parts = [inline(each._replace(label=()), is_rich, 0) for each in widgets]
+            bare = [each if is_short_meter(each) else each._replace(label=()) for each in widgets]
+            parts = [inline(each, is_rich, 0) for each in bare]
         for y, row in enumerate(wrapped(joined(parts, DOT), width - margin - 1, most)):
             name = () if y else heading(box, margin - 1)
             rows.append(styled(gap(1) + fitted(name, margin) + row, target=box.target))

@@ -97,8 +97,7 @@ def draw(
 
 def _side_by_side(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLayout:
     width, cast = frame.width, cast_of(view, state.scrollback.voices)
-    left = width - min(46, width * 3 // 8) if width < 156 else min(width // 2, story.WIDEST)
-    left = min(left, story.WIDEST)
+    left = min(width - _felt_width(width), story.WIDEST)
     top = _top(view, frame, None)
     # A line to copy may need the whole width.
     below = advice_rows(state, width, 6) if state.message and state.message.has_copy else []
@@ -114,6 +113,12 @@ def _side_by_side(state: ScreenState, view: TableView, frame: _Frame) -> ScreenL
         Pane(0, len(top) + room, width, below),
     ]
     return ScreenLayout(panes, reading=reading, story_head=head)
+
+
+def _felt_width(width: int) -> int:
+    """One box across, until there is room for two beside a story of the usual width."""
+    pair = 2 * board.COMFORTABLE
+    return pair if width >= _USUAL[0] + pair else width * 3 // 8
 
 
 def _one_column(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLayout:

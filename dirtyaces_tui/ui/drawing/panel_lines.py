@@ -29,6 +29,8 @@ _MOST_PIPS = 15
 # A large card and the space after it, at the least and at the most.
 _CARD_PITCHES = (4, 6)
 _SHORT_LABEL = 10
+# So that the meters of one box line up with the next one's.
+_METER_COLUMN = 18
 DOT = say(" · ", "dim")
 
 
@@ -84,7 +86,7 @@ def inline(widget: Widget, is_rich: bool, room: int = _MOST_PIPS) -> Row:
 def packed(widgets: Sequence[Widget], width: int, fit: Fit) -> list[Row]:
     """The inside of a box."""
     rows: list[Row] = []
-    for are_meters, group in groupby(widgets, _is_short_meter):
+    for are_meters, group in groupby(widgets, is_short_meter):
         own = list(group)
         grid = _meters(own, width) if are_meters and not fit.is_listed else []
         rows += grid or _run_on(own, width, fit)
@@ -92,7 +94,7 @@ def packed(widgets: Sequence[Widget], width: int, fit: Fit) -> list[Row]:
     return rows[:-1] if rows[-1:] == [()] else rows
 
 
-def _is_short_meter(widget: Widget) -> bool:
+def is_short_meter(widget: Widget) -> bool:
     return widget.kind in ("pips", "track") and 0 < len(plain(widget.label)) <= _SHORT_LABEL
 
 
@@ -110,7 +112,7 @@ def _meters(widgets: list[Widget], width: int) -> list[Row]:
             columns.append((cells, max(map(width_of, cells), default=0)))
         (left, left_width), (right, right_width) = columns
         if left_width + between + right_width <= width:
-            left_width = min(max(left_width + between, width // 2), width - right_width)
+            left_width = min(max(left_width + between, _METER_COLUMN), width - right_width)
             return beside([(left, left_width), (right, right_width)], len(left))
     return []
 

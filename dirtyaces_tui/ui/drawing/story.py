@@ -31,7 +31,7 @@ from dirtyaces_tui.ui.rows import (
 )
 
 # A longer line is hard to read, however wide the terminal.
-WIDEST = 104
+WIDEST = 124
 # The gutter, and a margin at the right.
 _MARGINS = 4
 # A silence of this many seconds is worth giving the time after.
