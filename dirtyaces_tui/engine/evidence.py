@@ -37,12 +37,13 @@ class Evidence:
         form, seat, _ = self._move
         lines, ran = lines_read(outcome.told, reader), set(outcome.trail)
         sources = [each for each in (*self._tellers(lines), *self._askers(ran)) if each & ran]
-        is_named = self._names_mover(lines)
+        is_secret = self._move.is_secret
+        is_named = not is_secret and self._names_mover(lines)
         others = [each for each in self._openings if each.seat is seat or not is_named]
         rivals = {each.form.routine for each in others} - {form.routine}
         nodes, elsewhere = reach(self._game.program.book, [*rivals, *self._after_any_move])
         self._spend(len(nodes) // 8)
-        shows_action = any(not each & elsewhere for each in sources)
+        shows_action = not is_secret and any(not each & elsewhere for each in sources)
         is_sole = all(each.seat is seat for each in others if each.form is form)
         evident = (routine for each in sources if len(each) == 1 for routine in each)
         return Clues(is_named or (shows_action and is_sole), shows_action, _sure_to_run(evident))
@@ -75,7 +76,8 @@ class Evidence:
 
     def _askers(self, ran: set[Routine]) -> list[set[Routine]]:
         """A question that the table can see being asked shows as much as a line."""
-        asked = {question.routine for question in self._game.state.questions} - self._asked
+        now = {each.routine for each in self._game.state.questions if not each.routine.is_secret}
+        asked = now - self._asked
         return [
             {routine}
             for routine in (ran if asked else ())

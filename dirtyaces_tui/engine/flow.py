@@ -54,8 +54,9 @@ class Flow:
         self.shown = NOBODY
         # Those who could learn as much from what did not happen.
         self.hinted = NOBODY
-        # For each `ask` that ran, who could tell whom it would ask.
+        # For each `ask` that ran, who could tell whom it would ask, and whom it did.
         self.asked: dict[Routine, Readers] = {}
+        self.addressed: dict[Routine, Readers] = {}
         self.written: set[str] = set()
         # Who could tell that a routine runs, and who knows its values, by their names.
         self.entries: dict[Routine, Readers] = {}
@@ -143,7 +144,7 @@ class _Watcher(Compiler):
             self._branches.update(children[1:])
         if operation == "move" and children[0].operation in ("cards", "deck"):
             self._unread.add(children[0])
-        elif operation in ("field", "move", "shuffle", "text") or is_telling(node):
+        elif operation in ("field", "move", "shuffle", "text", "ask") or is_telling(node):
             self._latest.update(dict.fromkeys(children))
         evaluate = super().compile(node)
         if node.type == types.NOTHING:
@@ -308,6 +309,9 @@ class _Watcher(Compiler):
             flow.sight = flow.sight.without(self._latest[node.children[0]].cards)
         elif node.operation == "ask":
             narrow(flow.asked, node.value, known)
+            seats = readers_among(list(self._latest[node.children[0]]))
+            flow.addressed[node.value] = flow.addressed.get(node.value, NOBODY) | seats
+            audience = seats if node.value.is_secret else EVERYONE
         flow.shown |= audience & ~known
         if name_written := written_by(node):
             flow.written.add(name_written)

@@ -125,7 +125,11 @@ class Game:
                     run.seen = dict.fromkeys(cards_in(choices), seat.bit)
                 call(run, form.routine, frame, form.routine.place)
 
-        return self.transact(act)
+        try:
+            return self.transact(act)
+        except Fault as fault:
+            fault.is_secret = form.routine.is_secret
+            raise
 
     def drop(self, question: Question) -> None:
         self.state.questions = [each for each in self.state.questions if each is not question]

@@ -7,6 +7,7 @@ from random import Random
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat
+from dirtyaces_tui.engine.runtime.run import Run
 
 
 def exchange_hidden(
@@ -26,6 +27,32 @@ def exchange_hidden(
     for pile in hidden:
         lay(pile, [card if card.id in kept else stocks[card.deck].pop() for card in pile.cards])
     return originals
+
+
+def exchange_fields(game: Game, seat: Seat | None, random: Random) -> Run:
+    """Seats trade the secret fields that this one cannot see. Roll the run back to restore them."""
+    run = game.reading_as(seat)
+    hidden = _hidden_fields(run)
+    # One order for every field, so that those which belong together stay together.
+    order = random.sample(game.state.seats, len(game.state.seats)) if hidden else []
+    for (_, name), owners in hidden.items():
+        takers = [each for each in order if each in owners]
+        for taker, value in zip(takers, [each.fields[name] for each in owners], strict=True):
+            run.put(taker.fields, name, value)
+    # Who sees a field may turn on another, and then the seat could tell after all.
+    if _hidden_fields(run) != hidden:
+        run.roll_back()
+    return run
+
+
+def _hidden_fields(run: Run) -> dict[tuple[str, str], list[Seat]]:
+    """By role and name, the seats whose field the reader cannot see."""
+    hidden: dict[tuple[str, str], list[Seat]] = {}
+    for seat in run.state.seats:
+        for name, field in seat.kind.fields.items():
+            if not run.may_read(field, seat):
+                hidden.setdefault((seat.role, name), []).append(seat)
+    return hidden
 
 
 def lay(pile: Pile, cards: list[Card]) -> None:

@@ -142,6 +142,27 @@ class Replay:
         except (_OutOfSteps, Refusal, Fault):
             return Explanation([], is_whole=False)
 
+    def asked_by_secrets(self) -> set[Routine]:
+        """The questions that it asked of seats which not everyone could have named."""
+        budget = _Budget()
+        try:
+            game = self._game(budget)
+            before = game.sight()
+            self._run_again(game)
+            flow = Flow(before.and_then(game.sight()), EVERYONE)
+            game = self._game(budget)
+            for routine in self._program.forms:
+                if routine.is_secret:
+                    narrow(flow.given, (routine, "me"), NOBODY)
+            game.program = watched(self._program, flow)
+            self._run_again(game)
+        except (_OutOfSteps, Refusal, Fault):
+            return set()
+        return {routine for routine, readers in flow.asked.items() if not readers & SPECTATORS}
+
+    def _run_again(self, game: Game) -> list[Told]:
+        return self._redo(game) if self._redo else game.apply(self._move(game)).told
+
     def _game(self, budget: _Budget) -> _Rerun:
         return _Rerun(self._program, restore(self._program, self._before), budget)
 
@@ -183,10 +204,11 @@ class Replay:
             for spot, known in before.fields.items()
             if now.fields.get(spot, NOBODY) & ~known & present
         ]
-        asked = {question.routine for question in (*asked_before, *state.questions)}
-        newly_asked = set(flow.asked)
+        # The mover's own questions can lapse only by what the mover sees.
+        asked = {question.routine for question in asked_before if question.seat.bit != mover}
+        newly_asked = {routine for routine, seats in flow.addressed.items() if seats & ~mover}
         ran = (node for routine in trail for node in routine.body.walk())
-        forms = [(each.prompt, *each.form.parts) for each in newly_asked if each.form]
+        forms = [(each.prompt, *each.form.parts) for each in flow.asked if each.form]
         is_peeked = _peeks(self._reach([part for form in forms for part in form], budget)) or any(
             each not in peeks_before for each in self._peeked_by_panels(game, budget)
         )

@@ -106,10 +106,20 @@ class Rulings:
         return self._commit(wording, lambda run: move_cards(run, [card], target, BUILT_IN))
 
     def drop(self, line: str) -> Ruling:
-        """Skips the seat's oldest question. Whoever rules announces it."""
-        game = self._game
-        question = next(each for each in game.state.questions if each.seat is self._seat)
-        return Ruling(game.transact(lambda run: game.drop(question)).told)
+        """Skips the seat's oldest open question, or with no seat every secret one."""
+        game, questions = self._game, self._game.state.questions
+        own = [each for each in questions if each.seat is self._seat and not each.routine.is_secret]
+        dropped = own[:1] if self._seat else [each for each in questions if each.routine.is_secret]
+
+        def skip(run: Run) -> None:
+            for question in dropped:
+                game.drop(question)
+
+        try:
+            return Ruling(game.transact(skip).told)
+        except Fault as fault:
+            fault.is_secret = self._seat is None
+            raise
 
     def look(self, line: str) -> Ruling:
         spot, looker = self._spot(line), self._reading.reader

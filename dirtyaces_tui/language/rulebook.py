@@ -123,6 +123,8 @@ class Routine:
     anytime: bool = False
     awaited: bool = False
     skippable: bool = False
+    # Nobody else may tell who was asked it, or who took it.
+    is_secret: bool = False
     prompt: Node = ABSENT
     items: Node = ABSENT
     condition: Node = ABSENT

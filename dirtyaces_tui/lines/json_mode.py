@@ -64,6 +64,8 @@ class JsonMode(Conversation):
         if glance and (status := glance._asdict()) != self._status:
             self._status = status
             now = {"awaited": glance.awaited, "paused": glance.paused}
+            if glance.waits_in_secret:
+                now["waiting"] = True
             people = {each.name: each.status for each in glance.people}
             events.append({"event": "changed", **now, "people": people})
         await self._send(events)

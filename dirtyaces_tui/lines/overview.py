@@ -79,7 +79,9 @@ def advice_lines(view: TableView) -> list[str]:
 
 def waiting_lines(view: TableView) -> list[str]:
     names = ["you" if s.id == view.game.you else s.name for s in view.game.seats if s.awaited]
-    return [f"Waiting for {series(names)}."] if names else []
+    if names:
+        return [f"Waiting for {series(names)}."]
+    return ["The table is waiting."] if view.game.waits_in_secret else []
 
 
 def stage(view: TableView) -> str:

@@ -118,6 +118,9 @@ class Prompter:
         """Once when their own turn ends, and after that only as it comes to another person."""
         bots = {each.name for each in view.people if each.status == "bot"}
         people = {seat.name for seat in view.game.seats if seat.awaited} - bots
+        if view.game.waits_in_secret:
+            # Nobody has an empty name.
+            people.add("")
         before, self._waited_for = self._waited_for, people
         is_news = before is None or (people - before and not self._visit.preferences.brief)
         return overview.waiting_lines(view) if is_news else []

@@ -81,9 +81,19 @@ def with_x_card(view: TableView, paused: bool) -> TableView:
 async def glance(table: Table, person: Person) -> Glance:
     """With the table's lock held."""
     record, member = table.record, table.record.member(person.id)
-    awaited = [seat.name for seat in await table.work(table.viewer.awaited)]
+    viewer, own = table.viewer, table.seat_of(person.id)
+    awaited = [seat.name for seat in await table.work(lambda: viewer.awaited_as(own))]
     you, present = member.name if member else person.name, tuple(_people(table, {}))
-    return Glance(record.id, table.version, record.title, you, record.paused, awaited, present)
+    return Glance(
+        record.id,
+        table.version,
+        record.title,
+        you,
+        record.paused,
+        awaited,
+        present,
+        viewer.waits_in_secret(),
+    )
 
 
 async def lobby_view(lobby: Lobby, person: Person, notice: str) -> LobbyView:

@@ -10,6 +10,7 @@ from attrs import field, frozen
 
 from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, Span, paragraph, words
 from dirtyaces_tui.engine.public.views import GameView, Widget
+from dirtyaces_tui.english import series
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.links import encoded
 from dirtyaces_tui.table.log import Line
@@ -132,6 +133,7 @@ class Glance(NamedTuple):
     paused: bool
     awaited: list[str]
     people: tuple[Presence, ...]
+    waits_in_secret: bool = False
 
 
 class LobbyView(NamedTuple):
@@ -195,6 +197,16 @@ def links_page(links: list[str]) -> list[Paragraph]:
 
 def rejoin_advice(line: str) -> Phrase:
     return to_copy("You have no ssh key, so keep this private line to come back:", line)
+
+
+def waiting_words(game: GameView) -> str:
+    """Whom the table waits for, as far as this reader may know. Empty if it waits for nobody."""
+    names = [seat.name for seat in game.seats if seat.awaited and seat.id != game.you]
+    if game.you is not None and game.seats[game.you].awaited:
+        names.insert(0, "you")
+    if names:
+        return f"Waiting for {series(names)}"
+    return "The table is waiting" if game.waits_in_secret else ""
 
 
 def own_widgets(view: TableView) -> list[Widget]:

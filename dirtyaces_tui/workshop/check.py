@@ -10,6 +10,7 @@ from dirtyaces_tui.engine.examples import run_example
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.english import counted
 from dirtyaces_tui.language.check.lints import blank_notes
+from dirtyaces_tui.language.check.open_asks import open_asks
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, NotFound
 from dirtyaces_tui.language.source import Place
@@ -40,6 +41,7 @@ def check(
     broken: set[Listing] = set()
     passes = 0
     blanks: list[Place] = []
+    notes: list[str] = []
     for target in sorted(targets, key=lambda target: bool(target.variants)):
         if target.game in broken:
             continue
@@ -50,6 +52,7 @@ def check(
             if not target.variants:
                 broken.add(target.game)
             continue
+        notes += [note.render() for note in open_asks(program.book).values()]
         examples = program.book.examples if run_examples else []
         failures = [why for each in examples if (why := run_example(program, each, blanks=blanks))]
         report.problems += failures
@@ -59,7 +62,7 @@ def check(
                 f"{counted(len(examples), 'example')} passed" if run_examples else "no mistakes"
             )
             report.passed.append(f"{target.title}: {verdict}")
-    report.notes = list(blank_notes(blanks))
+    report.notes = [*dict.fromkeys(notes), *blank_notes(blanks)]
     if report.problems:
         report.summary = f"{counted(len(report.problems), 'example')} failed, {passes} passed."
     if diagnostics:

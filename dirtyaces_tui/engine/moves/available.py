@@ -83,8 +83,9 @@ def available_named(actions: Actions, state: State, seat: Seat, name: str) -> Av
         raise Refusal("phase", _out_of_phase(actions.book, routine, state.phase))
     if own := [action for action in open_now if action.question]:
         raise Refusal("question", f"First answer your question, with /{own[0].name}.")
-    names = series(dict.fromkeys(question.seat.name for question in state.questions))
-    raise Refusal("question", f"The table is waiting for {names} to answer.")
+    names = dict.fromkeys(each.seat.name for each in state.questions if not each.routine.is_secret)
+    awaited = f"{series(names)} to answer" if names else "an answer"
+    raise Refusal("question", f"The table is waiting for {awaited}.")
 
 
 def _holder(role: Role) -> str:

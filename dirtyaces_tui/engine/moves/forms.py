@@ -129,6 +129,10 @@ class AvailableAction(NamedTuple):
     def awaited(self) -> bool:
         return self.question is not None or self.form.routine.awaited
 
+    @property
+    def is_secret(self) -> bool:
+        return self.form.routine.is_secret
+
     def is_plainly_shut(self, run: Run) -> bool:
         """Quicker than a search, which has the last word on whatever this cannot tell."""
         if self.form.gate is None or self.question:

@@ -233,10 +233,14 @@ def _in_any_order(items: list[Any], random: Random) -> Iterator[Any]:
 def compile_can(actions: Actions, compiler: Compiler, node: Node) -> Evaluate:
     (seat_of, *given), name, place = compiler.children(node), node.value, node.place
     bits = compiler.bits.of(QUESTIONS) | compiler.bits.of("phase")
+    routines = (*actions.book.actions.values(), *actions.book.questions.values())
+    is_secret = any(each.is_secret and each.name == name for each in routines)
 
     def can(run: Run, frame: Frame) -> bool:
         run.sources |= bits
         seat, values = seat_of(run, frame), [value(run, frame) for value in given]
+        if is_secret and seat:
+            run.reads(seat.bit)
         action = seat and available_if_any(actions, run.state, seat, name)
         run.spend(_STEPS_TO_BEGIN + 2 * len(run.state.questions), place)
         if action is None:
@@ -256,4 +260,4 @@ def compile_can(actions: Actions, compiler: Compiler, node: Node) -> Evaluate:
     def through_oracle(run: Run, frame: Frame) -> Any:
         return run.oracle(lambda: can(run, frame)) if run.oracle else can(run, frame)
 
-    return through_oracle
+    return can if is_secret else through_oracle

@@ -27,6 +27,8 @@ class Fault(Exception):
         self.place = place
         self.message = message
         self.fix = fix
+        # It came of a secret move.
+        self.is_secret = False
         # What was running, innermost first. The values may be secret.
         self.chain: list[tuple[Routine, dict[str, Any]]] = []
 

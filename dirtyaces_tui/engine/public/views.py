@@ -116,6 +116,8 @@ class GameView(NamedTuple):
     advice: Advice | None = None
     # The phase as players are told of it.
     phase_title: str = ""
+    # Someone owes a secret move. Only their own view says who.
+    waits_in_secret: bool = False
 
     def without_moves(self) -> GameView:
         return self._replace(actions=(), advice=None)

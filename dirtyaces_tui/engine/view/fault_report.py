@@ -21,8 +21,10 @@ def explain_fault(fault: Fault, run: Run) -> str:
     """`run` is the reader's. One with no reader shows every value."""
     lines = [Diagnostic(fault.place, fault.message, fault.fix).render()]
     links = [(routine, [*same]) for routine, same in groupby(fault.chain, lambda link: link[0])]
+    # Any value might be the seat that made a secret move.
+    is_veiled = bool(run.reader) and (fault.is_secret or any(each.is_secret for each, _ in links))
     for routine, same in links[:_LONGEST_CHAIN]:
-        values = ", ".join(_values(run, routine, same[0][1]))
+        values = "" if is_veiled else ", ".join(_values(run, routine, same[0][1]))
         times = f", {len(same)} deep" if len(same) > 1 else ""
         lines.append(f"  in {describe(routine)}{times}{f', with {values}' if values else ''}")
     return "\n".join(lines)

@@ -45,6 +45,7 @@ def look_as_json(run: Run, seat: Seat | None, view: GameView) -> Json:
         "finished": view.finished,
         "winners": _json(run, state.winners),
         "awaited": [each.name for each in view.seats if each.awaited],
+        **({"waiting": True} if view.waits_in_secret else {}),
         "questions": [
             {"action": action.name, "prompt": plain(action.prompt)}
             for action in view.actions

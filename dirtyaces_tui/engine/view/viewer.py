@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from copy import copy
+from itertools import islice
 from typing import Any, Self
 
 from dirtyaces_tui.engine.game import Game
@@ -48,8 +49,10 @@ class Viewer:
     """
 
     def __init__(self, game: Game, awaited: list[Seat] | None = None) -> None:
+        """`awaited` are the seats to look among for what is owed, if that is already known."""
         self._game = game
-        self._awaited = awaited
+        self._candidates = game.state.seats if awaited is None else awaited
+        self._owed: list[AvailableAction] | None = None
         self.faults: list[Fault] = []
         # However many actions and panels a file has, looking at a state is bounded.
         self._fuel = limits.STEPS_TO_LOOK
@@ -61,7 +64,7 @@ class Viewer:
 
     def afresh(self) -> Self:
         """For the same state, with a budget and faults of its own."""
-        self.awaited()
+        self.owed()
         other = copy(self)
         other.faults, other._fuel, other._last = [], limits.STEPS_TO_LOOK, None
         return other
@@ -74,14 +77,36 @@ class Viewer:
         run.cache = self._cache
         return run
 
+    def owed(self) -> list[AvailableAction]:
+        """For each seat, an open move and a secret one that the table waits for, if it has them."""
+        if self._owed is None:
+            owed: list[AvailableAction] = []
+            for seat in self._candidates:
+                openings = self._game.openings(seat)
+                for is_secret in (False, True):
+                    alike = (each for each in openings if each.is_secret is is_secret)
+                    owed += islice(filter(self._is_owed, alike), 1)
+            self._owed = owed
+        return self._owed
+
     def awaited(self) -> list[Seat]:
-        if self._awaited is None:
-            seats, available = self._game.state.seats, self._game.openings
-            self._awaited = [seat for seat in seats if any(map(self._is_owed, available(seat)))]
-        return self._awaited
+        """Secret moves included, so it is for nobody's eyes: see `awaited_as`."""
+        return list(dict.fromkeys(each.seat for each in self.owed()))
+
+    def awaited_as(self, reader: Seat | None) -> list[Seat]:
+        """Those whom the reader may know that the table is waiting for."""
+        state = self._game.state
+        known = {each.seat for each in self.owed() if not each.is_secret or each.seat is reader}
+        # An open question counts even while a secret one of its name is to be answered first.
+        known |= {each.seat for each in state.questions if not each.routine.is_secret}
+        return [seat for seat in state.seats if seat in known]
+
+    def waits_in_secret(self) -> bool:
+        asked = (each.routine for each in self._game.state.questions)
+        return any(each.is_secret for each in asked) or any(each.is_secret for each in self.owed())
 
     def view(self, seat: Seat | None) -> GameView:
-        state, awaited = self._game.state, self.awaited()
+        state, awaited = self._game.state, self.awaited_as(seat)
         panels = self.panels(seat)
         run = self.reading_as(seat)
         declared = self._game.program.panels
@@ -98,6 +123,7 @@ class Viewer:
             panels=panels,
             hand=() if has_hand else tuple(_private_piles(run)),
             actions=self.actions(seat) if seat else (),
+            waits_in_secret=self.waits_in_secret(),
             phase_title=self._game.program.book.phase_title(state.phase),
         )
         return with_advice(view)

@@ -88,6 +88,7 @@ def check_question(written: syntax.Ask, scope: Scope) -> Node:
     key = scope.new_key(f"question of {owner.key if owner else written.place}")
     note = Note(written.prompt.place, owner.notes[-1].variant if owner else "", written.help)
     question = Routine("question", str(name), key, (note,), skippable=written.skippable)
+    question.is_secret = written.is_secret
     inner = scope.inner()
     who = seats.type.item if seats.type.is_collection else types.SEAT
     check_form(question, [(written.body, False)], inner, who if who.kind == "seat" else types.SEAT)

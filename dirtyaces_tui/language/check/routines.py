@@ -149,9 +149,13 @@ def _action(world: World, entry: Entry) -> Routine:
             action.roles += roles if action.roles else ()
             action.phases += phases if action.phases else ()
             action.awaited |= written.awaited
+            action.is_secret |= written.is_secret
         elif layer is layers[0] or roles or phases or written.anytime or written.awaited:
             action.roles, action.phases = roles, phases
             action.anytime, action.awaited = written.anytime, written.awaited
+            action.is_secret = written.is_secret
+        else:
+            action.is_secret |= written.is_secret
     action.roles = tuple(dict.fromkeys(action.roles))
     me = world.types[action.roles[0]] if len(action.roles) == 1 else types.SEAT
     bodies = [(layer.content.body, layer.extends) for layer in layers]

@@ -18,7 +18,7 @@ from dirtyaces_tui.unsafe_text import made_safe
 _TEXT_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
 _SEQUENCES = {"file", "names", "arguments", "parameters", "parameter", "initial", "row"}
 _SEQUENCES |= {"shown", "aliases", "widgets"}
-_FLAGS = {"runs", "list_of", "or_none", "or_skip", "anytime", "awaited"}
+_FLAGS = {"runs", "list_of", "or_none", "or_skip", "anytime", "awaited", "secretly", "in_secret"}
 _KEYWORDS = {"change", "guard", "assign", "run", "speak", "compare"}
 _OPERATIONS = {"conditional", "where", "negate", "exists", "minus"}
 _VERBS = {"move", "draw", "shuffle", "remove", "finish", "expect"}
@@ -168,11 +168,12 @@ class Builder:
     def step(self, _: Place, name: Word, parameters: Any, body: Body) -> Declaration:
         return Declaration("step", name, syntax.Step(parameters or (), body[1]), body[0])
 
-    def action(
-        self, _: Place, name: Word, roles: Any, when: Any, awaited: bool, body: Body
-    ) -> Declaration:
+    def action(self, _: Place, name: Word, roles: Any, when: Any, *rest: Any) -> Declaration:
+        awaited, secretly, body = rest
         phases = when if isinstance(when, tuple) else ()
-        content = syntax.Action(roles or (), phases, when is True, bool(awaited), body[1])
+        content = syntax.Action(
+            roles or (), phases, when is True, bool(awaited), body[1], bool(secretly)
+        )
         return Declaration("action", name, content, body[0])
 
     def after_rule(self, _: Place, name: Word, after: Word | None, body: Body) -> Declaration:
@@ -256,10 +257,10 @@ class Builder:
         otherwise = (other,) if isinstance(other, syntax.Branch) else other[1] if other else ()
         return syntax.Branch(place, condition, body[1], otherwise)
 
-    def ask(self, place: Place, seats: Expression, name: Any, *rest: Any) -> syntax.Ask:
-        prompt, skippable, (help, body) = rest
+    def ask(self, place: Place, seats: Expression, *rest: Any) -> syntax.Ask:
+        secretly, name, prompt, skippable, (help, body) = rest
         text = self.text(prompt.place, prompt)
-        return syntax.Ask(place, seats, name, text, bool(skippable), help, body)
+        return syntax.Ask(place, seats, name, text, bool(skippable), help, body, bool(secretly))
 
     # Expressions
 

@@ -185,7 +185,8 @@ HABITS = [
     Habit(r"^(?:game|variant \w+ of) (\w+) *$", "A title in double quotes comes after the name.",
           'End the line with one, like "My Game".'),
     Habit(
-     r"^(?:action|step|define|rule|setting) (\w+ (?!(?:by|in|anytime|awaited|after|when|for)\b)\w+)"
+          r"^(?:action|step|define|rule|setting) "
+          r"(\w+ (?!(?:by|in|anytime|awaited|secretly|after|when|for)\b)\w+)"
           r"(?: *[:=(]| by | in | after | when | *$)",
           "A name is one word.", "Join its parts with `_`."),
     Habit(r"^\s*(?:require|warn) ([\w.]+)(?![\w.]|\s*:)",

@@ -158,6 +158,7 @@ class Ask(NamedTuple):
     skippable: bool
     help: str
     body: Block
+    is_secret: bool
 
 
 class Trial(NamedTuple):
@@ -249,6 +250,7 @@ class Action(NamedTuple):
     anytime: bool
     awaited: bool
     body: Block
+    is_secret: bool
 
 
 class Rule(NamedTuple):

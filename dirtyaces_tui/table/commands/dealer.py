@@ -83,40 +83,53 @@ async def peek(turn: Turn, rest: str) -> None:
 
 
 @turn_command(
-    "/answer NAME",
-    "Make a bot's move for someone who is awaited.",
+    "/answer [NAME]",
+    "Make a bot's move for someone who is awaited, in secret if you name nobody.",
     RUNNING,
     "keeper",
     completes="people",
 )
 async def answer(turn: Turn, rest: str) -> None:
-    table, seat = turn.table, await _awaited(turn, rest)
+    table, named = turn.table, await _awaited(turn, rest)
+    is_secret = named is None
+    seat = named or _secretly_awaited(turn)
+    whom = "someone" if is_secret else seat.name
 
     def pick() -> str:
         """Only among the moves that are awaited: nothing else of theirs is spent."""
         game = table.game
         openings = [each for each in game.openings(seat) if each.awaited]
+        openings = [each for each in openings if each.is_secret is is_secret]
         searches = (Search(game.reading_as(seat), each, Random()) for each in openings)
         found = [best for search in searches for best in search.scored()[:1]]
         if not found:
-            raise Refusal("table", f"No move can be found for {seat.name}. Try /drop")
+            raise Refusal("table", f"No move can be found for {whom}. Try /drop")
         return write_command(game.reading_as(seat), max(found, key=lambda each: each.score).move)
 
     line = await table.work(pick)
-    turn.change.announce(f"{turn.name} answers for {seat.name}, with a bot's pick.")
+    turn.change.announce(f"{turn.name} answers for {whom}, with a bot's pick.")
     await moves.play(turn.change, seat, line, turn.member.person)
 
 
-@turn_command("/drop NAME", "Skip someone's open question.", RUNNING, "keeper", completes="people")
+@turn_command(
+    "/drop [NAME]",
+    "Skip someone's open question, or with no name the secret ones.",
+    RUNNING,
+    "keeper",
+    completes="people",
+)
 async def drop(turn: Turn, rest: str) -> None:
     table, seat = turn.table, await _awaited(turn, rest)
-    if not any(each.seat is seat for each in table.game.state.questions):
-        raise Refusal("table", f"{seat.name} has no question to skip. Try /answer")
-    line = "/table drop"
-    ruling = await table.work(lambda: moves.rule(table.game, seat.id, turn.name, line))
-    turn.change.announce(f"{turn.name} skips {seat.name}'s question.")
+    askees = [None if each.routine.is_secret else each.seat for each in table.game.state.questions]
+    if seat not in askees:
+        why = f"{seat.name} has no question" if seat else "There is no secret question"
+        raise Refusal("table", f"{why} to skip. Try /answer")
+    index, line = seat.id if seat else None, "/table drop"
+    ruling = await table.work(lambda: moves.rule(table.game, index, turn.name, line))
+    what = f"{seat.name}'s question" if seat else "what was asked in secret"
+    turn.change.announce(f"{turn.name} skips {what}.")
     turn.change.played(ruling.told)
-    turn.change.undoable(f"{turn.name}'s /drop", seat.id, line)
+    turn.change.undoable(f"{turn.name}'s /drop", index, line)
 
 
 @turn_command(
@@ -277,15 +290,30 @@ def _check_played(turn: Turn) -> None:
         raise Refusal("table", "The game has not started.")
 
 
-async def _awaited(turn: Turn, typed: str) -> Seat:
+async def _awaited(turn: Turn, typed: str) -> Seat | None:
+    """A seat that is openly awaited, or None for whoever is in secret."""
     table = turn.table
     moves.check_in_play(table)
-    awaited = await table.work(table.viewer.awaited)
+    viewer = table.viewer
+    awaited = await table.work(lambda: viewer.awaited_as(None))
+    if not typed and viewer.waits_in_secret():
+        return None
     others = [seat for seat in awaited if seat is not turn.seat]
     seat = others[0] if len(others) == 1 and not typed else people.seat_named(table, typed)
-    if seat not in awaited:
-        raise Refusal("table", f"The table is not waiting for {seat.name}.")
-    return seat
+    if seat in awaited:
+        return seat
+    if viewer.waits_in_secret():
+        raise Refusal("table", "Who is awaited is a secret. Leave out the name.")
+    raise Refusal("table", f"The table is not waiting for {seat.name}.")
+
+
+def _secretly_awaited(turn: Turn) -> Seat:
+    """Someone who is away if there is one, since the others can still choose for themselves."""
+    table, occupants = turn.table, turn.record.occupants
+    seats = [each.seat for each in table.viewer.owed() if each.is_secret]
+    if not seats:
+        raise Refusal("table", "An open question comes first. Name whoever is awaited.")
+    return min(seats, key=lambda seat: (table.is_here(occupants[seat.id]), seat is turn.seat))
 
 
 def _keep_powers(turn: Turn, seat: Seat) -> None:

@@ -34,6 +34,7 @@ class Plan(NamedTuple):
     seat: int
     command: str
     seconds: float
+    is_secret: bool = False
 
 
 class BotRunner:
@@ -84,7 +85,7 @@ class BotRunner:
             leader = game.program.book.leading_role
             is_leading = leader is not None and seat.role == leader.name
             seconds = await self._seconds(command.endswith(" !"), is_leading)
-            return Plan(table.version, seat.id, command, seconds)
+            return Plan(table.version, seat.id, command, seconds, decision.move.opening.is_secret)
 
     async def _seconds(self, is_warned: bool, is_leading: bool) -> float:
         table = self._table
@@ -107,7 +108,8 @@ class BotRunner:
         table, loop = self._table, asyncio.get_running_loop()
         due = loop.time() + plan.seconds * self._pace
         latest = due + _SECONDS_FOR_TYPING * self._pace
-        table.lingering = plan.seat if plan.seconds * self._pace > _SECONDS_TO_CUT_IN else None
+        is_long = plan.seconds * self._pace > _SECONDS_TO_CUT_IN
+        table.lingering = plan.seat if is_long and not plan.is_secret else None
         table.is_urged = False
         if table.lingering is not None:
             table.wake_all(is_presence=True)

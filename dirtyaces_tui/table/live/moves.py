@@ -68,7 +68,7 @@ async def last_step(table: Table) -> tuple[UndoPoint, Replay]:
 def rule(game: Game, seat: int | None, name: str, command: str) -> Ruling:
     """Makes a ruling from its line, which an undo point keeps so that it can be looked into.
 
-    The seat is its maker's, or for /drop the one that was asked.
+    The seat is its maker's, or for /drop the one that was openly asked.
     """
     kind, _, rest = command.removeprefix(_RULING).partition(" ")
     subject = None if seat is None else game.state.seats[seat]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.engine.public.views import Widget
-from dirtyaces_tui.english import series, titled
-from dirtyaces_tui.table.views import Presence, TableView, own_widgets
+from dirtyaces_tui.english import titled
+from dirtyaces_tui.table.views import Presence, TableView, own_widgets, waiting_words
 from dirtyaces_tui.ui.drawing import cards
 from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.drawing.menus import form_rows, menu_rows, window
@@ -83,9 +83,7 @@ def status_rule(state: ScreenState, view: TableView, width: int) -> Row:
 
 def _status(state: ScreenState, view: TableView) -> Row:
     game, story = view.game, state.scrollback
-    names = ["you" if seat.id == game.you else seat.name for seat in game.seats if seat.awaited]
-    names.sort(key=lambda name: name != "you")
-    row = say(f"Waiting for {series(names)}" if names else "", "alert" if state.is_awaited else "")
+    row = say(waiting_words(game), "alert" if state.is_awaited else "")
     if view.lingering:
         row = say(f"{view.lingering} gives you a moment. ") + say("Esc", "accent") + say(" goes on")
         row = styled(row, target=("key", "escape"))

@@ -1,4 +1,4 @@
-"""Looks for leaks: exchanging cards that a seat cannot see must change nothing that it is given."""
+"""Looks for leaks: exchanging what a seat cannot see must change nothing that it is given."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from typing import Any
 
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Card, Seat, cards_in
-from dirtyaces_tui.engine.redeal import exchange_hidden, lay
+from dirtyaces_tui.engine.moves.forms import AvailableAction
+from dirtyaces_tui.engine.redeal import exchange_fields, exchange_hidden, lay
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.view_cache import ViewCache
 from dirtyaces_tui.engine.view.viewer import Viewer
+from dirtyaces_tui.language.reach import reach
 
 
 class _Oracle:
@@ -45,7 +47,10 @@ class _Oracle:
 
 
 class _WatchedViewer(Viewer):
-    oracle: _Oracle
+    def __init__(self, game: Game, oracle: _Oracle, owed: list[AvailableAction]) -> None:
+        """Who is awaited is read as other seats, so it is given here and compared apart."""
+        super().__init__(game)
+        self._oracle, self._owed = oracle, owed
 
     def _inherited_cache(self) -> ViewCache:
         """Both looks must be worked out in full, to ask the oracle the same things."""
@@ -53,17 +58,16 @@ class _WatchedViewer(Viewer):
 
     def reading_as(self, seat: Seat | None) -> Run:
         run = super().reading_as(seat)
-        run.oracle = self.oracle
+        run.oracle = self._oracle
         return run
 
 
 def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
     """Names what changes for the seat. Raises the first fault that drawing its view meets."""
-    oracle, awaited = _Oracle(), Viewer(game).awaited()
+    oracle, owed = _Oracle(), Viewer(game).owed()
 
     def given() -> dict[str, Any]:
-        viewer = _WatchedViewer(game, awaited)
-        viewer.oracle = oracle
+        viewer = _WatchedViewer(game, oracle, owed)
         view = viewer.view(seat)
         parts = {"actions": view.actions, "hand": view.hand} | viewer.look(seat, view)
         parts["moves"] = viewer.moves(seat) if seat else None
@@ -74,9 +78,29 @@ def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
     before = given()
     oracle.replay()
     originals = exchange_hidden(game, seat, random, {card.id for card in oracle.cards_shown()})
+    swapped = exchange_fields(game, seat, random)
     try:
         after = given()
+        is_same_wait = _awaits_the_same(game, owed)
     finally:
+        swapped.roll_back()
         for pile, cards in originals.items():
             lay(pile, cards)
-    return next((part for part in before if before[part] != after[part]), None)
+    changed = (part for part in before if before[part] != after[part])
+    return next(changed, None if is_same_wait else "awaited")
+
+
+def _awaits_the_same(game: Game, owed: list[AvailableAction]) -> bool:
+    """Of the seats that are openly awaited. A form that peeks tells on purpose."""
+    viewer = Viewer(game)
+    now = viewer.owed()
+    before, after = ({each.seat for each in it if not each.is_secret} for it in (owed, now))
+    differing = [each for each in (*owed, *now) if each.seat in before ^ after]
+    # A deal that play could never lead to may be one that the rules cannot read.
+    return bool(viewer.faults) or all(_peeks(game, each) for each in differing)
+
+
+def _peeks(game: Game, action: AvailableAction) -> bool:
+    form = action.form.routine.form
+    nodes, _ = reach(game.program.book, form.lines if form else ())
+    return any(node.operation == "peek" for node in nodes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import deque
+from functools import lru_cache
 from random import Random
 from typing import Any, Literal
 
@@ -12,9 +13,11 @@ from attrs import define, field, frozen
 from dirtyaces_tui.engine.bots import next_decision
 from dirtyaces_tui.engine.game import Game, Outcome
 from dirtyaces_tui.engine.moves.command_parser import write_command
+from dirtyaces_tui.engine.moves.forms import Move
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Fault, past_limit
 from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.replay import Replay
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.saving import save
 from dirtyaces_tui.engine.setup import usual_roles
@@ -23,6 +26,8 @@ from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.english import humanised, series, titled
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.check.lints import blank_notes
+from dirtyaces_tui.language.check.open_asks import open_asks
+from dirtyaces_tui.language.diagnostics import Diagnostic
 from dirtyaces_tui.language.rulebook import Routine
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.workshop.simulate.leaks import find_leak
@@ -78,6 +83,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
     ran: set[Routine] = set()
     blanks: dict[Place, None] = {}
     steps_when_weighed = 0
+    suspects = {} if conditions.fast else _suspects(game.program)
     roles = usual_roles(game.program.book, conditions.players)
     for index, role in enumerate(roles):
         number = roles[: index + 1].count(role) if roles.count(role) > 1 else ""
@@ -90,15 +96,31 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
         if conditions.keeps_story:
             result.story.extend(f"    {plain(told.whole)}" for told in outcome.told)
 
+    def play(move: Move | None) -> bool:
+        """Makes the move, or starts the game. Returns False if whom that asked was a leak."""
+        replay, asked = _replay_of(game, move) if suspects else None, state.questions
+        note(game.apply(move) if move else game.start())
+        if replay and any(
+            each.routine in suspects for each in state.questions if each not in asked
+        ):
+            for question in suspects.keys() & replay.asked_by_secrets():
+                result.ending = "leak"
+                result.problem = (
+                    f"Who is `awaited` depends on a secret.\n{suspects[question].render()}"
+                )
+                return False
+        return True
+
     try:
-        note(game.start())
+        if not play(None):
+            return
         while not (state.finished or game.stopped):
             if not conditions.fast and _is_audited(result.moves, auditor):
                 seat = auditor.choice([*state.seats, None])
                 if part := find_leak(game, seat, auditor):
                     who = seat.name if seat else "a spectator"
                     result.ending = "leak"
-                    result.problem = f"What {who} is given under `{part}` depends on hidden cards."
+                    result.problem = f"What {who} is given under `{part}` depends on a secret."
                     return
             decision = next_decision(game, state.seats, bots)
             if decision is None or result.moves >= MOST_MOVES:
@@ -108,7 +130,8 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
             if conditions.keeps_story:
                 command = write_command(game.reading_as(move.opening.seat), move)
                 result.story.append(f"{move.opening.seat.name}: {command}")
-            note(game.apply(move))
+            if not play(move):
+                return
             result.moves += 1
             # Saving costs too much to do at every move, and a state grows only by taking steps.
             if game.steps_taken - steps_when_weighed > limits.STEPS:
@@ -117,6 +140,19 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
     finally:
         result.ran = {routine.key for routine in ran}
         result.notes = list(blank_notes(blanks))
+
+
+@lru_cache(maxsize=2)
+def _suspects(program: Program) -> dict[Routine, Diagnostic]:
+    return open_asks(program.book)
+
+
+def _replay_of(game: Game, move: Move | None) -> Replay:
+    before = save(game.state)
+    if move is None:
+        return Replay(game.program, before, None, "", lambda again: again.start().told)
+    seat = move.opening.seat
+    return Replay(game.program, before, seat.id, write_command(game.reading_as(seat), move))
 
 
 def _is_audited(move: int, auditor: Random) -> bool:
