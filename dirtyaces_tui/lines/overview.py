@@ -25,7 +25,9 @@ def table_lines(view: TableView, length: Length) -> Iterator[str]:
     headers = [each for each in view.game.panels if each.position == "header" and view.game.started]
     place = "" if length == "brief" else f"{view.game_title}, at {view.title}."
     scene = said(words(f"Scene: {view.scene}")) if view.scene else ""
-    opening = [place, stage(view), sentence(scene), _sentences(panel_phrases(headers), legend)]
+    phase = view.game.phase_title.lower()
+    heading = (each for each in panel_phrases(headers) if plain(each).lower() != phase)
+    opening = [place, stage(view), sentence(scene), _sentences(heading, legend)]
     yield " ".join(filter(None, opening))
     if length != "brief":
         people = (f"{each.name}, {standing_of(each)}" for each in view.people)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from typing import Any
 
-from dirtyaces_tui.engine.public.views import ActionView
+from dirtyaces_tui.engine.public.views import ActionView, Advice
 from dirtyaces_tui.english import series
 from dirtyaces_tui.lines import overview
 from dirtyaces_tui.lines.sentences import move_line
@@ -68,7 +68,8 @@ class Prompter:
         elif fresh and is_pressing:
             lines = [f"You can also {series((f'/{n}' for n in worthwhile if n in fresh), 'or')}."]
         elif fresh:
-            lines = await self._invitation(view, worthwhile, fresh)
+            new = {name: each for name, each in worthwhile.items() if name in fresh}
+            lines = await self._invitation(view, new, fresh)
         else:
             lines = []
         if is_pressing:
@@ -90,6 +91,7 @@ class Prompter:
         lines += overview.advice_lines(view)
         spelt_out = [each for each in moves if each["awaited"] or each["score"] > 0]
         spelt_out = spelt_out or [each for each in moves if each["action"] in fresh]
+        spelt_out = _advised_first(spelt_out, moves, view.game.advice)
         for move in spelt_out:
             name = move["action"]
             is_new = name not in self._explained
@@ -136,6 +138,19 @@ def all_moves(view: TableView, moves: Moves) -> list[str]:
     lines = [move_line(each, actions.get(each["action"]), explained=True) for each in moves]
     lines += [f"Type {each.command} - {each.refusal or each.help}" for each in view.offers]
     return lines or ["There is nothing for you to do just now."]
+
+
+def _advised_first(chosen: Moves, moves: Moves, advice: Advice | None) -> Moves:
+    """So that the first thing offered is what the prompt's words recommend."""
+    if advice is None or not (advice.words or advice.is_ready):
+        return chosen
+    own = [advice.command] if advice.words else []
+    advised = [
+        each | {"examples": [*dict.fromkeys([*own, *each["examples"]])]}
+        for each in moves
+        if each["action"] == advice.action
+    ]
+    return [*advised, *(each for each in chosen if each["action"] != advice.action)]
 
 
 def _is_chief(action: ActionView) -> bool:
