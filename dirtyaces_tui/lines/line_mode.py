@@ -41,9 +41,10 @@ class LineMode(Conversation):
             await self.say([*([f"(Table) {visit.parting}"] if visit.parting else []), _ASK_NAME])
 
     def parts_of(self, line: str) -> Iterable[str]:
-        if "\n" not in line:
-            return [line]
-        return line.split("\n") if self.composer.is_writing else posts_in(line, self.visit)
+        while self.composer.is_writing and "\n" in line:
+            first, _, line = line.partition("\n")
+            yield first
+        yield from posts_in(line, self.visit) if "\n" in line else [line]
 
     async def answer(self, line: str) -> Reply | None:
         visit, line = self.visit, line.strip()

@@ -50,7 +50,9 @@ class Prompter:
         own = own_widgets(view)
         cards = [widget.cards for widget in own] if chief else []
         is_called = any(widget.kind == "alert" for widget in own) and bool(worthwhile)
-        situation = (view.paused, game.started, view.runs_table, is_owed, is_called, chief, cards)
+        urged = game.advice.command if game.advice and game.advice.words and not is_owed else ""
+        standing = (view.paused, game.started, view.runs_table, is_owed, is_called)
+        situation = (standing, chief, cards, urged)
         is_same, self._situation = situation == self._situation, situation
         fresh, self._chances = worthwhile.keys() - self._chances, set(worthwhile)
         if view.paused:
@@ -85,17 +87,21 @@ class Prompter:
         lines = ["The table is waiting for you." if is_awaited(view) else "You can cut in."]
         cards = overview.card_lines(view)
         is_urged = is_awaited(view) or any(map(_is_chief, worthwhile.values()))
-        if cards != self._cards or (is_urged and not self._visit.preferences.brief):
+        is_brief = self._visit.preferences.brief
+        if cards != self._cards or (is_urged and not is_brief):
             lines += cards
         self._cards = cards
-        lines += overview.advice_lines(view)
+        if is_urged or not is_brief or any(each.kind == "alert" for each in own_widgets(view)):
+            lines += overview.advice_lines(view)
         spelt_out = [each for each in moves if each["awaited"] or each["score"] > 0]
         spelt_out = spelt_out or [each for each in moves if each["action"] in fresh]
         spelt_out = _advised_first(spelt_out, moves, view.game.advice)
         for move in spelt_out:
             name = move["action"]
             is_new = name not in self._explained
-            lines.append(move_line(move, worthwhile.get(name), explained=is_new))
+            is_short = is_brief and not (is_new or move["awaited"])
+            shown = move | {"examples": move["examples"][:1]} if is_short else move
+            lines.append(move_line(shown, worthwhile.get(name), explained=is_new))
             self._explained.add(name)
         told = {each["action"] for each in spelt_out}
         if others := series((f"/{name}" for name in worthwhile if name not in told), "or"):
@@ -144,13 +150,20 @@ def _advised_first(chosen: Moves, moves: Moves, advice: Advice | None) -> Moves:
     """So that the first thing offered is what the prompt's words recommend."""
     if advice is None or not (advice.words or advice.is_ready):
         return chosen
-    own = [advice.command] if advice.words else []
     advised = [
-        each | {"examples": [*dict.fromkeys([*own, *each["examples"]])]}
+        each | {"examples": _examples(each, advice)}
         for each in moves
         if each["action"] == advice.action
     ]
     return [*advised, *(each for each in chosen if each["action"] != advice.action)]
+
+
+def _examples(move: dict[str, Any], advice: Advice) -> list[str]:
+    examples: list[str] = move["examples"]
+    if not advice.words:
+        return examples
+    confirmed = f"{advice.command} !"
+    return [*dict.fromkeys([confirmed if confirmed in examples else advice.command, *examples])]
 
 
 def _is_chief(action: ActionView) -> bool:

@@ -54,6 +54,16 @@ async def test_a_thing_is_found_however_it_is_spelt_and_keeps_its_secrets(parlou
     assert "Trade: marshal" in page(reply) and "poison" not in str(reply)
 
 
+async def test_an_entry_is_found_only_by_those_who_may_read_it(talk, parlour):
+    dee, ann, _ = parlour
+    await do(dee, "/entry Café Noir: Shut since May.\n\nann: I did it.")
+    assert "Café" not in await refusal(ann, "/look cafe")
+    assert (await talk(LineMode, dee).type("/look cafe"))[-2:] == [
+        "About Café Noir, in your notebook, private. Shut since May.",
+        "(Continued) ann: I did it.",
+    ]
+
+
 async def test_names_are_completed(parlour):
     ann = parlour[1]
     assert (await complete(ann, await ann.view(), "/look b")).words == ["bo"]

@@ -26,6 +26,7 @@ async def heard_by(visit, since):
         ("?whisper dee One.\nTwo.", []),
         ("/whisper nobody One.\n\nTwo.", []),
         ("/whisper dee One.\n\n/me two.\n\nThree.", []),
+        ("/write\nHello.\n/send\n/whisper dee One.\n\nTwo.", ["Hello."]),
         ("Hello.\n\n/whisper dee One.\n\nTwo.", ["Hello."]),
         ("Rain.\n\nMore rain.", ["Rain.\n\nMore rain."]),
         ("/bet\nHowdy\n/bet", ["ann bets.", "Howdy", "ann bets."]),
