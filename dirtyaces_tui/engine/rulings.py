@@ -17,7 +17,14 @@ from dirtyaces_tui.engine.operations.cards import move_cards
 from dirtyaces_tui.engine.operations.panels import phrase_of
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import BACK, UNKNOWN, Phrase, Span
-from dirtyaces_tui.engine.public.tokens import face_named, tokens_of, unquoted
+from dirtyaces_tui.engine.public.tokens import (
+    EQUALS,
+    QUOTED,
+    face_named,
+    tokens_of,
+    unquoted,
+    with_quotes,
+)
 from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.fields import conformed
 from dirtyaces_tui.engine.runtime.run import Run
@@ -26,7 +33,10 @@ from dirtyaces_tui.language import types
 from dirtyaces_tui.language.rulebook import Field
 from dirtyaces_tui.language.source import BUILT_IN
 
-_PATH = re.compile(r'"(?:[^"\\]|\\.)*"|[^.\[\]]+')
+_PATH = re.compile(rf"{QUOTED}|[^.\[\]]+")
+_PATH_AND_VALUE = re.compile(rf"((?:{QUOTED}|[^\s{EQUALS}])*)\s*[{EQUALS}]?\s*(.*)", re.DOTALL)
+_PART = re.compile(rf"{QUOTED}|[^\s.\[\]{EQUALS}]+")
+_MOST_PARTS = 20
 
 
 class Ruling(NamedTuple):
@@ -54,14 +64,14 @@ class Rulings:
         self._who = Span("name", name)
 
     def set(self, line: str) -> Ruling:
-        tokens = tokens_of(re.sub(r"^([^=\"]*(?:\"[^\"]*\"[^=\s\"]*)?)=", r"\1 ", line, count=1))
-        if len(tokens) < 2:
+        found = _PATH_AND_VALUE.match(self._with_names_quoted(line.strip(), is_one_path=True))
+        if not found or not all(found.groups()):
             raise Refusal("command", "Name a field and a value, as in /set ann.chips 3")
-        spot = self._spot(tokens[0].text)
+        spot = self._spot(found[1])
         owner, field, key = spot
         if field.is_pile:
             raise Refusal("command", "A pile is changed with /move.")
-        value = self._literal(spot, " ".join(token.text for token in tokens[1:]))
+        value = self._literal(spot, found[2])
         whole = value if key is None else owner.fields[field.name] | {key: value}
         readers = self._reading.field_readers(field, owner) | self._reading.reader
         type = field.type if key is None else field.type.item
@@ -83,10 +93,10 @@ class Rulings:
         return self._commit(wording, change)
 
     def move(self, line: str) -> Ruling:
-        *words, last = [token.text for token in tokens_of(line)] or [""]
+        *words, last = [token.text for token in tokens_of(self._with_names_quoted(line))] or [""]
         words = words[:-1] if words and words[-1].lower() == "to" else words
         if len(words) != 1 and (len(words) != 3 or words[1].lower() != "from"):
-            why = "Write it like /move 9c to ann.hand, or /move top from deck to ann.hand"
+            why = 'Write it like /move 9c to ann.hand, or /move top from deck to "Mary Jo".hand'
             raise Refusal("command", why)
         target, reading = self._pile(last), self._reading
         is_top = words[0].lower() == "top"
@@ -122,7 +132,7 @@ class Rulings:
             raise
 
     def look(self, line: str) -> Ruling:
-        spot, looker = self._spot(line), self._reading.reader
+        spot, looker = self._spot(self._with_names_quoted(line)), self._reading.reader
         type = spot.field.type if spot.key is None else spot.field.type.item
         seen = phrase_of(Run(self._game.program, self._game.state), spot.value, type)
 
@@ -160,6 +170,22 @@ class Rulings:
             *which,
         )
 
+    def _with_names_quoted(self, line: str, *, is_one_path: bool = False) -> str:
+        """`Mary Jo.chips` is `"Mary Jo".chips`. What follows the one path is left as typed."""
+        state, reached = self._game.state, 0
+        owners = Options(self._reading, [*state.seats, *state.things()], types.SEAT)
+        for _ in range(_MOST_PARTS):
+            part = _PART.search(line, reached)
+            if not part or (is_one_path and line[reached : part.start()].strip(".[]")):
+                break
+            start, end = part.start(), owners.end_of_name(line, part.start())
+            is_in_path = line[end : end + 1] == "." or line[start - 1 : start] in (".", "[")
+            if end > part.end() and is_in_path:
+                line = with_quotes(line, start, end)
+            else:
+                reached = part.end()
+        return line
+
     def _spot(self, path: str) -> _Spot:
         """`field`, `owner.field`, and either with a key: `ann.stack.hearts`."""
         state, parts = self._game.state, _PATH.findall(path.strip()) or [""]
@@ -172,6 +198,8 @@ class Rulings:
                 advice = suggest(name, known)
                 if any(name in each.fields for each in owners):
                     advice = f"Say whose, as in NAME.{name}"
+                elif not parts[1:] and any(" " in each.name for each in state.seats):
+                    advice += ' A name with a space goes in quotes, as in "Mary Jo".chips'
                 raise Refusal("command", f"There is no field {cited(name)}. {advice}")
             owner = self._find(
                 [each for each in owners if name in each.fields], types.SEAT, parts.pop(0)

@@ -14,16 +14,48 @@ from dirtyaces_tui.engine.moves.available import (
     available_named,
     skippable,
 )
-from dirtyaces_tui.engine.moves.forms import UNSET, Form, Move, Objection, Pick, default_of, follow
-from dirtyaces_tui.engine.moves.options import Unfit
+from dirtyaces_tui.engine.moves.forms import (
+    UNSET,
+    AvailableAction,
+    Form,
+    Move,
+    Objection,
+    Pick,
+    default_of,
+    follow,
+)
+from dirtyaces_tui.engine.moves.options import Options, Unfit
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import Span
-from dirtyaces_tui.engine.public.tokens import SKIP, Token, is_quoted, split_command, tokens_of
+from dirtyaces_tui.engine.public.tokens import (
+    COLONS,
+    COMMAS,
+    EQUALS,
+    QUOTES,
+    SKIP,
+    Token,
+    is_quoted,
+    items_of,
+    quoted,
+    split_command,
+    tokens_of,
+    unquoted,
+    with_quotes,
+)
 from dirtyaces_tui.engine.runtime.run import Caution, Run
 from dirtyaces_tui.english import cited, humanised, nearest
 from dirtyaces_tui.language.rulebook import ABSENT
 
-_NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_]*)=(.*)", re.DOTALL)
+_NAMED = re.compile(rf"([A-Za-z][A-Za-z0-9_]*)[{EQUALS}](.*)", re.DOTALL)
+_ITEM_START = re.compile(rf"[{COMMAS}]\s*")
+_MOST_MENDED = 20
+
+
+class _QuotesLeftOut(Exception):
+    """Words that were taken apart are one name. `mended` has them in quotes, to be read again."""
+
+    def __init__(self, mended: str) -> None:
+        self.mended = mended
 
 
 def usage(form: Form) -> str:
@@ -39,7 +71,16 @@ def read_command(actions: Actions, run: Run, seat: Seat, line: str) -> Move:
     if name == SKIP and _means_skipping(actions, state, seat):
         return Move(skippable(actions, state, seat, rest.strip()), None)
     action = available_named(actions, state, seat, name)
-    arguments = _Arguments(action.form, rest)
+    for _ in range(_MOST_MENDED):
+        try:
+            return _read_choices(run, action, rest)
+        except _QuotesLeftOut as left_out:
+            rest = left_out.mended
+    raise Refusal("command", 'Put each name that has a space in quotes, as in "Doc Sallow"')
+
+
+def _read_choices(run: Run, action: AvailableAction, typed: str) -> Move:
+    arguments = _Arguments(action.form, typed)
     frame = action.frame(run)
     warnings: list[Caution] = []
     run.warnings = None if arguments.confirmed else warnings
@@ -94,28 +135,50 @@ def _is_text(pick: Pick) -> bool:
     return pick.choice.shape == "text" and not pick.choice.is_list and pick.choice.per is ABSENT
 
 
+def _takes_words(pick: Pick) -> bool:
+    """Alone, in a list or for each key."""
+    return pick.choice.shape == "text"
+
+
+def _options_of(domain: domains.Domain) -> Options | None:
+    if isinstance(domain, domains.One | domains.Several):
+        return domain.options
+    return domain.keys if isinstance(domain, domains.PerKey) else None
+
+
 class _Arguments:
     """Required choices take the words in order. Words left over are offered to the others."""
 
     def __init__(self, form: Form, line: str) -> None:
-        self._form = form
+        self._form, self._typed = form, line
         tokens = tokens_of(line)
         ends_in_text = any(map(_is_text, form.picks)) and len(tokens) > 1
-        self.confirmed = bool(tokens) and tokens[-1].text == "!"
+        self.confirmed = bool(tokens) and tokens[-1].text in ("!", "！")
         if self.confirmed and ends_in_text and not form.warns and not is_quoted(tokens[-2].text):
             self.confirmed = False
-        self._named: dict[str, str] = {}
+        self._named: dict[str, Token] = {}
+        # For each word that follows an unquoted `name=text`, that name and its text.
+        self._follows: dict[Token, tuple[Pick, Token]] = {}
         self._spare: list[Token] = []
-        names = [pick.name for pick in form.picks]
+        names = {pick.name: pick for pick in form.picks}
+        open_text = None
         for token in tokens[: len(tokens) - self.confirmed]:
             found = _NAMED.fullmatch(token.text)
             if found and found[1].lower() in names:
                 if found[1].lower() in self._named:
                     raise Refusal("command", f"{cited(found[1])} is given twice.")
-                self._named[found[1].lower()] = found[2] or '""'
+                pick = names[found[1].lower()]
+                value = Token(found[2] or '""', token.start + found.start(2), token.end)
+                self._named[pick.name] = value
+                is_closed = value.text[-1] in QUOTES
+                open_text = (pick, value) if _takes_words(pick) and not is_closed else None
                 line = line[: token.start] + "\0" * len(token.text) + line[token.end :]
             else:
                 self._spare.append(token)
+                if open_text and not (found or is_quoted(token.text)):
+                    self._follows[token] = open_text
+                else:
+                    open_text = None
         self._line = line
         required = [p for p in form.picks if not p.has_default and p.name not in self._named]
         self._placed = dict(zip(required, self._spare, strict=False))
@@ -138,14 +201,20 @@ class _Arguments:
             raise pick.nothing_to_choose()
         if only:
             self._forced.add(pick.name)
+        given = self._named.get(pick.name) or self._placed.get(pick)
+        if token := given or next(iter(self._spare), None):
+            self._keep_names_whole(domain, token)
         try:
             if pick.name in self._named:
-                return domain.read(self._named[pick.name])
+                return domain.read(self._named[pick.name].text)
             if pick in self._placed:
                 tail = self._tail if pick is self._last else []
                 return self._read(domain, [self._placed[pick], *tail])
         except Unfit as unfit:
-            raise Refusal(pick.name, f"{humanised(pick.name).capitalize()}: {unfit}") from None
+            why = f"{humanised(pick.name).capitalize()}: {unfit}"
+            if given and given in self._follows:
+                why += f" {self._quotes_advice(given, given.end)}"
+            raise Refusal(pick.name, why) from None
         if self._spare and (value := self._offer_spare(pick, domain)) is not UNSET:
             return value
         if (default := default_of(run, pick, frame, domain)) is not UNSET:
@@ -158,7 +227,39 @@ class _Arguments:
 
     def check_all_used(self) -> None:
         if self._spare:
+            self._join_to_text(self._spare[0])
             raise self._complaint or self._too_many(self._spare[0])
+
+    def _keep_names_whole(self, domain: domains.Domain, token: Token) -> None:
+        """An option's whole name may run on past the word that begins it."""
+        options, line = _options_of(domain), self._typed
+        if options is None or options.type.kind == "card" or not line[token.end :].strip():
+            return
+        items = _ITEM_START.finditer(line, token.start, token.end)
+        for start in (token.start, *[each.end() for each in items][-1:]):
+            if (end := options.end_of_name(line, start)) > token.end:
+                raise _QuotesLeftOut(with_quotes(line, start, end))
+
+    def _join_to_text(self, word: Token) -> None:
+        """In `title=Reverend Cole`, the spare word is more of the title."""
+        if word not in self._follows:
+            return
+        (pick, text), line = self._follows[word], self._typed
+        run_on = [each for each, before in self._follows.items() if before[0] is pick]
+        end = run_on[-1].end
+        # Those might as well be the values of another choice.
+        marks = COLONS if pick.choice.is_list else COLONS + COMMAS
+        if word != run_on[0] or re.search(f"[{marks}]", line[word.start : end]):
+            raise Refusal(pick.name, self._quotes_advice(word, end))
+        if pick.choice.is_list:
+            items = ",".join(map(quoted, map(unquoted, items_of(line[text.start : end]))))
+            raise _QuotesLeftOut(f"{line[: text.start]}{items}{line[end:]}")
+        raise _QuotesLeftOut(with_quotes(line, text.start, end))
+
+    def _quotes_advice(self, word: Token, end: int) -> str:
+        pick, text = self._follows[word]
+        whole = quoted(self._typed[text.start : end])
+        return f"Words with spaces between need quotes, as in {pick.name}={whole}"
 
     def _read(self, domain: domains.Domain, tokens: list[Token]) -> Any:
         if len(tokens) == 1:
@@ -168,7 +269,7 @@ class _Arguments:
             try:
                 return domain.read(",".join(token.text for token in tokens))
             except Unfit:
-                if any("," in token.text for token in tokens) or domain.only_answers():
+                if any(_ITEM_START.search(token.text) for token in tokens) or domain.only_answers():
                     return domain.read(whole)
                 raise
         try:
@@ -192,6 +293,11 @@ class _Arguments:
             if self._complaint is None or self._complaint.reason in self._forced:
                 self._complaint = Refusal(pick.name, why)
             return UNSET
+        # In `title=Big Problem` the capital says that it is not the option `problem`.
+        if _takes_words(pick) or (
+            pick.choice.item.kind in ("symbol", "flag") and first.text.istitle()
+        ):
+            self._join_to_text(first)
         self._spare, self._complaint = self._spare[len(tokens) :], None
         return value
 

@@ -15,6 +15,7 @@ from dirtyaces_tui.engine.public.tokens import is_quoted, items_of, quoted, spli
 from dirtyaces_tui.engine.runtime.fields import ForEveryKey
 from dirtyaces_tui.english import cited
 from dirtyaces_tui.language import limits
+from dirtyaces_tui.matching import folded
 from dirtyaces_tui.unsafe_text import made_safe
 
 # Up to this many answers are all tried. Of more, a sample is.
@@ -155,9 +156,9 @@ class Number(Domain):
         self.listable = high - low < LISTABLE
 
     def read(self, typed: str) -> int:
-        text = unquoted(typed)
+        text = folded(unquoted(typed))
         if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
-            raise Unfit(f"{cited(text)} will not do. Choose {self.wanted()}.")
+            raise Unfit(f"{cited(unquoted(typed))} will not do. Choose {self.wanted()}.")
         return self.accept(int(text))
 
     def write(self, value: Any) -> str:

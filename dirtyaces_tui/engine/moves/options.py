@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -12,7 +13,7 @@ from typing import Any
 from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat
 from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.engine.public.phrases import Phrase, Span, in_one_paragraph, plain
-from dirtyaces_tui.engine.public.tokens import face_named, unquoted
+from dirtyaces_tui.engine.public.tokens import COLONS, COMMAS, EQUALS, face_named, unquoted
 from dirtyaces_tui.engine.runtime.formatting import label_of, spans_of
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.voices import voice_of
@@ -22,6 +23,8 @@ from dirtyaces_tui.matching import folded
 
 _FLAG_WORDS = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no", "0": "no"}
 _MOST_LISTED = 14
+_NAME_END = re.compile(rf"(?<=\S)(?=[\s{COMMAS}{COLONS}{EQUALS}.\[\]]|\Z)")
+_LONGEST_UNQUOTED = 100
 
 
 class Unfit(Exception):
@@ -105,6 +108,20 @@ class Options:
     def _labels(self) -> list[str]:
         return [plain(self.label(value)) for value in self.values]
 
+    @cached_property
+    def _voices(self) -> list[str]:
+        return [voice_of(self.run, each) if isinstance(each, Seat) else "" for each in self.values]
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set(map(_folded, (*self.words, *self._labels, *self._voices)))
+
+    def end_of_name(self, line: str, start: int) -> int:
+        """Where the longest whole name that begins there ends, or `start` if none does."""
+        head = line[start : start + _LONGEST_UNQUOTED]
+        ends = (found.start() for found in _NAME_END.finditer(head))
+        return start + max((end for end in ends if _folded(head[:end]) in self._names), default=0)
+
     def _matches(self, text: str) -> Iterator[list[bool]]:
         """For each way to match, from the most exact down, which of the values it finds."""
         yield [_caseless(word) == _caseless(text) for word in self.words]
@@ -113,10 +130,7 @@ class Options:
         if not wanted:
             return
         words, labels = [*map(_folded, self.words)], [*map(_folded, self._labels)]
-        voices = [
-            _folded(voice_of(self.run, value)) if isinstance(value, Seat) else ""
-            for value in self.values
-        ]
+        voices = [*map(_folded, self._voices)]
         for names in (words, labels, voices):
             yield [name == wanted for name in names]
         if self.type.kind != "number":

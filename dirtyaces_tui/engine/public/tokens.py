@@ -6,14 +6,27 @@ import re
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.faces import FACES, RANK_LETTERS, STANDARD, SUIT_SYMBOLS, Face
+from dirtyaces_tui.matching import folded
 
 # The command that passes over a question.
 SKIP = "skip"
-_QUOTED = r'"(?:[^"\\]|\\.)*"'
-_WORD = re.compile(rf"(?:{_QUOTED}|,\s+|\S)+")
-_LIST_ITEM = re.compile(rf"((?:{_QUOTED}|[^,])*)(?:,|$)")
+# Each as plain keyboards type it, and as others do.
+COMMAS = ",，、"
+COLONS = ":："
+EQUALS = "=＝"
+QUOTES = '"“”„‟«»‹›「」『』＂〝〞'
+_STRAIGHT = r'"(?:[^"\\]|\\.)*"'
+# A pair may hold other quotes, and pairs like itself. Any two will do around text that holds none.
+_PAIRS = "|".join(
+    f"{left}(?:[^{left}{right}]|{left}[^{left}{right}]*{right})*{right}"
+    for left, right in ("“”", "„“", "«»", "‹›", "「」", "『』")
+)
+_MIXED = f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]"
+QUOTED = rf"(?:(?:{_STRAIGHT}|{_PAIRS}|{_MIXED})(?![^\s{COMMAS}{COLONS}{EQUALS}.\[\]])|{_STRAIGHT})"
+_WORD = re.compile(rf"(?:{QUOTED}|[{COMMAS}]\s+|\S)+")
+_LIST_ITEM = re.compile(rf"((?:{QUOTED}|[^{COMMAS}])*)(?:[{COMMAS}]|$)")
 _MEANINGFUL = ("none", "all", "of", "[]")
-_BARE = re.compile(r'[^\s",:=\\!]+')
+_BARE = re.compile(rf"[^\s{QUOTES}{COMMAS}{COLONS}{EQUALS}\\!！]+")
 
 
 def _card_names() -> dict[str, Face]:
@@ -42,7 +55,7 @@ class Token(NamedTuple):
 
 
 def face_named(text: str) -> Face | None:
-    return _CARD_NAMES.get(text.lower().translate(_OUTLINE_SUITS))
+    return _CARD_NAMES.get(folded(text).translate(_OUTLINE_SUITS))
 
 
 def tokens_of(line: str) -> list[Token]:
@@ -50,8 +63,8 @@ def tokens_of(line: str) -> list[Token]:
     for found in _WORD.finditer(line):
         start = found.start()
         if len(tokens) > 1 and tokens[-1].text.lower() == "of":
-            rank = re.split("[,=]", tokens[-2].text)[-1]
-            if face_named(f"{rank}of{found[0].split(',')[0]}"):
+            rank = re.split(f"[{COMMAS}{EQUALS}]", tokens[-2].text)[-1]
+            if face_named(f"{rank}of{re.split(f'[{COMMAS}]', found[0])[0]}"):
                 start = tokens[-2].start
                 del tokens[-2:]
         tokens.append(Token(line[start : found.end()], start, found.end()))
@@ -59,12 +72,14 @@ def tokens_of(line: str) -> list[Token]:
 
 
 def is_quoted(word: str) -> bool:
-    return re.fullmatch(_QUOTED, word) is not None
+    return re.fullmatch(QUOTED, word) is not None
 
 
 def unquoted(word: str) -> str:
     word = word.strip()
-    return re.sub(r'\\(["\\])', r"\1", word[1:-1]) if is_quoted(word) else word
+    if re.fullmatch(_STRAIGHT, word):
+        return re.sub(r'\\(["\\])', r"\1", word[1:-1])
+    return word[1:-1].strip() if is_quoted(word) else word
 
 
 def quoted(text: str) -> str:
@@ -75,14 +90,25 @@ def quoted(text: str) -> str:
 
 def items_of(word: str) -> list[str]:
     """The parts of a list, still in their quotes."""
-    if word.strip().lower() in ("none", '""', "[]"):
+    if word.strip().lower() in ("none", "[]") or not unquoted(word):
         return []
     return [item.strip() for item in _LIST_ITEM.findall(word) if item.strip()]
 
 
 def split_key(item: str) -> tuple[str, str] | None:
-    found = re.fullmatch(rf"({_QUOTED}|[^:=]*)[:=](.*)", item, re.DOTALL)
+    found = re.fullmatch(rf"({QUOTED}|[^{COLONS}{EQUALS}]*)[{COLONS}{EQUALS}](.*)", item, re.DOTALL)
     return (found[1], found[2]) if found else None
+
+
+def split_named(word: str) -> tuple[str, str] | None:
+    """Of `name=value`, the name and the value."""
+    found = re.fullmatch(rf"([^{QUOTES}{EQUALS}]*)[{EQUALS}](.*)", word, re.DOTALL)
+    return (found[1], found[2]) if found else None
+
+
+def with_quotes(line: str, start: int, end: int) -> str:
+    inside = line[start:end].replace("\\", "\\\\").replace('"', '\\"')
+    return f'{line[:start]}"{inside}"{line[end:]}'
 
 
 def split_command(line: str) -> tuple[str, str]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Final, Literal, get_args
 
 from attrs import frozen
@@ -13,7 +13,17 @@ from attrs import frozen
 from dirtyaces_tui.engine.moves import command_parser
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.tokens import tokens_of, unquoted
+from dirtyaces_tui.engine.public.tokens import (
+    COLONS,
+    COMMAS,
+    QUOTED,
+    is_quoted,
+    items_of,
+    quoted,
+    split_named,
+    tokens_of,
+    unquoted,
+)
 from dirtyaces_tui.english import nearest, series
 from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.views import CommandHelp, Completes, Reply
@@ -141,12 +151,27 @@ def words_of(rest: str) -> list[str]:
     return [unquoted(token.text) for token in tokens_of(rest)]
 
 
-def split_options(rest: str) -> tuple[list[str], dict[str, str]]:
-    """Bare words, and those written as `name=value`."""
-    pairs = [token.text.partition("=") for token in tokens_of(rest)]
-    bare = [word for name, equals, _ in pairs if not equals for word in name.split(",")]
-    named = {name: value for name, equals, value in pairs if equals}
-    return [unquoted(word) for word in bare if word.strip()], named
+def split_options(rest: str, keywords: Collection[str] = ()) -> tuple[list[str], dict[str, str]]:
+    """Bare words, and those written as `name=value`.
+
+    A value with no quotes runs on over the words after it, unless they are among `keywords`.
+    """
+    tokens = tokens_of(rest)
+    starts = [index for index, token in enumerate(tokens) if split_named(token.text)]
+    bare, named = tokens[: starts[0]] if starts else tokens, {}
+    for start, end in pairwise([*starts, len(tokens)]):
+        name, value = split_named(tokens[start].text) or ("", "")
+        after = tokens[start + 1 : end]
+        are_known = [word in keywords for token in after for word in items_of(token.text)]
+        if is_quoted(value) or all(are_known) or (value.isdigit() and name.lower() != "title"):
+            bare += after
+        else:
+            value += rest[tokens[start].end : after[-1].end]
+            if any(are_known):
+                raise Refusal("command", f"Put its words in quotes, as in {name}={quoted(value)}")
+        named[name] = value
+    words = [word for token in bare for word in re.split(f"[{COMMAS}]", token.text)]
+    return [unquoted(word) for word in words if word.strip()], named
 
 
 def first_and_rest(line: str, names: Iterable[str] = ()) -> tuple[str, str]:
@@ -162,11 +187,11 @@ def first_and_rest(line: str, names: Iterable[str] = ()) -> tuple[str, str]:
         raise Refusal("name", f"Put the name in quotes, to say which: {ways}")
     if found:
         return found[0][0], line[found[0][1] :].strip()
-    tokens = tokens_of(line.replace(", ", "  ", 1) if line.split(" ")[0].endswith(",") else line)
+    tokens = tokens_of(re.sub(rf"^({QUOTED}|\S+)[{COMMAS}](?=\s)", r"\1 ", line))
     if not tokens:
         return "", ""
-    first = re.sub("[:,]$", "", tokens[0].text)
-    return unquoted(first).rstrip(":"), line[tokens[0].end :].lstrip(", \n")
+    first = re.sub(f"[{COLONS}{COMMAS}]$", "", tokens[0].text)
+    return unquoted(first).rstrip(COLONS), line[tokens[0].end :].lstrip(COMMAS).lstrip()
 
 
 def switched(name: str, rest: str, now: bool) -> bool:

@@ -30,7 +30,7 @@ from dirtyaces_tui.table.visitor import Visitor
     "/new GAME [VARIANT]... [title=...] [SETTING=...]", "Make a table.", "Tables", completes="games"
 )
 async def new(visitor: Visitor, rest: str) -> Reply:
-    names, options = split_options(rest)
+    names, options = split_options(rest, _keywords(visitor))
     rules = await _rules(visitor, "new", names)
     program = await visitor.lobby.rule_sets.program(rules)
     title = options.pop("Title", None)
@@ -49,7 +49,8 @@ async def new(visitor: Visitor, rest: str) -> Reply:
     "/practice GAME [ROLE] [VARIANT]...", "Play at once, with bots.", "Tables", completes="games"
 )
 async def practice(visitor: Visitor, rest: str) -> Reply:
-    lobby, (names, options) = visitor.lobby, split_options(rest)
+    # A role may follow a setting, and which roles there are is not known until the game is.
+    lobby, (names, options) = visitor.lobby, split_options(rest, words_of(rest))
     variants = {each.name for each in lobby.rule_sets.library.variants.values()}
     asked = [name.lower() for name in names[1:] if name not in variants]
     rules = await _rules(
@@ -153,6 +154,11 @@ def _code_and_role(typed: list[str]) -> tuple[str, str]:
             return word.partition("@")[0], "".join(typed[index + 1 :][:1])
     has_role = len(typed) > 1 and re.fullmatch("[A-Za-z_]+", typed[-1])
     return (" ".join(typed[:-1]), typed[-1]) if has_role else (" ".join(typed), "")
+
+
+def _keywords(visitor: Visitor) -> set[str]:
+    library = visitor.lobby.rule_sets.library
+    return {*library.games, *(each.name for each in library.variants.values())}
 
 
 async def _rules(visitor: Visitor, name: str, names: list[str]) -> RuleSet:

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
-from dirtyaces_tui.engine.public.tokens import is_quoted, quoted, unquoted
+from dirtyaces_tui.engine.public.tokens import QUOTES, is_quoted, quoted, unquoted
 from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
@@ -215,7 +215,7 @@ def _voice_and_words(typed: str, known: list[str]) -> tuple[str, str]:
         return unquoted(typed).rstrip(":"), ""
     name, colon, text = typed.partition(":")
     is_set_off = colon and text[:1] in ("", " ", "\n") and len(name.split()) <= _WORDS_IN_A_NAME
-    if is_set_off and name[0] not in '"“':
+    if is_set_off and name[0] not in QUOTES:
         return name, text.strip()
     fuller = [each for each in known if folded(typed).startswith(f"{folded(each)} ")]
     return first_and_rest(typed, [max(fuller, key=len)] if fuller else [])
