@@ -13,9 +13,10 @@ from dirtyaces_tui.engine.model.pieces import NOBODY, SPECTATORS, Seat, cards_in
 from dirtyaces_tui.engine.model.state import Frame, Question, State
 from dirtyaces_tui.engine.moves.available import available_actions
 from dirtyaces_tui.engine.moves.command_parser import read_command
-from dirtyaces_tui.engine.moves.forms import AvailableAction, Move
+from dirtyaces_tui.engine.moves.forms import AvailableAction, Move, Objection
 from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.operations.control import call
+from dirtyaces_tui.engine.operations.seats import take_out
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.views import Told
@@ -24,10 +25,11 @@ from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.secret_trace import remember
 from dirtyaces_tui.engine.runtime.view_cache import ChangeWatch, ViewCache
 from dirtyaces_tui.engine.setup import new_state
-from dirtyaces_tui.english import humanised
+from dirtyaces_tui.english import counted, humanised
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.rulebook import Routine, Rulebook
+from dirtyaces_tui.language.vocabulary import SEAT_REMOVED
 
 _FEW_LAYERS = 3
 
@@ -80,15 +82,32 @@ class Game:
             raise Refusal("role", f"Every {humanised(role)} seat is taken.")
 
         def sit(run: Run) -> None:
-            seat = Seat(len(state.seats), self.program.book.kinds[role], name)
-            state.seats = [*state.seats, seat]
+            seat = Seat(state.seats_made, self.program.book.kinds[role], name)
+            state.seats, state.seats_made = [*state.seats, seat], seat.id + 1
             run.put(state.lists, role, [*state.lists[role], seat])
             fill_in(run, seat)
             make_room_for(run, seat)
             if state.started and not state.finished:
-                self._welcome(run, seat)
+                self._run_for(run, "join", seat)
 
         return self.transact(sit)
+
+    def remove_seat(self, seat: Seat) -> Outcome:
+        """The other seats keep their ids, and this one's is never given again."""
+        state, book = self.state, self.program.book
+        least = book.roles[seat.role].least
+        if len(state.lists[seat.role]) <= least:
+            raise Refusal("role", f"The game needs {counted(least, humanised(seat.role))}.")
+
+        def leave(run: Run) -> None:
+            if state.started and not state.finished:
+                self._run_for(run, SEAT_REMOVED, seat)
+            take_out(run, seat, book.steps[SEAT_REMOVED].place)
+
+        try:
+            return self.transact(leave)
+        except Objection as objection:
+            raise Refusal(objection.name, objection.why(self.reading_as(None))) from None
 
     def start(self) -> Outcome:
         if self.state.started:
@@ -99,7 +118,7 @@ class Game:
             for field in self.program.waiting_for_seats:
                 run.put(table.fields, field.name, first_value(run, field, table))
             for seat in self.state.seats:
-                self._welcome(run, seat)
+                self._run_for(run, "join", seat)
             step = self.program.book.steps["start"]
             call(run, step, {}, step.place)
 
@@ -142,6 +161,7 @@ class Game:
         run.rules_apply = rules_apply
         before = (state.shuffles, state.seats, state.things_made, state.queue, state.questions)
         progress = (state.started, state.finished, state.winners, self._stop_level)
+        seats_made = state.seats_made
         try:
             change(run)
             self._settle(run)
@@ -150,14 +170,15 @@ class Game:
             run.roll_back()
             state.shuffles, state.seats, state.things_made, state.queue, state.questions = before
             state.started, state.finished, state.winners, self._stop_level = progress
-            for thing in state.things():
+            state.seats_made = seats_made
+            for thing in (*state.seats, *state.things()):
                 thing.removed = False
             raise
         self.steps_taken += limits.STEPS - run.fuel
         return Outcome(told, run.trail)
 
-    def _welcome(self, run: Run, seat: Seat) -> None:
-        step = self.program.book.steps["join"]
+    def _run_for(self, run: Run, built_in: str, seat: Seat) -> None:
+        step = self.program.book.steps[built_in]
         (who,) = step.parameters
         if who.type.name in ("", seat.role):
             call(run, step, {who.key: seat}, step.place)

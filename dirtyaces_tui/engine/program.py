@@ -9,6 +9,7 @@ from dirtyaces_tui.engine.moves.available import Actions
 from dirtyaces_tui.engine.moves.forms import Form
 from dirtyaces_tui.engine.operations.panels import CompiledPanel
 from dirtyaces_tui.engine.runtime.compiler import Compiler
+from dirtyaces_tui.engine.runtime.removal import mentions_seats
 from dirtyaces_tui.engine.runtime.run import Code, Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import tracer
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebook
@@ -54,6 +55,8 @@ class Program(Code):
             for field in kind.fields.values() if name != "seat" else ():
                 if field.type.innermost.kind == "thing":
                     self.pointers.setdefault(field.type.innermost.name, []).append((name, field))
+                if mentions_seats(field.type):
+                    self.pointers.setdefault("seat", []).append((name, field))
         self.decks = {
             name: [(compile(part.copies), part) for part in parts]
             for name, parts in book.decks.items()

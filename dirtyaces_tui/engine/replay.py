@@ -168,13 +168,13 @@ class Replay:
 
     def _move(self, game: Game) -> Move:
         assert self._seat is not None
-        return game.read(game.state.seats[self._seat], self._command)
+        return game.read(game.state.seat(self._seat), self._command)
 
     def _exposure(self, after: Game, budget: _Budget) -> Exposure:
         game = self._game(budget)
         state, before = game.state, game.sight()
         present = readers_among(state.seats) | SPECTATORS
-        mover = NOBODY if self._seat is None else state.seats[self._seat].bit
+        mover = NOBODY if self._seat is None else state.seat(self._seat).bit
         shuffles, asked_before, flow = state.shuffles, state.questions, Flow(before, EVERYONE)
         peeks_before = self._peeked_by_panels(game, budget)
         game.program = watched(self._program, flow)
@@ -272,7 +272,7 @@ class Replay:
         state, before, move = game.state, game.sight(), self._move(game)
         action, is_mover = move.opening.form.routine, reader == self._seat
         # Someone who sat down later saw what a spectator did.
-        reader = reader if reader in range(len(state.seats)) else None
+        reader = reader if any(seat.id == reader for seat in state.seats) else None
         queued = [step for step, _ in state.queue]
         evidence = Evidence(game, move, budget.spend)
         outcome = game.apply(move)
@@ -290,7 +290,7 @@ class Replay:
                 narrow(flow.given, (action, "me"), NOBODY)
             game.program = watched(self._program, flow)
             game.apply(move)
-            bit = SPECTATORS if reader is None else state.seats[reader].bit
+            bit = SPECTATORS if reader is None else state.seat(reader).bit
             certain |= {routine for routine, readers in flow.foreseen.items() if readers & bit}
         game.settle_up()
         return Explanation([routine for routine in outcome.trail if routine in certain], is_named)

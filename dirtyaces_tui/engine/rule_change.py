@@ -54,6 +54,7 @@ class _Carrier:
     def carry(self, settings: dict[str, Any]) -> State:
         old, new = self._old, self._new
         new.shuffles, new.things_made = old.shuffles, old.things_made
+        new.seats_made = old.seats_made
         new.started, new.finished = old.started, old.finished
         choose_settings(self._run, settings)
         added = self._make_cards()

@@ -26,6 +26,8 @@ def save(state: State) -> Json:
         for card in state.cards
         if card.fields != unmarked and (fields := _changed_fields(card, unmarked))
     }
+    # One that was removed leaves a null, so that each is still at its id.
+    seats = {seat.id: [seat.role, seat.name, _pack_fields(seat)] for seat in state.seats}
     return {
         "seed": state.seed,
         "shuffles": state.shuffles,
@@ -39,7 +41,7 @@ def save(state: State) -> Json:
         ],
         "cards": marked,
         "table": _pack_fields(state.table),
-        "seats": [[seat.role, seat.name, _pack_fields(seat)] for seat in state.seats],
+        "seats": [seats.get(id) for id in range(state.seats_made)],
         "things_made": state.things_made,
         "things": [[thing.kind.name, thing.id, _pack_fields(thing)] for thing in state.things()],
         "queue": [[step.key, _pack_all(frame)] for step, frame in state.queue],
@@ -58,10 +60,12 @@ def restore(program: Program, saved: Json) -> State:
         for code in codes.split():
             add_card(state, program, deck, FACES[code])
     owners: list[tuple[Thing, Json]] = [(state.table, saved["table"])]
-    for role, name, fields in saved["seats"]:
-        seat = Seat(len(state.seats), book.kinds[role], name)
-        state.seats.append(seat)
-        owners.append((seat, fields))
+    state.seats_made = len(saved["seats"])
+    for id, saved_seat in enumerate(saved["seats"]):
+        if saved_seat is not None:
+            role, name, fields = saved_seat
+            state.seats.append(Seat(id, book.kinds[role], name))
+            owners.append((state.seats[-1], fields))
     owners += [(Thing(id, book.kinds[kind]), fields) for kind, id, fields in saved["things"]]
     for owner, _ in owners[1:]:
         state.lists[owner.kind.name].append(owner)
@@ -77,7 +81,7 @@ def restore(program: Program, saved: Json) -> State:
     state.winners = unpacker.value(saved["winners"])
     state.queue = [Queued(steps[key], unpacker.frame(frame)) for key, frame in saved["queue"]]
     state.questions = [
-        Question(book.questions[key], state.seats[seat], unpacker.frame(frame))
+        Question(book.questions[key], state.seat(seat), unpacker.frame(frame))
         for key, seat, frame in saved["questions"]
     ]
     return state
@@ -142,6 +146,7 @@ def _unpack_span(saved: list[Any]) -> Span:
 class _Unpacker:
     def __init__(self, state: State) -> None:
         self._state = state
+        self._seats = {seat.id: seat for seat in state.seats}
         self._things = {thing.id: thing for thing in (state.table, *state.things())}
 
     def frame(self, saved: Json) -> Frame:
@@ -173,7 +178,7 @@ class _Unpacker:
             case "card":
                 return self._state.cards[content]
             case "seat":
-                return self._state.seats[content]
+                return self._seats.get(content)
             case "thing":
                 return self._things.get(content)
             case "face":

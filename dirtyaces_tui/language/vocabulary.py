@@ -27,6 +27,8 @@ POKER_KINDS = (
 )
 
 FIXED_WORDS = ("yes", "no", "none", "empty", "previous")
+# The step that runs before a seat is taken out of the game.
+SEAT_REMOVED = "seat removed"
 RESERVED_COMMANDS = ("new", "join", "start", "look", "moves", "help", "quit", "table")
 SPECTATOR = "spectator"
 

@@ -136,7 +136,7 @@ class Prompter:
 
 def is_awaited(view: TableView) -> bool:
     game = view.game
-    return game.you is not None and game.seats[game.you].awaited and bool(game.actions)
+    return game.you is not None and game.seat(game.you).awaited and bool(game.actions)
 
 
 def all_moves(view: TableView, moves: Moves) -> list[str]:

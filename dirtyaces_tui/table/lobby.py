@@ -276,9 +276,11 @@ class Lobby:
             table.own_rules = {p.name: listing_from(p, stored.rule_texts) for p in record.own_rules}
             table.saved_state, table.notebook = stored.state, Notebook(stored.notebook)
             table.note_stored()
-            if sorted(card.id for pile in state.piles() for card in pile.cards) != [
-                *range(len(state.cards))
-            ] or len(record.occupants) != len(state.seats):
+            if (
+                sorted(card.id for pile in state.piles() for card in pile.cards)
+                != [*range(len(state.cards))]
+                or len(record.occupants) != state.seats_made
+            ):
                 raise ValueError("cards or seats are missing")
             numbers = range(record.lines - RECENT_LINES + 1, record.lines + 1)
             table.recent.extend(await self.store.entries(id, numbers))

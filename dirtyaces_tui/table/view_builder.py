@@ -57,7 +57,7 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         game=game.without_moves() if record.paused or record.archived else game,
         notice=notice,
         offers=tuple(_offers(table, person.id, runs_table)),
-        lingering=game.seats[table.lingering].name if seat and table.lingering is not None else "",
+        lingering=game.seat(table.lingering).name if seat and table.lingering is not None else "",
         voice=(table.held_voice(member) if member else "") or own_voice,
         listeners=tuple(
             name for name, meant in ways.items() if name[0] != "@" and meant != [member]
@@ -143,7 +143,7 @@ def _people(table: Table, voices: dict[int, str]) -> Iterator[Presence]:
     record = table.record
     here = {attendee.person.id for attendee in table.attendees}
     statuses: dict[str, Status] = {**dict.fromkeys(here, "here"), BOT: "bot", VACANT: "vacant"}
-    for occupant, seat in zip(record.occupants, table.game.state.seats, strict=True):
+    for seat, occupant in table.seating():
         status = statuses.get(occupant, "away")
         yield Presence(seat.name, seat.id, seat.role, status, voices.get(seat.id, ""))
     for member in record.members:

@@ -202,7 +202,7 @@ def rejoin_advice(line: str) -> Phrase:
 def waiting_words(game: GameView) -> str:
     """Whom the table waits for, as far as this reader may know. Empty if it waits for nobody."""
     names = [seat.name for seat in game.seats if seat.awaited and seat.id != game.you]
-    if game.you is not None and game.seats[game.you].awaited:
+    if game.you is not None and game.seat(game.you).awaited:
         names.insert(0, "you")
     if names:
         return f"Waiting for {series(names)}"

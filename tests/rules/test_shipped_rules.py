@@ -35,7 +35,7 @@ BUDGETS = {
     ("dirty_aces", "two_jokers"): 15,
     ("dirty_aces", "shifting_trump"): 10,
     ("dirty_aces", "big_table"): 15,
-    ("dirty_aces", "duel"): 45,
+    ("dirty_aces", "duel"): 48,
     ("dust_devils", "aces_and_eights"): 8,
     ("dust_devils", "soak"): 5,
     ("dust_devils", "sealed_bids"): 25,

@@ -30,7 +30,9 @@ class State:
     table: Thing
     settings: dict[str, Any] = field(factory=dict)
     shuffles: int = 0
+    # A seat's id is never given again, so once one has been removed an id is no index into these.
     seats: list[Seat] = field(factory=list)
+    seats_made: int = 0
     cards: list[Card] = field(factory=list)
     decks: dict[str, list[Card]] = field(factory=dict)
     # The seats of each role, and the things of each kind.
@@ -46,6 +48,9 @@ class State:
     @property
     def phase(self) -> str:
         return str(self.table.fields["phase"])
+
+    def seat(self, id: int) -> Seat:
+        return {seat.id: seat for seat in self.seats}[id]
 
     def all_of(self, kind: str) -> list[Any]:
         if kind == "table":

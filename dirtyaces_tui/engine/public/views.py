@@ -113,6 +113,10 @@ class GameView(NamedTuple):
     # Piles that only this seat sees, for a game whose panels put nothing `at hand`.
     hand: tuple[Widget, ...]
     actions: tuple[ActionView, ...]
+
+    def seat(self, id: int) -> SeatView:
+        return {seat.id: seat for seat in self.seats}[id]
+
     advice: Advice | None = None
     # The phase as players are told of it.
     phase_title: str = ""

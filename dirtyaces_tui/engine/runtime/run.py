@@ -75,7 +75,7 @@ class Code:
     labels: dict[str, Evaluate]
     # By role.
     voices: dict[str, Evaluate]
-    # For each kind of thing, the fields that can point at one, with the kinds that have them.
+    # For each kind of thing, and "seat", the fields that can point at one, with their owners.
     pointers: dict[str, list[tuple[str, Field]]]
     # The parts of each deck, with how many copies there are of each.
     decks: dict[str, list[tuple[Evaluate, DeckPart]]]

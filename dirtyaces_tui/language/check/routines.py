@@ -21,6 +21,7 @@ from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node, Note, Routine, Variable, block
 from dirtyaces_tui.language.source import BUILT_IN, Word
 from dirtyaces_tui.language.variants import Entry
+from dirtyaces_tui.language.vocabulary import SEAT_REMOVED
 
 _ANY_ROLE = ("seat", "everyone", "anyone")
 StepLayers = list[tuple[Entry, Scope]]
@@ -30,7 +31,8 @@ def declare_routines(world: World) -> StepLayers:
     """Names and parameters first, so that anything may use anything. Returns the steps to check."""
     book, entries = world.book, world.outline.entries
     layers: StepLayers = []
-    for name, parameters in (("start", ()), ("join", (Variable("who", "who", types.SEAT),))):
+    who = (Variable("who", "who", types.SEAT),)
+    for name, parameters in (("start", ()), ("join", who), (SEAT_REMOVED, who)):
         book.steps[name] = Routine("step", name, name, (Note(BUILT_IN),), parameters, block([]))
     for name, entry in entries["step"].items():
         world.broken_steps.add(name)
@@ -88,7 +90,8 @@ def followed_routines(world: World, name: Word) -> list[Routine]:
         raise AlreadyReported
     if found := named_routines(world, name):
         return found
-    known = [*world.book.steps, *world.book.actions, *sorted(world.question_names)]
+    steps = [each for each in world.book.steps if each != SEAT_REMOVED]
+    known = [*steps, *world.book.actions, *sorted(world.question_names)]
     fix = suggest(name, known, "`dirtyaces rulebook` lists the steps and actions of a game.")
     if name in world.book.phases:
         fix = f"That is a phase. Try `when phase is {name}`."
@@ -120,6 +123,8 @@ def _declare_step(world: World, entry: Entry) -> StepLayers:
             check_same_parameters(layer, step)
         elif [each.type.kind for each in step.parameters] != ["seat"] * len(built_in.parameters):
             fix = "Write `step start`, or `step join(who: seat)`."
+            if name == SEAT_REMOVED:
+                fix = f"Write `step {name}(who: seat)`."
             raise Mistake(layer.place, f"`{name}` is built in, and takes other values.", fix)
         (world.book.steps if layer is entry else world.book.earlier_steps)[key] = previous = step
         found.append((layer, scope))

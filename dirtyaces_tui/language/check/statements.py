@@ -16,7 +16,7 @@ from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, block
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.language.types import CARD, FLAG, NOTHING, NUMBER, PILE, SEAT
-from dirtyaces_tui.language.vocabulary import plural
+from dirtyaces_tui.language.vocabulary import SEAT_REMOVED, plural
 
 _MOVE_CARDS = "Cards change places with `move` or `draw`."
 
@@ -65,9 +65,16 @@ class StatementChecker:
                 return made("if", written.place, condition, *ways)
             case syntax.Ask():
                 return self._ask(written, scope)
+            case syntax.Require(word="require") if self._may_refuse(scope):
+                condition = checker.want(written.condition, FLAG, "`require`")
+                why = checker.check(written.message)
+                return made("require", written.place, condition, why, value=str(written.name))
             case syntax.Advice() if self._in_form:
                 return _advice(written, checker)
         raise self._out_of_place(written, scope)
+
+    def _may_refuse(self, scope: Scope) -> bool:
+        return not self._in_form and scope.owner is not None and scope.owner.name == SEAT_REMOVED
 
     def _out_of_place(self, written: syntax.Statement, scope: Scope) -> Mistake:
         word = written.place.text.split()[0]
@@ -103,7 +110,11 @@ class StatementChecker:
         if name in world.book.steps:
             step = world.book.steps[name]
             return Node(operation, NOTHING, place, checker.arguments(step, arguments, place), step)
-        fix = suggest(name, world.book.steps, "Declare it with `step`.")
+        fix = suggest(
+            name,
+            [each for each in world.book.steps if each != SEAT_REMOVED],
+            "Declare it with `step`.",
+        )
         if name == "previous":
             fix = "Only a replacement has a `previous`. An action or rule can `do` it, once."
         elif name in world.outline.entries["action"]:

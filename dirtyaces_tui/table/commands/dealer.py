@@ -8,6 +8,7 @@ from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.engine.rulings import Rulings
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table.commands.registry import (
@@ -211,20 +212,21 @@ async def spectators(turn: Turn, rest: str) -> None:
 
 @turn_command(
     "/remove NAME",
-    "Remove someone, and bar their key. Their seat stays.",
+    "Remove someone, and bar their key. Again, it removes their seat.",
     RUNNING,
     "keeper",
     completes="people",
 )
 async def remove(turn: Turn, rest: str) -> Reply:
-    table, record, typed = turn.table, turn.record, rest
+    table, record, typed = turn.table, turn.record, rest.removesuffix(" !")
     name = people.anyone_named(table, typed)
     if name == turn.name:
         raise Refusal("table", "To go yourself, /leave")
     member = next((each for each in record.members if each.name == name), None)
     seat = table.seat_of(member.person) if member else people.seat_named(table, name)
     if seat and record.occupants[seat.id] == VACANT:
-        raise Refusal("table", "That seat is vacant already. A seat stays, cards and all.")
+        return await _remove_seat(turn, seat, is_confirmed=typed != rest)
+    has_seat = seat or (member and people.kept_seat(table, member))
     turn.change.announce(f"{turn.name} removes {name} from the table.")
     if member:
         record.removed = [*record.removed, member.person][-_REMOVED_KEPT:]
@@ -232,7 +234,23 @@ async def remove(turn: Turn, rest: str) -> Reply:
     if seat:
         await seating.unseat(turn.change, seat)
     advice = "With another key they could still use the code. /code changes it."
-    return Reply.saying(advice if member else "")
+    said = [advice] if member else []
+    if has_seat and table.game.state.started:
+        said.append(f"Their seat stays, cards and all. To remove it too: /remove {quoted(name)} !")
+    return Reply.saying(" ".join(said))
+
+
+async def _remove_seat(turn: Turn, seat: Seat, *, is_confirmed: bool) -> Reply:
+    if not is_confirmed:
+        why = (
+            "That seat is vacant already. This removes the seat itself, with its character, and "
+            "its cards go back. Neither this nor any earlier move can then be undone."
+        )
+        raise Refusal("table", why, confirmable=True)
+    moves.check_open(turn.table)
+    turn.change.announce(f"{turn.name} removes {seat.name}'s seat.")
+    await seating.remove_seat(turn.change, seat)
+    return Reply.saying("")
 
 
 @turn_command("/code", "Change the invitation code. Nobody here is locked out.", RUNNING, "keeper")

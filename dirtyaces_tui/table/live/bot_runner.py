@@ -134,7 +134,7 @@ class BotRunner:
         async with table.changing(self._payer()) as change:
             is_current = table.version == plan.version and self._may_move()
             if is_current and table.record.occupants[plan.seat] == BOT:
-                await play(change, table.game.state.seats[plan.seat], plan.command, BOT)
+                await play(change, table.game.state.seat(plan.seat), plan.command, BOT)
 
     def _payer(self) -> Attendee | None:
         """Whoever runs the table chose its bots and its rules, so they pay if they are here."""

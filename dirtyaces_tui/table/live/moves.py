@@ -71,7 +71,7 @@ def rule(game: Game, seat: int | None, name: str, command: str) -> Ruling:
     The seat is its maker's, or for /drop the one that was openly asked.
     """
     kind, _, rest = command.removeprefix(_RULING).partition(" ")
-    subject = None if seat is None else game.state.seats[seat]
+    subject = None if seat is None else game.state.seat(seat)
     rulings = Rulings(game, subject, name)
     return {"set": rulings.set, "move": rulings.move, "drop": rulings.drop}[kind](rest)
 

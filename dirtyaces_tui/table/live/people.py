@@ -37,7 +37,7 @@ def anyone_named(table: Table, typed: str) -> str:
 
 def kept_seat(table: Table, member: Member) -> Seat | None:
     """One that was theirs until it was freed or given to a bot. It keeps their name meanwhile."""
-    for seat, occupant in zip(table.game.state.seats, table.record.occupants, strict=True):
+    for seat, occupant in table.seating():
         if occupant in (BOT, VACANT) and seat.name == member.name:
             return seat
     return None
@@ -47,7 +47,7 @@ def ways_to_address(table: Table, voices: Mapping[int, str]) -> dict[str, list[M
     """Each name that a whisper can be sent to, with all whom it could mean."""
     record, leader = table.record, table.game.program.book.leading_role
     ways = [(name, each) for each in record.members for name in (each.name, f"@{each.name}")]
-    for seat, occupant in zip(table.game.state.seats, record.occupants, strict=True):
+    for seat, occupant in table.seating():
         if member := record.member(occupant):
             ways += [(voices[seat.id], member)] if seat.id in voices else []
             if leader and seat.role == leader.name:

@@ -1,4 +1,4 @@
-"""Who sits where. Once the game has started a seat stays, cards and all, whoever leaves it."""
+"""Who sits where. Once the game has started a seat outlasts whoever leaves it."""
 
 from __future__ import annotations
 
@@ -98,6 +98,16 @@ async def unseat(change: Change, seat: Seat) -> None:
 
     table.game, change.touched_game = await table.work(without_it), True
     del record.occupants[seat.id]
+
+
+async def remove_seat(change: Change, seat: Seat) -> None:
+    """It must be vacant. Its place among the occupants stays, since the story is keyed by that."""
+    table = change.table
+    if table.game.state.started:
+        change.played((await table.work(lambda: table.game.remove_seat(seat))).told)
+    else:
+        await unseat(change, seat)
+    change.ends_undo = True
 
 
 def rename(change: Change, member: Member, name: str) -> None:

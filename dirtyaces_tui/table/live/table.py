@@ -223,7 +223,11 @@ class Table:
 
     def seat_of(self, person: str) -> Seat | None:
         index = self.record.seat_of(person)
-        return None if index is None else self.game.state.seats[index]
+        return None if index is None else self.game.state.seat(index)
+
+    def seating(self) -> list[tuple[Seat, str]]:
+        """Each seat, with its occupant. One that was removed keeps only its place in the record."""
+        return [(seat, self.record.occupants[seat.id]) for seat in self.game.state.seats]
 
     def reader(self, person: str) -> Reader:
         occupants = self._stored_record.occupants
@@ -239,8 +243,8 @@ class Table:
     def keepers(self) -> list[str]:
         """Who has the Dealer's powers: the role that runs the table, else whoever made it."""
         record, leader = self.record, self.game.program.book.leading_role
-        seats = zip(record.occupants, self.game.state.seats, strict=True)
-        people = [(person, seat.role) for person, seat in seats if person not in (BOT, VACANT)]
+        seats = self.seating()
+        people = [(person, seat.role) for seat, person in seats if person not in (BOT, VACANT)]
         if leading := [person for person, role in people if leader and role == leader.name]:
             return leading
         if record.member(record.maker):
@@ -300,7 +304,7 @@ class Table:
     async def voice_of(self, member: Member) -> str:
         """Empty if they speak under their own name."""
         seat = self.seat_of(member.person)
-        own = (await self.game_view(seat)).seats[seat.id].voice if seat else ""
+        own = (await self.game_view(seat)).seat(seat.id).voice if seat else ""
         return self.held_voice(member) or own
 
     async def known_voices(self, person: str) -> list[str]:

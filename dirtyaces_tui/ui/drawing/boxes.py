@@ -70,7 +70,7 @@ def boxes_of(view: TableView, cast: Cast) -> tuple[Box, ...]:
     seats, others = [], []
     for panels in grouped.values():
         if (number := panels[0].seat) is not None:
-            seat, status = game.seats[number], statuses.get(number, "")
+            seat, status = game.seat(number), statuses.get(number, "")
             colour = cast.colours[seat.name]
             seats.append(_seat_box(seat.name, seat.voice, colour, status, seat.awaited, *panels))
         elif any(panel.widgets for panel in panels):

@@ -65,7 +65,7 @@ class ScreenState:
     @property
     def is_awaited(self) -> bool:
         game = self.view.game if self.view else None
-        return game is not None and game.you is not None and game.seats[game.you].awaited
+        return game is not None and game.you is not None and game.seat(game.you).awaited
 
     @property
     def form(self) -> Draft | None:

@@ -170,3 +170,19 @@ async def test_deleting_needs_confirming_and_leaves_nothing(room, parlour):
     assert (ann.table, ann.parting) == (None, "dee's table has been deleted.")
     rows = [row for row in room.lobby.store._connection.iterdump() if row.startswith("INSERT")]
     assert all(row.startswith('INSERT INTO "people"') for row in rows)
+
+
+async def test_a_seat_made_by_mistake_is_removed_and_nobody_inherits_it(room, parlour):
+    dee, _, bo = parlour
+    cards, own_story = await hand(bo), await log(bo)
+    assert "/remove ann !" in plain((await do(dee, "/remove ann")).text)
+    assert "vacant already" in await refusal(dee, "/remove ann")
+    await do(dee, "/remove ann !")
+    cy = await room.visit("cy")
+    await do(cy, f"/join {dee.table.record.code}")
+    assert [seat["name"] for seat in (await look(bo))["seats"]] == ["dee", "bo", "cy"]
+    assert dee.table.seat_of(cy.person.id).id == 3
+    assert await hand(bo) == cards and (await log(bo))[: len(own_story)] == own_story
+    assert not (await dee.send("/undo")).ok
+    await do(bo, "/bet", "/whisper cy Welcome.")
+    await do(dee, "/undo", "/who")
