@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import cache
 from typing import Any, TypeVar
 
 from dirtyaces_tui.engine.dispatch import makers_for
@@ -113,6 +114,7 @@ class _Watcher(Compiler):
         self._latest: dict[Node, Any] = {}
         # Piles that are moved whole, which looks at no card.
         self._unread: set[Node] = set()
+        self._readers_of_any = cache(flow.sight.of_any)
         self._lines: dict[Node | Routine, list[Node]] = {}
 
     def later(self, node: Node) -> Evaluate:
@@ -298,8 +300,9 @@ class _Watcher(Compiler):
                 flow.hinted |= ~flow.knowers
         elif node.operation == "set" and self.is_secret(node.children[0].container().value):
             fields, name, _ = changes[-1]
-            run.spend(len(run.state.cards) // 8, node.place)
-            owner = next((each for each in run.state.owners() if each.fields is fields), None)
+            owners = run.state.owners()
+            run.spend(len(owners) // 8, node.place)
+            owner = next((each for each in owners if each.fields is fields), None)
             if isinstance(owner, Thing):
                 audience = run.field_readers(owner.kind.fields[name], owner)
         elif node.operation == "move" and _names_faces(self._latest.get(node.children[0])):
@@ -337,7 +340,7 @@ class _Watcher(Compiler):
             is_hidden = (
                 node.operation == "set" and node.children[0].container().value.seen_by is not ABSENT
             )
-            flow.hinted |= ~knowers & (flow.sight.of_any(name or "") if is_hidden else EVERYONE)
+            flow.hinted |= ~knowers & (self._readers_of_any(name or "") if is_hidden else EVERYONE)
 
 
 def _marks(node: Node) -> list[str]:
