@@ -87,6 +87,14 @@ class Search:
             self.found.sort(key=lambda found: (-found.score, found.departures))
         return self.found
 
+    def scored_as_offered(self) -> list[Found]:
+        """Like `scored`, but quicker: it seeks no better score by turning a default down."""
+        if self._form.scored & self._form.required:
+            return self.scored()
+        self._scoring = self._form.has_preferences
+        self._start(1)
+        return self.found
+
     def unscored(self, fixed: dict[str, Any] | None = None) -> list[Found]:
         """In the order of the choices' options, which says nothing of which is better."""
         self._fixed, self._varied, self._is_blind = fixed or {}, self._form.required, True

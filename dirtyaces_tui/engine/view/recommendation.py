@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine.model.pieces import Hidden
-from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.moves.forms import Pick, follow
 from dirtyaces_tui.engine.moves.search import Found
 from dirtyaces_tui.engine.public.errors import Fault
@@ -19,25 +18,37 @@ def offered(found: list[Found]) -> Found:
 
 def recommendation(run: Run, found: Found) -> Advice | None:
     """None if no `recommend` line applies to this move. `run` reads as the seat."""
-    action, values = found.move.opening, found.move.choices or {}
-    frame, choices = action.frame(run), []
+    action = found.move.opening
     run.hints = []
     try:
-        for line in action.form.lines:
-            domain = follow(run, line, frame)
-            if isinstance(line, Pick):
-                frame[line.key] = values[line.key]
-                if line.choice.shape != "text" and (found.departures or not line.has_default):
-                    choices.append((line.name, domain.write(values[line.key])))
-        action.form.recommendations(run, frame)
+        action.form.recommendations(run, action.frame(run) | (found.move.choices or {}))
         spans = [span for text in run.hints if text for span in (Span("", " "), *words(text))]
         if not spans:
             return None
-        # A warning is for the person to overrule.
-        command = write_command(run, found.move).removesuffix(" !")
+        written = _written(run, found)
     except Hidden:
         return None
     except Fault as fault:
         run.survive(fault)
         return None
-    return Advice(action.name, command, tuple(spans[1:]), tuple(choices), found.score)
+    typed = (f"{pick.name}={text}" if pick.has_default else text for pick, text in written)
+    # A form asks a person for their own words.
+    choices = tuple((pick.name, text) for pick, text in written if pick.choice.shape != "text")
+    command = " ".join([f"/{action.name}", *typed])
+    return Advice(action.name, command, tuple(spans[1:]), choices, found.score)
+
+
+def _written(run: Run, found: Found) -> list[tuple[Pick, str]]:
+    """The move's choices as they are typed. If it keeps every default, those are left out."""
+    action, values = found.move.opening, found.move.choices or {}
+    wanted = [pick for pick in action.form.picks if found.departures or not pick.has_default]
+    frame, written = action.frame(run), list[tuple[Pick, str]]()
+    for line in action.form.lines:
+        if len(written) == len(wanted):
+            break
+        domain = follow(run, line, frame)
+        if isinstance(line, Pick):
+            frame[line.key] = values[line.key]
+            if line in wanted:
+                written.append((line, domain.write(values[line.key])))
+    return written

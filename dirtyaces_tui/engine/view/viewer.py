@@ -208,7 +208,13 @@ class Viewer:
         routine, refusal, score, advice = action.form.routine, None, 0, None
         try:
             search = Search(run, action)
-            if search.scored() if frame["scored"] or action.form.recommends else search.any():
+            if frame["scored"]:
+                search.scored()
+            elif action.form.recommends:
+                search.scored_as_offered()
+            else:
+                search.any()
+            if search.found:
                 score = search.found[0].score if frame["scored"] else 0
                 if action.form.recommends:
                     advice = recommendation(run, offered(search.found))

@@ -145,6 +145,8 @@ def advice_rows(state: ScreenState, width: int, most: int) -> list[Row]:
         row = help or joined([refusal, _sentences(form.warnings, "alert"), hints])
     elif item:
         row = phrase(item.refusal, "wrong") if item.refusal else phrase(item.help, "dim")
+    elif advised := next((each for each in state.menu.items if each.advice), None):
+        row = say(f"↓ picks {advised.label}, if you want to.", "dim")
     else:
         row = ()
     return _indented(row, width - 2, most)

@@ -6,7 +6,7 @@ it by hand, and then stays for as long as it can be done, whatever anyone else d
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.phrases import Phrase, words
@@ -48,15 +48,20 @@ def table_items(view: TableView) -> tuple[Item, ...]:
     advice = view.game.advice
     leader = advice.action if advice and advice.is_from_alert else ""
     actions = sorted(view.game.actions, key=lambda each: (each.name != leader, not each.awaited))
-    moves = [item for action in actions for item in _items_for(action, advice)]
-    return (
-        *(_offered(each) for each in view.offers if each.urgent),
-        *(each for each in moves if not each.is_rare),
-        *(_offered(each) for each in view.offers if not each.urgent),
-        *(_offered(each)._replace(is_rare=True) for each in view.extras),
-        *(each for each in moves if each.is_rare and not each.refusal),
-        *(each for each in moves if each.refusal),
-    )
+    moves: list[Item] = []
+    for action in actions:
+        moves += _items_for(action, advice if advice and advice.action == action.name else None)
+    usual = [each for each in moves if not each.is_rare]
+    rare = [each for each in moves if each.is_rare and not each.refusal]
+    refused = [each for each in moves if each.refusal]
+    urgent = [_offered(each) for each in view.offers if each.urgent]
+    offers = [_offered(each) for each in view.offers if not each.urgent]
+    return (*urgent, *usual, *offers, *_extras(view.extras), *rare, *refused)
+
+
+@lru_cache(maxsize=16)
+def _extras(offers: tuple[Offer, ...]) -> tuple[Item, ...]:
+    return tuple(_offered(each)._replace(is_rare=True) for each in offers)
 
 
 def _offered(offer: Offer) -> Item:
@@ -72,12 +77,13 @@ def _offered(offer: Offer) -> Item:
     )
 
 
-def _items_for(action: ActionView, advice: Advice | None) -> Iterator[Item]:
-    own = advice if advice and advice.action == action.name else None
+@lru_cache(maxsize=512)
+def _items_for(action: ActionView, own: Advice | None) -> tuple[Item, ...]:
+    """`own` is the view's advice, if it is for this action."""
     question = action.prompt
     if question and own and own.words:
         question = (*question, *words(" "), *own.words)
-    yield Item(
+    item = Item(
         titled(action.name),
         f"/{action.name}",
         words(action.help),
@@ -90,9 +96,10 @@ def _items_for(action: ActionView, advice: Advice | None) -> Iterator[Item]:
         is_ready=own is not None and own.is_ready,
         advice=own,
     )
-    if action.skippable:
-        help = words("Let this pass.")
-        yield Item("Skip", f"/skip {action.name}", help, None, False, True, question=question)
+    if not action.skippable:
+        return (item,)
+    help = words("Let this pass.")
+    return item, Item("Skip", f"/skip {action.name}", help, None, False, True, question=question)
 
 
 class Menu:
@@ -105,6 +112,7 @@ class Menu:
         self._by_command: dict[str, Item] = {}
         self._picked = ""
         self._shows_rare = False
+        self._has_ready = False
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -122,13 +130,14 @@ class Menu:
 
     def update(self, items: tuple[Item, ...]) -> None:
         was_refused = self.item is not None and self.item.refusal is not None
-        was_asked = any(each.is_ready for each in self.all_items)
-        self._rare = tuple(each for each in items if each.is_rare)
-        usual = tuple(each for each in items if not each.is_rare)
+        was_asked = self._has_ready
+        self._rare = tuple([each for each in items if each.is_rare])
+        usual = tuple([each for each in items if not each.is_rare])
         self._usual = (*usual, MORE) if self._rare else usual
         self.all_items = (*self._usual, *self._rare)
         self._by_command = {each.command: each for each in reversed(self.all_items)}
-        item, ready = self.item, next((each for each in items if each.is_ready), None)
+        item, ready = self.item, next((each for each in usual if each.is_ready), None)
+        self._has_ready = ready is not None
         if item is None or not self.is_by_hand:
             is_kept = False
         elif item.refusal or self.is_on_more:
