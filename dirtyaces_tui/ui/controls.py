@@ -75,6 +75,9 @@ class Controls:
     async def click(self, target: ClickTarget) -> None:
         state, draft = self._state, self._state.draft
         kind, name, *rest = target
+        if target == ("key", "ctrl+q"):
+            self._desk.carry_out(await state.visit.send("/quit"))
+            return
         if kind == "key":
             await self.press(name)
             return

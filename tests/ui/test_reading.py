@@ -157,6 +157,9 @@ async def test_a_table_can_be_made_by_taps_and_the_lobby_says_whose_turn_it_is(
     for tap in ("New table", "New table", "[send]"):
         await ann.click(tap)
     assert ann.visit.table not in (None, table[0].table)
+    await ann.enter("/lobby")
+    await ann.click("[quit]")
+    await ann.serving
 
 
 async def test_a_long_prompt_is_whole_and_those_with_no_box_do_not_seem_awaited(

@@ -32,6 +32,8 @@ from dirtyaces_tui.ui.rows import (
 )
 
 _MENU_WIDTH = 34
+# What is at the right of the status is left out, rather than cut shorter than this.
+_LEAST_ASIDE = 24
 
 
 class Room(NamedTuple):
@@ -66,18 +68,21 @@ def form_window(form: Draft, width: int, most: int, is_rich: bool) -> list[Row]:
     rows, cursor = form_rows(form, width - 3, is_rich)
     top = window(cursor, len(rows), most)
     shown = rows[top : top + most]
-    more = {0: "▲" if top else "", len(shown) - 1: "▼" if top + most < len(rows) else ""}
-    return [
-        apart(gap(1) + row, say(more.get(y, ""), "dim"), width - 1) for y, row in enumerate(shown)
-    ]
+    more = {
+        0: say("▲" if top else "", "accent", ("key", "up")),
+        len(shown) - 1: say("▼" if top + most < len(rows) else "", "accent", ("key", "down")),
+    }
+    return [apart(gap(1) + row, more.get(y, ()), width - 1) for y, row in enumerate(shown)]
 
 
 def status_rule(state: ScreenState, view: TableView, width: int) -> Row:
     left = cropped(_status(state, view), width - 6)
     left = gap(1) + left + gap(1) if left else ()
-    right = _unboxed(view)
+    hidden = "" if state.scrollback.shows_bookkeeping else "Bookkeeping hidden"
+    right = joined([say(hidden, "dim", ("key", "f6")), _unboxed(view)], DOT)
     room = width - width_of(left) - 8
-    right = gap(1) + cropped(right, room) + gap(1) if right and room >= 12 else ()
+    fits = 0 < min(width_of(right), _LEAST_ASIDE) <= room
+    right = gap(1) + cropped(right, room) + gap(1) if fits else ()
     return apart(say("──", "edge") + left, right + say("──", "edge"), width, "─", "edge")
 
 

@@ -188,7 +188,9 @@ def _is_same_speech(before: Line, line: Line) -> bool:
 def _recap(recap: tuple[Paragraph, ...], setting: Setting) -> list[Row]:
     def part(text: Phrase, term: str, is_heading: bool) -> Row:
         style = "bold accent" if is_heading else "italic"
-        return joined([say(term, "bold"), phrase(text, style, setting.cast.colours)])
+        return joined(
+            [say(f"{term}:" if term else "", "bold"), phrase(text, style, setting.cast.colours)]
+        )
 
     parts = [part(text, term, style in ("title", "heading")) for style, text, term in recap]
     rows = _hung("┊", "┊", "accent", parts, setting.width)
