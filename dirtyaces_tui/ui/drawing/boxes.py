@@ -28,6 +28,8 @@ from dirtyaces_tui.ui.rows import (
 )
 
 NARROWEST = 20
+# From this width a character and their person can share the top edge.
+_ONE_EDGE = 32
 SHEETS: ClickTarget = ("send", "/table view sheets")
 NOTES: ClickTarget = ("send", "/table view notes")
 
@@ -174,9 +176,11 @@ def _lids(box: Box, inner: int, edge: str, is_cut: bool) -> tuple[Row, Row]:
     # Each edge has a left end and a right one.
     top: tuple[Row, Row]
     bottom: tuple[Row, Row]
-    if width_of(whole + pips) + 3 <= inner:
+    # Or narrow boxes would each have these in a different place, by the length of a name.
+    is_split = bool(box.person) and inner < _ONE_EDGE
+    if not is_split and width_of(whole + pips) + 3 <= inner:
         top, bottom = (gap(1) + whole + gap(1), pips), ((), more)
-    elif width_of(whole) + 2 <= inner:
+    elif not is_split and width_of(whole) + 2 <= inner:
         top, bottom = (gap(1) + whole + gap(1), ()), ((), joined([more, pips]))
     else:
         pointer = say("▸" if box.awaited else "", "alert")

@@ -16,6 +16,7 @@ from dirtyaces_tui.ui.rows import (
     centred,
     fitted,
     flowed,
+    gap,
     joined,
     paragraphs_of,
     phrase,
@@ -120,8 +121,8 @@ def _meters(widgets: list[Widget], width: int) -> list[Row]:
 def _run_on(widgets: list[Widget], width: int, fit: Fit) -> list[Row]:
     """Short lines share a row, or stand beside large cards if there is room."""
     rows: list[Row] = []
-    # Whether the last row may be added to, and the rows and the column that are free by the cards.
-    is_open, free, margin = False, list[int](), 0
+    # Whether the last row may be added to, and which rows have room beside large cards.
+    is_open, free = False, list[int]()
     follows_cards = False
     for widget in widgets:
         if widget.kind == "divider":
@@ -130,16 +131,17 @@ def _run_on(widgets: list[Widget], width: int, fit: Fit) -> list[Row]:
         elif fit.is_large and (large := _large(widget, width, fit.is_rich)):
             # Or the faces of one row and the next would run together.
             rows += [()] if follows_cards and fit.is_rich else []
-            margin, first = max(map(width_of, large)) + 2, 1 if widget.kind == "text" else 0
-            is_open, free = False, [len(rows) + y for y in range(first, len(large))]
+            beside_cards = range(1, 3) if widget.kind == "text" else range(len(large))
+            is_open, free = False, [len(rows) + y for y in beside_cards]
             rows += large
             follows_cards = True
         elif drawn := _boxed(widget, width, fit):
             short = inline(widget, fit.is_rich, 6)
             can_share = not fit.is_listed and len(drawn) == 1 and widget.kind != "slots"
-            if can_share and free and margin + width_of(short) <= width:
-                y = free.pop(0)
-                rows[y] = fitted(rows[y], margin) + short
+            while free and width_of(rows[free[0]] + short) >= width:
+                del free[0]
+            if can_share and free:
+                rows[free.pop(0)] += gap(1) + short
             elif can_share and is_open and width_of(rows[-1] + DOT + short) <= width:
                 rows[-1] += DOT + short
             else:
@@ -158,7 +160,8 @@ def _large(widget: Widget, width: int, is_rich: bool) -> list[Row]:
         held = tuple(Held(card.code, marked=card.mark is not None) for card in widget.cards)
         rows = hand(held, pitch * len(held), 4, is_rich)[: 4 if has_marks else 3]
         label = wrapped(phrase(widget.label, "dim"), width, 1) if widget.label else []
-        return [*label, *map(trimmed, rows)]
+        # As wide as each other, so that what stands beside them lines up.
+        return [*label, *(rows if pitch * len(held) <= width else map(trimmed, rows))]
     if widget.kind == "text" and not widget.label and any(s.kind == "card" for s in widget.text):
         for pitch in (most, most - 1):
             columns = [_large_span(span, pitch, is_rich) for span in widget.text]

@@ -87,8 +87,8 @@ class Scrollback:
         shown = self._shown(revised.get(new.number, new) for new in news if new.number > last)
         self.unread += len(shown) if self.anchor else 0
         self.lines += shown if self._is_latest else []
-        if told := [line.number for line in news if line.kind == "game"]:
-            self.fresh_from = told[0]
+        if told := [line for line in news if line.kind == "game"]:
+            self.fresh_from = next(line.number for line in told if line.at == told[-1].at)
         self._tidy()
 
     def greet(self, recap: list[Paragraph]) -> None:
