@@ -162,6 +162,19 @@ async def test_a_table_can_be_made_by_taps_and_the_lobby_says_whose_turn_it_is(
     await ann.serving
 
 
+async def test_the_reason_for_asking_another_name_is_whole_on_a_phone(room, table, open_window):
+    visit = await room.visit("Cy", login=table[0].table.record.code)
+    visit.parting = " ".join(f"reason{number}" for number in range(30))
+    assert visit.parting in " ".join((await open_window(visit, PHONE)).text.split())
+
+
+@pytest.mark.parametrize("size", [(45, 30), (80, 24), (110, 24), (120, 40)])
+async def test_what_is_pinned_is_in_view(table, open_window, size):
+    await do(table[0], "/entry The key: Brass.", "/reveal The key", "/pin The key")
+    await table[1].greeting()
+    assert "The key: Brass." in (await open_window(table[1], size)).text
+
+
 async def test_a_long_prompt_is_whole_and_those_with_no_box_do_not_seem_awaited(
     open_room, open_window, tmp_path
 ):

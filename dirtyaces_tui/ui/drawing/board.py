@@ -55,17 +55,21 @@ def column(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> li
     at_rest = tuple([box for box in boxes if box not in in_play])
     large, small, tight = _fits(is_rich)
     few, many = max(1, width // COMFORTABLE), width // NARROWEST
+    pinned = tuple([box for box in at_rest if box.is_pinned])
+    room = height - _LEAST_BOX if pinned else height
     # Boxes are side by side only when their sheets would not fit one under another.
     alone = _shelves(in_play, width, 1, large) if few == 2 else []
-    first = 1 if sum(shelf.usual for shelf in alone) <= height * 4 // 5 and alone else few
+    first = 1 if alone and sum(shelf.usual for shelf in alone) <= height * 4 // 5 else few
     for fit, across in ((large, first), (large, few), (small, few), (small, many), (tight, many)):
         shelves = _shelves(in_play, width, across, fit)
-        if sum(shelf.least for shelf in shelves) <= height:
-            shelves += [each._replace(least=0) for each in _shelves(at_rest, width, few, fit)]
+        if sum(shelf.least for shelf in shelves) <= room:
+            resting = _shelves(at_rest, width, min(across, few), fit)
+            shelves += [each._replace(least=0) for each in resting]
             rows = _stacked(shelves, _heights(shelves, height), width, fit, True)
             break
     else:
-        rows = _squeezed(in_play, width, height, is_rich)
+        rows = _squeezed(in_play, width, room, is_rich)
+        rows += [row for box in pinned for row in framed(box, width, _LEAST_BOX, small, True)]
     return rows + [gap(width, "felt")] * (height - len(rows))
 
 

@@ -163,10 +163,9 @@ def _felt_column(view: TableView, cast: Cast, width: int, height: int, frame: _F
     if not view.game.started:
         rows = padded(lobby.waiting_room(view, width)[-height:], height)
         return [board.on_felt(row, width) for row in rows]
-    pinned = (pinned_box(view.pinned),) if view.pinned else ()
-    boxes = boxes_of(view, cast)
-    in_play = sum(box.is_seat or bool(box.in_play) for box in boxes)
-    return board.column((*boxes[:in_play], *pinned, *boxes[in_play:]), width, height, frame.is_rich)
+    # With tabs, what is pinned is above the story.
+    pinned = (pinned_box(view.pinned),) if view.pinned and not frame.has_tabs else ()
+    return board.column((*pinned, *boxes_of(view, cast)), width, height, frame.is_rich)
 
 
 def _felt_strip(
