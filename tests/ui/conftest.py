@@ -37,6 +37,9 @@ def seated(room, open_window):  # noqa: F811
             await prepare(visits)
         for visit in visits:
             visit.missed_after = visit.table.record.lines
+            # They were here for all of it, and need no recap.
+            await visit.news()
+            await visit.greeting()
         return [await open_window(visit, **options) for visit in visits]
 
     return seat
