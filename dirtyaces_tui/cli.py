@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 
 import click
 
@@ -106,14 +107,30 @@ def simulate(
 
 @main.command()
 @_game
+@click.argument("name", required=False)
 @_variants
-def rulebook(game: str, variants: tuple[str, ...]) -> None:
-    """Print the rules in force, and the names that a variant can build on."""
-    from dirtyaces_tui.workshop.rulebook import rulebook_text
+def rulebook(game: str, name: str | None, variants: tuple[str, ...]) -> None:
+    """Print the rules in force, and the names that a variant can build on.
+
+    With a NAME, print that one declaration, with its comment and its users.
+    """
+    from dirtyaces_tui.workshop.rulebook import declaration_text, rulebook_text
     from dirtyaces_tui.workshop.targets import Desk
 
     with _explained():
-        click.echo(rulebook_text(Desk().one(game, variants)))
+        target = Desk().one(game, variants)
+        click.echo(declaration_text(target, name) if name else rulebook_text(target))
+
+
+@main.command()
+@click.option("--stdio", is_flag=True, hidden=True, help="Some editors add this. It always does.")
+def lsp(stdio: bool) -> None:
+    """Serve an editor: mistakes as you type, completion, hover and go-to-definition."""
+    if find_spec("pygls") is None:
+        sys.exit("This needs the lsp extra. In the project's folder: pip install '.[lsp]'")
+    from dirtyaces_tui.workshop.lsp import server
+
+    server.start_io()
 
 
 @main.command()

@@ -9,6 +9,7 @@ from typing import Protocol
 from dirtyaces_tui.engine.public.phrases import Paragraph
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.language.diagnostics import Diagnostic
+from dirtyaces_tui.language.name_index import NameIndex
 from dirtyaces_tui.table.log import Line
 from dirtyaces_tui.table.views import CommandHelp, Glance, LobbyView, Preferences, Reply, TableView
 
@@ -77,5 +78,7 @@ class SeatAccess(Protocol):
     async def form(
         self, command: str, given: Mapping[str, str], focus: str = ""
     ) -> FormView | None: ...
+
+    async def names_in(self, text: str) -> NameIndex: ...
 
     async def mistakes_in(self, text: str) -> list[Diagnostic]: ...

@@ -14,6 +14,7 @@ from dirtyaces_tui.engine.public.tokens import SKIP, split_command, unquoted
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import NotFound
+from dirtyaces_tui.language.name_index import NameIndex
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.commands import COMMANDS, command_forms, notebook, rules
 from dirtyaces_tui.table.commands.registry import (
@@ -171,6 +172,11 @@ class Visit(Visitor):
     ) -> FormView | None:
         """For an action or one of ours, as far as it is filled in. None if it is not open."""
         return await command_forms.form_for(self, command, given, focus)
+
+    async def names_in(self, text: str) -> NameIndex:
+        if (table := self.table) is None:
+            return NameIndex([])
+        return await self.lobby.rule_sets.off_loop(None, lambda: house_rules.names_for(table, text))
 
     async def mistakes_in(self, text: str) -> list[Diagnostic]:
         if (table := self.table) is None:

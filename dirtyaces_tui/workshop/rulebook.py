@@ -8,7 +8,11 @@ from collections.abc import Iterator
 from dirtyaces_tui.engine.game import Game, compile_rules
 from dirtyaces_tui.engine.public.phrases import Paragraph, plain
 from dirtyaces_tui.engine.view.handbook import glossary, handbook
+from dirtyaces_tui.english import counted, series, suggest
+from dirtyaces_tui.language.library import NotFound, as_name, sources_of
+from dirtyaces_tui.language.name_index import Declared, NameIndex
 from dirtyaces_tui.language.rulebook import Example
+from dirtyaces_tui.language.source import BUILT_IN, Place
 from dirtyaces_tui.workshop.targets import Target
 
 _WIDTH = 100
@@ -22,6 +26,41 @@ def rulebook_text(target: Target) -> str:
     lines += ["", "Examples to start from, with `given`"] if fixtures else []
     lines += [f"  {each.note.place.text}\n      {each.title}{_cast(each)}" for each in fixtures]
     return "\n".join(lines).strip()
+
+
+def declaration_text(target: Target, written: str) -> str:
+    """One name: each declaration of it, and its users. The rules need not pass their check."""
+    index = NameIndex(sources_of([target.game, *target.variants]))
+    name = as_name(written.strip("/`"))
+    found = index.named(name)
+    if not found:
+        near = [word for word in index.words if name in word]
+        advice = f"Try {series(near[:12], 'or')}." if near else suggest(name, index.words, " ")
+        raise NotFound(f"`{target.title}` has no name `{written}`. {advice}".strip())
+    groups: dict[tuple[str, str], list[Declared]] = {}
+    for each in found:
+        groups.setdefault((each.kind, each.owner), []).append(each)
+    return "\n\n".join(part for group in groups.values() for part in _described(index, group))
+
+
+def _described(index: NameIndex, group: list[Declared]) -> Iterator[str]:
+    for each in group:
+        yield f"{each.title} ({_where(each.place)})\n{textwrap.indent(each.text, '  ')}"
+    places: dict[Declared, Place] = {}
+    for user, place in index.uses(group[0]):
+        places.setdefault(user, place)
+    users = [f"  {u.title} ({_where(at)})" for u, at in places.items() if u.kind != "example"]
+    if examples := [at for user, at in places.items() if user.kind == "example"]:
+        users.append(f"  {counted(len(examples), 'example')}, such as {_where(examples[0])}")
+    yield "\n".join(["Used by:", *users]) if users else "Nothing uses it."
+
+
+def _where(place: Place) -> str:
+    return (
+        f"{place.source.name}:{place.line}"
+        if place.source.name != BUILT_IN.source.name
+        else "built in"
+    )
 
 
 def _cast(example: Example) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language.checker import load
@@ -15,10 +15,13 @@ from dirtyaces_tui.language.library import (
     Listing,
     NotFound,
     as_name,
+    listing_of,
     rule_files,
     sources_of,
+    stray,
 )
 from dirtyaces_tui.language.rulebook import Rulebook
+from dirtyaces_tui.language.source import Source
 from dirtyaces_tui.workshop.syntax_cache import parse
 
 
@@ -73,6 +76,21 @@ class Desk:
         if self.problems or target is None:
             raise RulesError(self.problems)
         return Target(target.game, _once_each([*target.variants, *added]))
+
+    def unsaved(self, path: Path, source: Source) -> Target:
+        """The rules that a file is part of, with `source` in place of what is on the disk."""
+        own = listing_of(source)
+        if own and own.base is not None:
+            self._look_beside(path, own.base)
+            return self._target(own)
+        game = self._game_of(path) if path.is_file() else None
+        if game and (own is None or len(game.sources) > 1):
+            is_it = [Path(each.name).resolve() == path.resolve() for each in game.sources]
+            pairs = zip(game.sources, is_it, strict=True)
+            return Target(evolve(game, sources=tuple(source if it else each for each, it in pairs)))
+        if own is None:
+            raise RulesError([stray(source)])
+        return Target(own)
 
     def _variant(self, target: Target, name: str) -> list[Listing]:
         if (target.game.name, name) not in self.library.variants and _is_path(name):

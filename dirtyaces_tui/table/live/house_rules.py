@@ -19,9 +19,11 @@ from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.engine.rule_change import carry_over
 from dirtyaces_tui.engine.view.handbook import newly_visible
 from dirtyaces_tui.english import humanised, series, suggest, titled
+from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import Listing, listing_of, sources_of, stray
+from dirtyaces_tui.language.name_index import NameIndex
 from dirtyaces_tui.language.parse.encoding import read_source
 from dirtyaces_tui.language.parse.parser import parse
 from dirtyaces_tui.language.source import Source
@@ -124,6 +126,14 @@ def mistakes_in(table: Table, text: str) -> list[Diagnostic]:
     except RulesError as error:
         return error.diagnostics
     return []
+
+
+def names_for(table: Table, text: str) -> NameIndex:
+    """For an editor: those of the rules in force, with this file in place of its earlier self."""
+    source = Source("this file", text[: rule_limits.FILE_BYTES])
+    own = listing_of(source)
+    others = (each for each in table.rules.listings if not own or each.name != own.name)
+    return NameIndex([*sources_of(others), source])
 
 
 def is_asking(table: Table) -> bool:
