@@ -123,8 +123,7 @@ def rulebook(game: str, name: str | None, variants: tuple[str, ...]) -> None:
 
 
 @main.command()
-@click.option("--stdio", is_flag=True, hidden=True, help="Some editors add this. It always does.")
-def lsp(stdio: bool) -> None:
+def lsp() -> None:
     """Serve an editor: mistakes as you type, completion, hover and go-to-definition."""
     if find_spec("pygls") is None:
         sys.exit("This needs the lsp extra. In the project's folder: pip install '.[lsp]'")
