@@ -65,6 +65,8 @@ def test_a_whole_session_with_ace_up_my_sleeve(launch_server):  # noqa: F811
     ann.wait_for("▸ Play")
     ann.type("/play 4h\n")
     everyone_sees(windows, "losing, 4 to 9")
+    ace.wait_for("picks Gotcha")
+    ace.press("down")
     ace.wait_for("▸ Gotcha")
     ace.press("enter")
     everyone_sees(windows, "winning, 14 to 9")

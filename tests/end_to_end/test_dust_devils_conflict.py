@@ -62,7 +62,7 @@ def test_a_three_way_conflict(launch_server):  # noqa: F811
     dee.wait_for("bids 1")
     pick(dee, "Close")
     dee.press("enter")
-    cy.wait_for("Ann narrates")
+    cy.wait_for("Doc narrates")
     answers = 0
     # How many questions there are depends on the other two hands.
     while (label := picked(ann.wait_for(lambda text: picked(text) in TELLING))) != "Done":
