@@ -84,7 +84,7 @@ def test_a_whole_session_with_ace_up_my_sleeve(launch_server):  # noqa: F811
     bo.type("/boost 10h\n")
     everyone_sees(windows, "winning, 12 to 9")
     dee.type("/settle\n")
-    dee.wait_for("Bad Things for Bo")
+    dee.wait_for("Bad Things for Doc Sallow")
     dee.wait_for("The party wins")
 
     dee.type("/conflict hearts goal=1\n")
