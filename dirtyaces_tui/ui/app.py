@@ -177,6 +177,7 @@ class TableApp(RemoteApp):
         with self._shares:
             self.screen_layout = draw(state, width, height, look.is_rich, is_editing)
         state.scrollback.head = self.screen_layout.story_head
+        state.scrollback.has_news &= self.screen_layout.reading is None
         self._main.show(self.screen_layout.panes, look)
         self._sign.show([Pane(0, 0, 3, [_PEN if is_editing else _PROMPT])], look)
         self._footer.show([Pane(0, 0, width, [self.screen_layout.footer])], look)

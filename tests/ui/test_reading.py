@@ -148,6 +148,17 @@ async def test_all_is_within_a_tap_on_a_phone(table, open_window):
     assert ann.visit.table.record.paused
 
 
+async def test_the_storys_tab_is_marked_until_what_was_said_is_seen(table, open_window):
+    ann = await open_window(table[1], PHONE)
+    await ann.click("Table")
+    assert "Story●" not in ann.text
+    await do(table[0], "The guard looks up.")
+    await ann.shows("Story●")
+    await ann.click("Story")
+    await ann.click("Table")
+    assert "Story●" not in ann.text
+
+
 async def test_a_table_can_be_made_by_taps_and_the_lobby_says_whose_turn_it_is(
     room, table, open_window
 ):

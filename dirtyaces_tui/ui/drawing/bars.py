@@ -22,15 +22,17 @@ def title_bar(view: TableView, width: int, is_rich: bool) -> Row:
 
 
 @shared
-def tab_bar(current: Tab | None, width: int) -> Row:
-    tabs = [
-        say(
-            f"[{tab.title()}]" if tab == current else f" {tab.title()} ",
-            "chosen" if tab == current else "",
-            ("send", f"/table view {tab}"),
-        )
-        for tab in _TABS
-    ]
+def tab_bar(current: Tab | None, width: int, has_news: bool) -> Row:
+    """`has_news`: something has been said since they turned from the story."""
+
+    def label(tab: Tab) -> Row:
+        if tab == current:
+            return say(f"[{tab.title()}]", "chosen")
+        if tab == "story" and has_news:
+            return say(" Story●", "alert")
+        return say(f" {tab.title()} ")
+
+    tabs = [styled(label(tab), target=("send", f"/table view {tab}")) for tab in _TABS]
     card = say(" X-card ", "wrong", ("key", "f4"))
     return styled(apart(joined(tabs, gap(1) if width > 44 else ()), card, width), "bar")
 

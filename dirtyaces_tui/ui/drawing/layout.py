@@ -98,7 +98,7 @@ def draw(
 def _side_by_side(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLayout:
     width, cast = frame.width, cast_of(view, state.scrollback.voices)
     left = min(width - _felt_width(width), story.WIDEST)
-    top = _top(view, frame, None)
+    top = _top(state, view, frame, None)
     # A line to copy may need the whole width.
     below = advice_rows(state, width, 6) if state.message and state.message.has_copy else []
     room = frame.rows - len(top) - len(below)
@@ -125,7 +125,7 @@ def _one_column(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLay
     width, scrollback = frame.width, state.scrollback
     cast = cast_of(view, scrollback.voices)
     is_table = frame.has_tabs and state.tab == "table"
-    top = _top(view, frame, "table" if is_table else "story")
+    top = _top(state, view, frame, "table" if is_table else "story")
     room = frame.rows - len(top)
     is_all_story = frame.has_tabs or state.tab == "story"
     most = room - _LEAST_STORY
@@ -150,9 +150,9 @@ def _one_column(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLay
     return ScreenLayout([Pane(0, 0, width, rows)], reading=reading)
 
 
-def _top(view: TableView, frame: _Frame, tab: Tab | None) -> list[Row]:
+def _top(state: ScreenState, view: TableView, frame: _Frame, tab: Tab | None) -> list[Row]:
     rows = [bars.title_bar(view, frame.width, frame.is_rich)]
-    rows += [bars.tab_bar(tab, frame.width)] if frame.has_tabs else []
+    rows += [bars.tab_bar(tab, frame.width, state.scrollback.has_news)] if frame.has_tabs else []
     if view.notice:
         notice = say(" ".join(view.notice.split()), "wrong")
         rows += [gap(1) + row for row in wrapped(notice, frame.width - 2, 3)]
@@ -206,7 +206,7 @@ def _drawer(state: ScreenState, cast: Cast, width: int, frame: _Frame) -> Draw:
 
 def _page(state: ScreenState, page: Page, frame: _Frame) -> ScreenLayout:
     view, width = state.view, frame.width
-    top = _top(view._replace(notice=""), frame, page.tab) if view else []
+    top = _top(state, view._replace(notice=""), frame, page.tab) if view else []
     below = [status_rule(state, view, width)] if view else []
     below += advice_rows(state, width, 4) if state.message or state.completion else []
     height = frame.rows - len(top) - len(below)

@@ -48,6 +48,8 @@ class Scrollback:
         # It has yet to be turned to the first missed line, for which the pane must be known.
         self.is_opening = False
         self.unread = 0
+        # Something has been said since the story was last in sight.
+        self.has_news = False
         # The characters that speak in these lines.
         self.voices: frozenset[str] = frozenset()
         self._recap: Passage | None = None
@@ -86,6 +88,7 @@ class Scrollback:
         last = self.lines[-1].number if self.lines else 0
         shown = self._shown(revised.get(new.number, new) for new in news if new.number > last)
         self.unread += len(shown) if self.anchor else 0
+        self.has_news |= any(line.weight == "story" for line in shown)
         self.lines += shown if self._is_latest else []
         if told := [line for line in news if line.kind == "game"]:
             self.fresh_from = next(line.number for line in told if line.at == told[-1].at)
