@@ -90,7 +90,7 @@ def test_a_whole_session_with_ace_up_my_sleeve(launch_server):  # noqa: F811
     dee.type("/conflict hearts goal=1\n")
     arrange(dee, "dealer_cards.9s", "options")
     dee.type("/deal ann 9s\n")
-    ann.wait_for("9♠ against")
+    ann.wait_for("Beat 9♠")
     pick(ann, "Sleeve")
     ann.press("enter")
     everyone_sees(windows, "shakes A♥ out of a sleeve")
