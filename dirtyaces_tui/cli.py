@@ -17,6 +17,7 @@ _paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 _variants = click.option(
     "--with", "variants", multiple=True, metavar="VARIANT", help="A variant's name or path."
 )
+_players = click.option("--players", type=int, help="How many sit, beside whoever runs the table.")
 _watch = click.option("--watch", is_flag=True, help="Do it again whenever a file is saved.")
 
 
@@ -31,7 +32,10 @@ def main() -> None:
 @_variants
 @click.option("--as", "role", default="", metavar="ROLE", help="Your seat. The default is to play.")
 @click.option("--lines", is_flag=True, help="Plain lines of text, for a screen reader.")
-def play(game: str | None, variants: tuple[str, ...], role: str, lines: bool) -> None:
+@_players
+def play(
+    game: str | None, variants: tuple[str, ...], role: str, lines: bool, players: int | None
+) -> None:
     """Play here with bots, with no server. Nothing is kept."""
     import asyncio
 
@@ -40,10 +44,11 @@ def play(game: str | None, variants: tuple[str, ...], role: str, lines: bool) ->
 
     with _explained():
         desk, words = Desk(), []
-        if game or variants or role:
+        if game or variants or role or players is not None:
             target = desk.one(game or next(iter(desk.library.games)), variants)
             target.load()
             words = [target.game.name, role, *(each.name for each in target.variants)]
+            words += [] if players is None else [f"Players={players}"]
         is_dumb = os.environ.get("TERM", "").lower() == "dumb"
         in_lines = lines or is_dumb or not (sys.stdin.isatty() and sys.stdout.isatty())
         sys.exit(asyncio.run(play_locally(desk.library, " ".join(words), in_lines)))
@@ -72,7 +77,7 @@ def test(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None
 @_variants
 @click.option("--runs", type=click.IntRange(1), default=200, show_default=True)
 @click.option("--seed", type=int, default=1, show_default=True, help="The first run's seed.")
-@click.option("--players", type=int, help="How many sit, beside whoever runs the table.")
+@_players
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--fast", is_flag=True, help="Skip the audit for leaks, and the log.")

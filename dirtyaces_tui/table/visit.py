@@ -16,7 +16,7 @@ from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import NotFound
 from dirtyaces_tui.language.name_index import NameIndex
 from dirtyaces_tui.table import codes
-from dirtyaces_tui.table.commands import COMMANDS, command_forms, notebook, rules
+from dirtyaces_tui.table.commands import COMMANDS, command_forms, notebook, rules, tables
 from dirtyaces_tui.table.commands.registry import (
     ALIASES,
     TurnCommand,
@@ -91,6 +91,15 @@ class Visit(Visitor):
                 return await rules.upload(turn, data)
 
         return await self._answering(work)
+
+    async def upload_new(self, data: bytes) -> Reply:
+        return await self._answering(lambda: tables.new_from_file(self, data))
+
+    def offer_name(self, login: str) -> None:
+        """Someone who has chosen no name goes by their ssh user name, unless that is a code."""
+        if not (self.person.chose_name or codes.is_code_shaped(login)):
+            self.person.name = offered_name(login, self.lobby.limits.name_length)
+        self.person.name = self.person.name or UNNAMED
 
     def unknown_command(self, name: str) -> Refusal:
         return unknown_command(self, name)
@@ -218,8 +227,7 @@ async def arrive(lobby: Lobby, login: str, fingerprint: str | None, address: str
     visit, login = await identify(lobby, login, fingerprint, address), clean(login)
     person = visit.person
     if not codes.is_code_shaped(login):
-        if not person.chose_name:
-            person.name = offered_name(login, lobby.limits.name_length)
+        visit.offer_name(login)
     elif codes.purpose_of(login):
         own = [each for each in await lobby.store.summaries(person.id) if not each.archived]
         if own:

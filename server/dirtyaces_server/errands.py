@@ -7,7 +7,7 @@ from dirtyaces_server.client.client import Client
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.matching import folded
-from dirtyaces_tui.table.codes import is_code_shaped
+from dirtyaces_tui.table.codes import is_code_shaped, purpose_of
 from dirtyaces_tui.table.export.blocks import ExportOptions
 from dirtyaces_tui.table.live.house_rules import file_named
 from dirtyaces_tui.table.views import Reply
@@ -36,6 +36,33 @@ def errand_from(verb: Verb, arguments: list[str], login: str) -> Errand | None:
     if not 1 <= len(arguments) <= (2 if verb == "download" else 1):
         return None
     return Errand(verb, arguments[0], "".join(arguments[1:]), options)
+
+
+def is_for_a_new_table(verb: Verb, arguments: list[str], login: str) -> bool:
+    """`upload new`, or `upload` with no code after it or in the user name."""
+    if verb != "upload":
+        return False
+    if arguments:
+        return [folded(word) for word in arguments] == ["new"]
+    return not is_code_shaped(login) or bool(purpose_of(login))
+
+
+async def make_table(visit: Visit, client: Client) -> int:
+    """From an uploaded game or variant. Returns the exit status."""
+    visit.offer_name(client.login)
+    reply = await visit.upload_new(await client.read_all())
+    status = _report(reply, client)
+    if not reply.ok:
+        client.write_error("No table was made.\n")
+        return status
+    invitation = visit.lobby.ssh_line(reply.data["code"])
+    own_line = visit.rejoin_line or invitation
+    client.write(f"Sit down with: {own_line}\n")
+    if visit.rejoin_line:
+        client.write("You have no ssh key, so keep that line private, and come back by it.\n")
+    client.write(f"Friends join with: {invitation}\n")
+    client.write(f"To send a newer file: {own_line} upload {reply.data['code']} < FILE\n")
+    return status
 
 
 async def run(errand: Errand, visit: Visit, client: Client) -> int:

@@ -32,6 +32,7 @@ This is a card table, and has no shell. After the host you can write:
   notebook CODE         your notebook as Markdown
   import CODE           a notebook, from standard input
   upload CODE           a rule file, from standard input
+  upload new            a game or variant, from standard input, to start a table of it
   download CODE NAME    a rule file
 In PowerShell, wrap a line that has < or > in it: cmd /c "ssh ... > story.md"
 """
@@ -48,6 +49,8 @@ class Router:
             client.write_error(f"{KEY_FAILED}\n")
         try:
             verb = errands.VERBS.get(word)
+            if verb and errands.is_for_a_new_table(verb, arguments, client.login):
+                return await errands.make_table(await self._identify(client, verb), client)
             if verb and (errand := errands.errand_from(verb, arguments, client.login)):
                 return await self._run(client, errand)
             if word not in ("", "ascii", "lines", "json") or arguments:
@@ -90,9 +93,13 @@ class Router:
         self.visits[client] = visit
         logger.info("Came: %s, for %s", _described(client), purpose)
 
-    async def _run(self, client: Client, errand: errands.Errand) -> int:
+    async def _identify(self, client: Client, verb: errands.Verb) -> Visit:
         visit = await identify(self.lobby, client.login, client.fingerprint, client.address)
-        self._note_arrival(client, visit, errand.verb)
+        self._note_arrival(client, visit, verb)
+        return visit
+
+    async def _run(self, client: Client, errand: errands.Errand) -> int:
+        visit = await self._identify(client, errand.verb)
         table = await self.lobby.find(errand.code, visit.person, client.address)
         if not table.record.member(visit.person.id):
             advice = "" if client.fingerprint else " A guest comes by their rejoin line."

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.quotas import Throttle
 from dirtyaces_tui.table.visit import identify
@@ -225,3 +226,18 @@ async def test_a_games_action_wins_its_name_and_ours_is_still_within_reach(room)
     await do(ann, "/note", "/table note Mine")
     assert (await log(ann))[-2:] == ["(Game) ann hums a note.", "ann (private note): Mine"]
     assert "/table note TEXT" in (await do(ann, "/help")).data["commands"]
+
+
+async def test_a_practice_seats_as_many_as_are_asked_for(room):
+    ann = await room.visit("ann")
+    await do(ann, "/practice parlour dealer players=2 hand_size=2")
+    assert [seat.role for seat in ann.table.game.state.seats] == ["dealer", "player", "player"]
+    assert "seats from" in await refusal(ann, "/practice parlour players=40")
+    assert "as a number" in await refusal(ann, "/practice parlour players=some")
+
+
+async def test_a_table_from_a_file_counts_toward_its_makers_limit(open_room):
+    ann = await open_room(tables_per_person=1).visit("ann")
+    file = b'game solo "Solo"\nrole player: 1 seat\n'
+    assert (await ann.upload_new(file)).ok
+    assert "which is the limit" in plain((await ann.upload_new(file)).text)

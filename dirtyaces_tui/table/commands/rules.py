@@ -152,7 +152,7 @@ async def accept(turn: Turn, rest: str) -> None:
 @turn_command("/edit [NAME]", "Write a house rule here, or change one.", RUNNING, "keeper")
 async def edit(turn: Turn, rest: str) -> Reply:
     table, name = turn.table, rest.lower().replace(" ", "_") or "house_rule"
-    listing = house_rules.available(table).get(name)
+    listing = table.own_rules.get(name) or house_rules.available(table).get(name)
     text = listing.sources[0].text if listing else house_rules.starter(name, table.rules.game.name)
     line = "ssh ... upload CODE < mine.rules"
     advice = f"The editor needs a screen. From here: {line} (in PowerShell: {for_powershell(line)})"
@@ -168,6 +168,8 @@ async def forget(turn: Turn, rest: str) -> None:
         raise Refusal("rules", f"This table has no such file. {suggest(name, table.own_rules)}")
     if any(each.name == name for each in table.rules.variants):
         raise Refusal("rules", f"Switch it off first: /variant {name} off")
+    if table.own_rules[name].base is None and name not in table.rule_sets.library.games:
+        raise Refusal("rules", "That is this table's game. An upload of that name replaces it.")
     if not rest.endswith("!"):
         why = "This deletes the file for good. Any version that was in force stays in /source."
         raise Refusal("rules", why, confirmable=True)

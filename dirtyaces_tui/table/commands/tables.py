@@ -9,14 +9,15 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import paragraph, words
 from dirtyaces_tui.engine.public.tokens import unquoted
 from dirtyaces_tui.engine.setup import usual_roles
-from dirtyaces_tui.english import series, suggest
+from dirtyaces_tui.english import counted, series, suggest
+from dirtyaces_tui.language.rulebook import Rulebook
 from dirtyaces_tui.table.commands.registry import (
     command,
     misused,
     split_options,
     words_of,
 )
-from dirtyaces_tui.table.live import joining, seating
+from dirtyaces_tui.table.live import house_rules, joining, seating
 from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.sanitize import checked_title
@@ -36,17 +37,41 @@ async def new(visitor: Visitor, rest: str) -> Reply:
     title = options.pop("Title", None)
     if "title" not in program.book.settings:
         title = options.pop("title", title)
-    title = checked_title(
-        unquoted(title or "") or f"{visitor.person.name}'s table", visitor.lobby.limits
-    )
-    role = program.book.leading_role or next(iter(program.book.roles.values()))
-    async with visitor.lobby.making(visitor, rules, title, options) as change:
-        await joining.admit(change, visitor.person, role.name)
+    async with visitor.lobby.making(visitor, rules, _title(visitor, title), options) as change:
+        await joining.admit(change, visitor.person, _makers_role(program.book))
     return _opened(visitor, change.table)
 
 
+async def new_from_file(visitor: Visitor, data: bytes) -> Reply:
+    """Makes a table that has this game or variant as a file of its own, and seats its maker."""
+    lobby, rule_sets = visitor.lobby, visitor.lobby.rule_sets
+    listing = await rule_sets.off_loop(None, lambda: house_rules.uploaded_file(data))
+    await lobby.reread_rules()
+    rules = await rule_sets.off_loop(
+        None, lambda: house_rules.rules_from(rule_sets.library, listing)
+    )
+    program = await rule_sets.program(rules)
+    async with lobby.making(visitor, rules, _title(visitor, None), {}) as change:
+        change.table.own_rules[listing.name] = listing
+        await joining.admit(change, visitor.person, _makers_role(program.book))
+        change.announce(
+            f"{visitor.person.name} brings the rules: {listing.title} (/source {listing.name}). "
+            f"Uploaded rules {house_rules.CAN_READ_CARDS} Version {rules.version}: /rules",
+            is_moment=True,
+        )
+    remark = await rule_sets.off_loop(
+        None, lambda: house_rules.remark_on_examples(rules.game, listing)
+    )
+    visitor.enter(change.table)
+    live = f"{listing.title} is live at a new table, in version {rules.version}.{remark}"
+    return _seated(visitor, change.table, live)
+
+
 @command(
-    "/practice GAME [ROLE] [VARIANT]...", "Play at once, with bots.", "Tables", completes="games"
+    "/practice GAME [ROLE] [VARIANT]... [players=N]",
+    "Play at once, with bots.",
+    "Tables",
+    completes="games",
 )
 async def practice(visitor: Visitor, rest: str) -> Reply:
     # A role may follow a setting, and which roles there are is not known until the game is.
@@ -65,18 +90,18 @@ async def practice(visitor: Visitor, rest: str) -> Reply:
         raise Refusal(
             "role", f"`{asked[-1][:40]}` is no role or variant. {suggest(asked[-1], known)}"
         )
-    roles = usual_roles(book)
+    players = _players_wanted(book, options)
+    roles = usual_roles(book, players)
     own = asked[0] if asked else next((r for r in roles if not book.roles[r].runs_table), roles[0])
-    roles = (
-        [own, *roles[: roles.index(own)], *roles[roles.index(own) + 1 :]]
-        if own in roles
-        else [own, *roles]
-    )
+    if own in roles:
+        roles.remove(own)
+    elif players is not None:
+        raise Refusal("role", f"With {counted(players, 'player')}, no seat is for a {own}.")
     async with lobby.making(visitor, rules, "Practice", options) as change:
         table = change.table
         table.record.is_practice = True
         await joining.admit(change, visitor.person, own)
-        bots = [await seating.add_bot(change, role) for role in roles[1:]]
+        bots = [await seating.add_bot(change, role) for role in roles]
         if bots:
             change.announce(f"Bots sit down: {series(bots)}.")
         change.played((await table.work(table.game.start)).told)
@@ -143,6 +168,25 @@ async def to_lobby(visitor: Visitor, rest: str) -> Reply:
 async def quit_visit(visitor: Visitor, rest: str) -> Reply:
     await visitor.note_all_read()
     return Reply(request="quit")
+
+
+def _title(visitor: Visitor, typed: str | None) -> str:
+    usual = f"{visitor.person.name}'s table"
+    return checked_title(unquoted(typed or "") or usual, visitor.lobby.limits)
+
+
+def _makers_role(book: Rulebook) -> str:
+    return (book.leading_role or next(iter(book.roles.values()))).name
+
+
+def _players_wanted(book: Rulebook, options: dict[str, str]) -> int | None:
+    """Takes it out of the options. With a capital, it cannot be taken for a game's setting."""
+    typed = options.pop("Players", None)
+    if "players" not in book.settings:
+        typed = options.pop("players", typed)
+    if typed is not None and not re.fullmatch("-?[0-9]{1,9}", typed):
+        raise Refusal("command", "Give the players as a number, as in players=3")
+    return None if typed is None else int(typed)
 
 
 def _code_and_role(typed: list[str]) -> tuple[str, str]:

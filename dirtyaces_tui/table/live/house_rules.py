@@ -22,11 +22,11 @@ from dirtyaces_tui.english import humanised, series, suggest, titled
 from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
-from dirtyaces_tui.language.library import Listing, listing_of, sources_of, stray
+from dirtyaces_tui.language.library import Library, Listing, listing_of, sources_of, stray
 from dirtyaces_tui.language.name_index import NameIndex
 from dirtyaces_tui.language.parse.encoding import read_source
 from dirtyaces_tui.language.parse.parser import parse
-from dirtyaces_tui.language.source import Source
+from dirtyaces_tui.language.source import Place, Source
 from dirtyaces_tui.table.live.moves import check_open
 from dirtyaces_tui.table.live.table import Change, RulesNotice, Table
 from dirtyaces_tui.table.rule_sets import RuleSet
@@ -34,8 +34,8 @@ from dirtyaces_tui.unsafe_text import made_safe
 
 QUESTION_OPEN = "Rules change only when no question is open."
 # No analysis can find every way, so this is said of any file that is not ours.
-_CAN_READ_CARDS = (
-    "Rules changed in play can read hidden cards, and no check finds every way. "
+CAN_READ_CARDS = (
+    "can read hidden cards, and no check finds every way. "
     "/source shows each file that is or was in force."
 )
 _MOST_OPENERS_TOLD = 10
@@ -95,6 +95,16 @@ async def review(table: Table) -> None:
 
 def checked_file(table: Table, data: bytes) -> Listing:
     """Raises RulesError."""
+    listing, game = uploaded_file(data), table.rules.game.name
+    if (other := listing.base or listing.name) != game:
+        fix = f"This file needs a table of `{other}`. A variant for this one says `of {game}`."
+        fix += " To start a new table from it, write `upload new`."
+        raise RulesError([Diagnostic(_game_named_in(listing), f"This table plays `{game}`.", fix)])
+    return listing
+
+
+def uploaded_file(data: bytes) -> Listing:
+    """Parsed, and named for the game or variant in it. Raises RulesError."""
     # What a terminal would obey is replaced, not removed, so that columns stay as they were.
     text = made_safe(read_source("upload.rules", data).text, "\ufffd", keep="\n\t")
     source = Source("upload.rules", text)
@@ -102,13 +112,27 @@ def checked_file(table: Table, data: bytes) -> Listing:
     if listing is None:
         raise RulesError([stray(source)])
     source = Source(f"{listing.name[:60]}.rules", source.text)
-    header, game = parse(source).header, table.rules.game.name
-    if header and (header.base or header.name) != game:
-        other = header.base or header.name
-        fix = f"This file needs a table of `{other}`. A variant for this one says `of {game}`."
-        place = (header.base or header.name).place
-        raise RulesError([Diagnostic(place, f"This table plays `{game}`.", fix)])
+    parse(source)
     return Listing(listing.name, listing.base, listing.title, listing.help, (source,))
+
+
+def rules_from(library: Library, listing: Listing) -> RuleSet:
+    """For a new table: the file's own game, or the host's with the file on. Raises RulesError."""
+    if listing.base is None:
+        return RuleSet(listing)
+    if listing.base not in library.games:
+        message = f"This server has no game called `{listing.base}`."
+        fix = suggest(
+            listing.base, library.games, "Upload the game first, and then this to its table."
+        )
+        raise RulesError([Diagnostic(_game_named_in(listing), message, fix)])
+    return with_file(RuleSet(library.games[listing.base]), listing)
+
+
+def _game_named_in(listing: Listing) -> Place:
+    source = listing.sources[0]
+    header = parse(source).header
+    return (header.base or header.name).place if header else source.place()
 
 
 def with_file(rules: RuleSet, listing: Listing) -> RuleSet:
@@ -171,7 +195,7 @@ async def switch(change: Change, rules: RuleSet, typed: dict[str, str], who: str
     game, told, differences = await table.work_aside(carried, rules)
     changes = [*_switched(table.rules, rules), *differences]
     is_ours = not fresh or table.rule_sets.is_shipped(RuleSet(fresh[0], tuple(fresh[1:])))
-    warning = "" if is_ours else f" {_CAN_READ_CARDS}"
+    warning = "" if is_ours else f" Rules changed in play {CAN_READ_CARDS}"
     change.announce(
         f"{who} changes the rules: {'; '.join(changes)}.{warning} Version {rules.version}: /rules",
         is_moment=True,
