@@ -12,9 +12,10 @@ from dirtyaces_tui.english import series
 from dirtyaces_tui.lines import overview, prompts, sentences, story
 from dirtyaces_tui.lines.conversation import Channel, Conversation
 from dirtyaces_tui.lines.interview import STEERING, Interview
-from dirtyaces_tui.lines.posts import command_in, posts_in
+from dirtyaces_tui.lines.posts import posts_in
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.log import Line
+from dirtyaces_tui.table.slashes import command_in
 from dirtyaces_tui.table.views import EVERYTHING, Reply, TableView, rejoin_advice
 
 _RECAP_LINES = 5

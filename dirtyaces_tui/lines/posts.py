@@ -6,11 +6,9 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import words
-from dirtyaces_tui.engine.public.tokens import split_command
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.slashes import PRIVATE_COMMANDS, as_command
+from dirtyaces_tui.table.slashes import PRIVATE_COMMANDS, command_in, is_whole
 from dirtyaces_tui.table.views import Reply
 
 _HOW_TO_END = "/send sends it, and /cancel drops it."
@@ -70,7 +68,7 @@ def posts_in(pasted: str, visit: SeatAccess) -> Iterator[str]:
     for line in lines:
         name, follows_gap = command_in(line, visit), post.endswith("\n")
         if name is None:
-            is_apart = bool(line.strip()) and not follows_gap and _is_whole(head, visit)
+            is_apart = bool(line.strip()) and not follows_gap and is_whole(head, visit)
         else:
             is_apart = name in PRIVATE_COMMANDS or not (follows_gap and head in PRIVATE_COMMANDS)
         if is_apart:
@@ -79,21 +77,3 @@ def posts_in(pasted: str, visit: SeatAccess) -> Iterator[str]:
         else:
             post += f"\n{line.strip()}"
     yield post
-
-
-def command_in(line: str, visit: SeatAccess) -> str | None:
-    """Its name, which is empty if it only seems to be a command. None for speech."""
-    try:
-        command = as_command(line.strip(), {*PRIVATE_COMMANDS, *(c.name for c in visit.commands())})
-    except Refusal:
-        return ""
-    if command is None:
-        return None
-    name, rest = split_command(command)
-    return split_command(rest)[0] if name == "table" and rest else name
-
-
-def _is_whole(name: str | None, visit: SeatAccess) -> bool:
-    """A command that is not known may be a mistyped whisper."""
-    found = [each for each in visit.commands() if each.name.removeprefix("table ") == name]
-    return visit.is_invited or (bool(found) and not any(each.takes_prose for each in found))

@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Collection
 
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.table.access import SeatAccess
 
 PRIVATE_COMMANDS = ("whisper", "w", "tell", "msg", "note", "entry")
 _SLASHES = r"/\\／＼⁄∕∖⧵⧸⧹╱╲﹨"
@@ -47,3 +49,23 @@ def check_no_secret_within(post: str) -> None:
                 f"A later line begins with /{found['name']}, so nothing was sent. "
                 "Send that one by itself.",
             )
+
+
+def command_in(line: str, visit: SeatAccess) -> str | None:
+    """Its name, which is empty if it only seems to be a command. None for speech."""
+    if line[:1].isalpha():
+        return None
+    try:
+        command = as_command(line.strip(), {*PRIVATE_COMMANDS, *(c.name for c in visit.commands())})
+    except Refusal:
+        return ""
+    if command is None:
+        return None
+    name, rest = split_command(command)
+    return split_command(rest)[0] if name == "table" and rest else name
+
+
+def is_whole(name: str | None, visit: SeatAccess) -> bool:
+    """Whether such a command has one line. One that is not known may be a mistyped whisper."""
+    found = [each for each in visit.commands() if each.name.removeprefix("table ") == name]
+    return visit.is_invited or (bool(found) and not any(each.takes_prose for each in found))

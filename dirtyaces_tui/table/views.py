@@ -148,6 +148,7 @@ class CommandHelp(NamedTuple):
     help: str
     of_game: bool = False
     completes: Completes = ""
+    # What follows it may run to paragraphs.
     takes_prose: bool = False
 
 

@@ -3,31 +3,38 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from textual import events, message
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.geometry import Offset
 
 from dirtyaces_tui.engine.public.phrases import plain, words
-from dirtyaces_tui.english import titled
 from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.slashes import command_in, is_whole
 from dirtyaces_tui.table.views import Reply, rejoin_advice
-from dirtyaces_tui.ui.canvas import Canvas
+from dirtyaces_tui.ui.canvas import TypedCanvas
 from dirtyaces_tui.ui.controls import Controls
 from dirtyaces_tui.ui.drawing.cache import Holder
 from dirtyaces_tui.ui.drawing.layout import ScreenLayout, draw
 from dirtyaces_tui.ui.editor import Editor
-from dirtyaces_tui.ui.input_line import InputLine
+from dirtyaces_tui.ui.input_line import DrawnInput, draw_input
+from dirtyaces_tui.ui.model.input_text import EDITING_KEYS, MOST_CHARACTERS
 from dirtyaces_tui.ui.model.screen_state import Message, ScreenState
 from dirtyaces_tui.ui.remote.app import PaintedScreen, RemoteApp
-from dirtyaces_tui.ui.rows import ClickTarget, Pane, say
+from dirtyaces_tui.ui.remote.keyboard import name_of, typed_by
+from dirtyaces_tui.ui.rows import ClickTarget, Pane
 from dirtyaces_tui.ui.terminal.colour import ColourDepth
 from dirtyaces_tui.ui.terminal.device import Terminal
 from dirtyaces_tui.ui.theme import THEMES, Look
 
 _AGAIN_TO_QUIT = Message(words("Press Ctrl+C again to disconnect. Your seat is kept."))
-_PROMPT, _PEN = (say(sign, "bold accent") for sign in (" >", " ✎"))
+_CLEARED = Message(words("Cleared. Ctrl+R brings it back."), "dim")
+_X_CARD = "f4"
+# How often a screen that is waiting for the table looks for the X-card.
+_WAITING_SECONDS = 0.2
 
 
 class TableApp(RemoteApp):
@@ -35,12 +42,6 @@ class TableApp(RemoteApp):
     CSS = """
     Screen { overflow: hidden; }
     #main { height: 1fr; }
-    Horizontal, #footer { height: 1; }
-    #sign { width: 3; }
-    InputLine, InputLine:focus {
-        width: 1fr; background: $background; background-tint: transparent;
-    }
-    InputLine > .input--placeholder { color: $foreground 55%; }
     """
 
     def __init__(
@@ -51,12 +52,14 @@ class TableApp(RemoteApp):
         self.state = ScreenState(visit)
         self.screen_layout = ScreenLayout([])
         self._shares = Holder()
-        self._controls = Controls(self.state, self)
-        self._main, self._sign, self._footer = (
-            Canvas(id, self._click) for id in ("main", "sign", "footer")
-        )
-        self._line = InputLine(self._take_key, self._line_changed)
+        self._clock = terminal.clock if terminal else time.monotonic
+        self._controls = Controls(self.state, self, self._clock)
+        self._main = TypedCanvas(self._click, self._take)
+        self._drawn_input = DrawnInput([])
         self._busy = asyncio.Lock()
+        self._is_pausing = False
+        # The mouse's last row, and when. A click's own time is when Textual came to it.
+        self._pointed = (0, 0.0)
         self._opens = opens
         self._own_depth: ColourDepth | None = None
         self._drafts: dict[str, str] = {}
@@ -64,20 +67,15 @@ class TableApp(RemoteApp):
 
     @property
     def line(self) -> str:
-        return self._line.value
-
-    @line.setter
-    def line(self, text: str) -> None:
-        self._line.value, self._line.cursor_position = text, len(text)
-
-    def select_line(self) -> None:
-        self._line.select_all()
+        return self._controls.composer.input.text
 
     def carry_out(self, reply: Reply) -> None:
         if reply.request == "quit":
             # The screen is about to vanish, and with it a guest's only way back.
             line = self.state.visit.rejoin_line if self.state.view else ""
-            self.exit(message=plain(rejoin_advice(line)) if line else None)
+            parting = [f"You had not sent: {self.line}"] if self.line.strip() else []
+            parting += [plain(rejoin_advice(line))] if line else []
+            self.exit(message="\n".join(parting) or None)
         elif reply.request == "edit":
             self._edit(reply.data["source"])
 
@@ -86,8 +84,6 @@ class TableApp(RemoteApp):
 
     def compose(self) -> ComposeResult:
         yield self._main
-        yield Horizontal(self._sign, self._line)
-        yield self._footer
 
     async def on_mount(self) -> None:
         self._own_depth = self.colour_depth
@@ -96,18 +92,32 @@ class TableApp(RemoteApp):
             if self._opens:
                 self.state.menu.pick(self._opens)
                 await self.state.open_form(self._opens)
+            await self._controls.settle()
         self.run_worker(self._follow())
 
     def on_resize(self) -> None:
         if self._own_depth:
             self.call_later(self._draw)
 
-    async def _line_changed(self) -> None:
-        state = self.state
-        state.visit.is_typing = bool(self.line)
-        if self._controls.is_editing or state.completion or self.line.startswith("/"):
-            async with self._updating():
-                await self._controls.typed()
+    def jumps_queue(self, message: message.Message) -> bool:
+        """The X-card waits for no other key, nor for the table's answer to one."""
+        if isinstance(message, events.MouseEvent) and len(self.screen_stack) == 1:
+            is_button = isinstance(message, events.MouseDown | events.MouseUp)
+            is_x_card = is_button and self._main.target_at(message.x, message.y) == ("key", _X_CARD)
+        else:
+            is_x_card = isinstance(message, events.Key) and message.key == _X_CARD
+        if is_x_card and self.state.view and not self._is_pausing:
+            self._is_pausing = True
+            self.run_worker(self._pause())
+        return is_x_card
+
+    def is_one_line(self, line: str) -> bool:
+        return is_whole(command_in(line, self.state.visit), self.state.visit)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.MouseEvent) and not event.is_forwarded:
+            self._pointed = (event.y, event.time)
+        await super().on_event(event)
 
     async def action_quit(self) -> None:
         self.carry_out(await self.state.visit.send("/quit"))
@@ -120,38 +130,79 @@ class TableApp(RemoteApp):
                 if state.visit.changed.is_set():
                     if await state.refresh() and state.visit.preferences.bell:
                         self.bell()
-                    await self._controls.settle()
+                    await self._controls.settle(by_hand=False)
 
-    async def _take_key(self, key: str) -> bool:
+    async def _take(self, event: events.Key | events.Paste) -> None:
+        controls = self._controls
+        if isinstance(event, events.Key):
+            key, typed = name_of(event), typed_by(event)
+        else:
+            key, typed = "paste", event.text
+        controls.pace.press(key, event.time)
         if key == "ctrl+l":
             self.repaint()
         elif key == "ctrl+c" or (key == "ctrl+d" and not self.line):
             await self._interrupt()
-        elif self._controls.wants(key):
+        elif controls.wants(key):
             async with self._updating():
-                # The line's last letters may not have been looked at yet.
-                if self._controls.is_editing:
-                    await self._controls.typed()
-                await self._controls.press(key)
-        else:
-            return False
-        return True
+                await controls.press(key)
+        elif typed or key in EDITING_KEYS:
+            if controls.edit(key, typed):
+                async with self._updating():
+                    await controls.follow_edit()
+            else:
+                self._draw(only_input=True)
 
     async def _interrupt(self) -> None:
-        if self.state.message is _AGAIN_TO_QUIT:
+        if self.state.message is _AGAIN_TO_QUIT and not self.line:
             await self.action_quit()
         async with self._updating():
-            self.line, self.state.message = "", _AGAIN_TO_QUIT
+            said = _CLEARED if self.line else _AGAIN_TO_QUIT
+            self._controls.composer.clear()
+            await self._controls.follow_edit()
+            self.state.message = said
 
     async def _click(self, target: ClickTarget) -> None:
+        row, at = self._pointed
+        self._controls.pace.press(f"click on row {row}", at)
         async with self._updating():
             await self._controls.click(target)
+
+    async def _pause(self) -> None:
+        reply = await self.state.visit.send("/table x")
+        self._is_pausing = False
+        if isinstance(self.screen, Editor):
+            self.screen.action_leave()
+        if not reply.ok:
+            self.state.message = Message(reply.text, "wrong")
+        if self._busy.locked() or not reply.ok:
+            await self._show_pause()
+
+    async def _show_pause(self) -> None:
+        """Out of turn, and so of all that is new it takes only that."""
+        state = self.state
+        latest = await state.visit.view(soon=True)
+        if latest and state.view and latest.id == state.view.id:
+            state.view = state.view._replace(paused=latest.paused)
+        self._draw()
+
+    async def _watch_for_pause(self) -> None:
+        while self._busy.locked():
+            await self._show_pause()
+            await asyncio.sleep(_WAITING_SECONDS)
+
+    def _begin_watching(self) -> None:
+        self.run_worker(self._watch_for_pause, group="waiting", exclusive=True)  # type: ignore[arg-type]
 
     @asynccontextmanager
     async def _updating(self) -> AsyncIterator[None]:
         """Keys and news from the table take turns, and each ends with the screen drawn."""
         async with self._busy:
-            yield
+            slow = asyncio.get_running_loop().call_later(_WAITING_SECONDS, self._begin_watching)
+            try:
+                yield
+            finally:
+                slow.cancel()
             state = self.state
             if state.is_called and state.visit.preferences.bell:
                 self.bell()
@@ -171,25 +222,25 @@ class TableApp(RemoteApp):
             self.theme = THEMES[wanted.theme].name
         return Look(wanted.theme, self.colour_depth, wanted.ascii)
 
-    def _draw(self) -> None:
-        state, look, is_editing = self.state, self._look(), self._controls.is_editing
+    def _draw(self, *, only_input: bool = False) -> None:
+        state, controls, look = self.state, self._controls, self._look()
         width, height = self.size
-        with self._shares:
-            self.screen_layout = draw(state, width, height, look.is_rich, is_editing)
-        state.scrollback.head = self.screen_layout.story_head
-        state.scrollback.has_news &= self.screen_layout.reading is None
-        self._main.show(self.screen_layout.panes, look)
-        self._sign.show([Pane(0, 0, 3, [_PEN if is_editing else _PROMPT])], look)
-        self._footer.show([Pane(0, 0, width, [self.screen_layout.footer])], look)
-        if is_editing and state.form and state.form.spot:
-            placeholder = titled(state.form.spot.field.name)
-        elif state.visit.is_invited:
-            placeholder = "Your name"
+        drawn = draw_input(controls.composer, width, height, self._drawn_input.top)
+        self._drawn_input, state.visit.is_typing = drawn, bool(self.line)
+        if not only_input or len(drawn.rows) != state.input_rows:
+            state.input_rows = len(drawn.rows)
+            with self._shares:
+                self.screen_layout = draw(state, width, height, look.is_rich, controls.is_editing)
+            state.scrollback.head = self.screen_layout.story_head
+            state.scrollback.has_news &= self.screen_layout.reading is None
+        layout, top = self.screen_layout, max(0, height - 1 - state.input_rows)
+        self._main.show([*layout.panes, Pane(0, top, width, [*drawn.rows, layout.footer])], look)
+        if isinstance(self.screen, Editor):
+            self.screen.show_pause(state.view is not None and state.view.paused)
         else:
-            placeholder = (
-                "Type to speak, or / for commands" if state.view else "Type / for commands"
-            )
-        self._line.placeholder = placeholder
+            # It is hidden, but input methods open their window where it is.
+            self.cursor_position = Offset(*drawn.cursor) + Offset(0, top)
+        controls.pace.show(controls.aim, self._clock())
         self.paint_now()
 
     def _edit(self, source: str) -> None:
@@ -198,9 +249,12 @@ class TableApp(RemoteApp):
             self._drafts[source] = text
             if reply:
                 del self._drafts[source]
-                async with self._updating():
-                    self.state.message = Message(reply.text)
+            elif text != source:
+                # The file may be replaced meanwhile, and then /edit would not lead back to this.
+                self._controls.composer.input.keep(text[:MOST_CHARACTERS])
+            self.state.message = Message(reply.text) if reply else None
+            self._draw()
 
-        self.push_screen(
-            Editor(self.state.visit, self._drafts.get(source, source), self._look()), closed
-        )
+        is_paused = self.state.view is not None and self.state.view.paused
+        text = self._drafts.get(source, source)
+        self.push_screen(Editor(self.state.visit, text, self._look(), is_paused), closed)

@@ -1,4 +1,4 @@
-"""The widget that shows rows of text, which is all of the screen but the input line."""
+"""The widget that shows rows of text, which is all of the screen."""
 
 from __future__ import annotations
 
@@ -72,20 +72,44 @@ class Canvas(Painted):
             strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
         )
 
-    async def on_click(self, event: events.Click) -> None:
-        x = event.x
-        for ink in self._whole_row(event.y):
+    def target_at(self, x: int, y: int) -> ClickTarget:
+        for ink in self._whole_row(y):
             x -= cell_len(ink.text)
             if x < 0:
-                if ink.target:
-                    await self._clicked(ink.target)
-                return
+                return ink.target
+        return ()
+
+    async def on_click(self, event: events.Click) -> None:
+        if target := self.target_at(event.x, event.y):
+            await self._clicked(target)
 
     async def on_mouse_scroll_up(self) -> None:
         await self._clicked(("key", "wheel_up"))
 
     async def on_mouse_scroll_down(self) -> None:
         await self._clicked(("key", "wheel_down"))
+
+
+class TypedCanvas(Canvas, can_focus=True):
+    """It has the focus, and passes on every key and paste."""
+
+    def __init__(
+        self,
+        clicked: Callable[[ClickTarget], Awaitable[None]],
+        typed: Callable[[events.Key | events.Paste], Awaitable[None]],
+    ) -> None:
+        super().__init__("main", clicked)
+        self._typed = typed
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return character is not None and character.isprintable()
+
+    async def on_key(self, event: events.Key | events.Paste) -> None:
+        event.stop()
+        event.prevent_default()
+        await self._typed(event)
+
+    on_paste = on_key
 
 
 # Most rows are the same on every seat's screen, and the painter gains by knowing that they are.

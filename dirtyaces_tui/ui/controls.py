@@ -2,54 +2,80 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Protocol
 
 from dirtyaces_tui.engine.public.phrases import words
-from dirtyaces_tui.table.codes import is_code_shaped
 from dirtyaces_tui.table.views import Reply, Tab, links_page
 from dirtyaces_tui.ui.drawing.layout import ScreenLayout
 from dirtyaces_tui.ui.model.completion import complete
+from dirtyaces_tui.ui.model.composer import Composer
 from dirtyaces_tui.ui.model.draft import Draft
+from dirtyaces_tui.ui.model.input_text import MOST_CHARACTERS
+from dirtyaces_tui.ui.model.pace import Pace
 from dirtyaces_tui.ui.model.screen_state import Message, Page, ScreenState
 from dirtyaces_tui.ui.rows import ClickTarget
 
 _STEPS = {"up": -1, "down": 1, "left": -1, "right": 1, "shift+tab": -1, "tab": 1}
 _WHEEL = {"wheel_up": -3, "wheel_down": 3}
 _ALWAYS = {"up", "down", "tab", "shift+tab", "enter", "escape", "pageup", "pagedown", "ctrl+home"}
-_FUNCTION_KEYS = ("f1", "f2", "f3", "f4", "f5", "f6")
-_ALWAYS |= {"ctrl+end", *_FUNCTION_KEYS, "ctrl+r", *_WHEEL}
+_FUNCTION_KEYS = ("f1", "f2", "f3", "f5", "f6")
+_ALWAYS |= {"ctrl+end", *_FUNCTION_KEYS, "ctrl+r", "shift+enter", *_WHEEL}
+_NO_ROOM = words(f"The input holds {MOST_CHARACTERS:,} characters at most, so that was left out.")
 
 
 class Desk(Protocol):
     """What the controls need of the screen around them."""
 
-    line: str
     screen_layout: ScreenLayout
-
-    def select_line(self) -> None: ...
 
     def carry_out(self, reply: Reply) -> None: ...
 
 
 class Controls:
-    def __init__(self, state: ScreenState, desk: Desk) -> None:
+    def __init__(self, state: ScreenState, desk: Desk, clock: Callable[[], float]) -> None:
         self._state = state
         self._desk = desk
-        self._last_sent = ""
-        # While the line holds a form's text: which field's, and the speech that was set aside.
-        self._editing: tuple[Draft, str] | None = None
-        self._set_aside = ""
+        self.composer = Composer(state, clock)
+        self.pace = Pace()
+        self._input = self.composer.input
 
     @property
     def is_editing(self) -> bool:
-        return self._editing is not None
+        return self.composer.field is not None
+
+    @property
+    def aim(self) -> object:
+        """Changes whenever what Enter would do does."""
+        state = self._state
+        if self._input.text and not self.is_editing:
+            return self.composer.is_placed
+        item, draft = state.menu.item, state.draft
+        return (
+            state.page is not None,
+            state.confirming,
+            item and (item.command, item.question),
+            draft and (draft.is_open, draft.form.command),
+        )
 
     def wants(self, key: str) -> bool:
-        """Any other key goes to the input line."""
+        """Any other key is for `edit`."""
         if key in _ALWAYS:
             return True
-        is_free = not self._desk.line and not self._editing
+        is_free = not self._input.text and not self.is_editing
         return is_free and (key in ("left", "right") or (key == "space" and bool(self._state.form)))
+
+    def edit(self, key: str, typed: str) -> bool:
+        """Puts `typed` in, or else obeys an editing key. Returns whether to follow it up."""
+        self.composer.touch(self.pace.pressed_at, typed)
+        if not typed:
+            self._input.edit(key)
+        elif not self._input.insert(typed):
+            self._state.message = Message(_NO_ROOM, "wrong")
+            return True
+        text = self._input.text
+        is_completed = text.startswith("/") or "@" in text or self._state.completion is not None
+        return self.is_editing or is_completed
 
     async def press(self, key: str) -> None:
         state = self._state
@@ -58,18 +84,26 @@ class Controls:
         if key in _FUNCTION_KEYS:
             await self._function_key(key)
         elif key == "ctrl+r":
-            self._desk.line = self._desk.line or self._last_sent
+            self.composer.touch(self.pace.pressed_at)
+            self._input.recall()
+            await self.follow_edit()
+        elif key == "shift+enter":
+            self.edit(key, "\n")
+            await self.follow_edit()
+        elif key in ("up", "down") and self._input.step_row(_STEPS[key]):
+            self.composer.touch(self.pace.pressed_at)
         elif key == "enter":
             await self._enter()
         elif key == "escape":
             await self._escape()
-        elif key == "tab" and self._desk.line.startswith("/") and not self._editing:
-            found = await complete(state.visit, state.view, self._desk.line)
-            self._desk.line = found.line(self._desk.line)
+        elif key == "tab" and state.completion:
+            self.composer.touch(self.pace.pressed_at)
+            self._input.complete(state.completion.line(self._input.before_cursor))
         elif (key not in _STEPS and key != "space") or state.page:
             await self._scroll(key)
         else:
             await self._step(key)
+            self.pace.steer()
         await self.settle()
 
     async def click(self, target: ClickTarget) -> None:
@@ -93,7 +127,8 @@ class Controls:
             kind == "card" and spot and spot.field.value == name and not state.form
         )
         if is_picked:
-            await self._act()
+            if self._is_meant():
+                await self._act()
         else:
             state.message, state.confirming = None, ""
             if kind == "item":
@@ -107,35 +142,28 @@ class Controls:
                 elif rest:
                     draft.choose(rest[0])
             await state.refresh_draft()
+            self.pace.steer()
         await self.settle()
 
-    async def typed(self) -> None:
-        """The line's text has changed."""
-        state, line = self._state, self._desk.line
-        if self._editing and line.strip() != self._editing[0].text().strip():
-            self._editing[0].type(line)
+    async def follow_edit(self) -> None:
+        """The input's text has changed."""
+        state, line, field = self._state, self._input.text, self.composer.field
+        is_full = state.message is not None and state.message.text is _NO_ROOM
+        if field and line.strip() != field[0].text().strip():
+            field[0].type(line)
             state.message = None
             await state.refresh_draft()
-        elif line.startswith("/") and not self._editing:
+            self.pace.steer()
+        elif line.startswith("/") and not (field or is_full):
             state.message, state.confirming = None, ""
         await self.settle()
 
-    async def settle(self) -> None:
-        """Lends the line to a form's text field, or takes it back, and keeps completion current."""
-        state, desk = self._state, self._desk
-        spot = state.form.spot if state.form else None
-        editing = (state.form, spot.key) if state.form and spot and spot.is_typed else None
-        if editing != self._editing:
-            if self._editing is None:
-                self._set_aside = desk.line
-            self._editing = editing
-            desk.line = editing[0].text() if editing else self._set_aside
-            if editing:
-                desk.select_line()
-        is_command = desk.line.startswith("/") and not editing
-        state.completion = (
-            await complete(state.visit, state.view, desk.line) if is_command else None
-        )
+    async def settle(self, *, by_hand: bool = True) -> None:
+        """Keeps the input's use and its completion current."""
+        state = self._state
+        self.composer.follow(by_hand=by_hand)
+        typed = "" if self.is_editing else self._input.before_cursor
+        state.completion = await complete(state.visit, state.view, typed)
 
     async def _function_key(self, key: str) -> None:
         state, visit = self._state, self._state.visit
@@ -147,8 +175,6 @@ class Controls:
                 await state.show(tab)
         elif key == "f3":
             await visit.send("/table ascii")
-        elif key == "f4" and state.view:
-            await state.send("/table x")
         elif key == "f5" and state.view:
             has_tabs = self._desk.screen_layout.has_tabs
             is_story = state.tab != "table" if has_tabs else state.tab == "story"
@@ -157,9 +183,14 @@ class Controls:
             await state.show_bookkeeping()
 
     async def _enter(self) -> None:
-        state, line = self._state, self._desk.line.strip()
+        state, line = self._state, self._input.text.strip()
         form = state.form
-        if state.visit.is_invited and not line.startswith("/quit"):
+        is_typed = bool(line) and not (self.is_editing or self.composer.is_placed)
+        if not self.composer.is_placed and self._input.break_at_backslash():
+            await self.follow_edit()
+        elif not (is_typed or self._is_meant()):
+            return
+        elif state.visit.is_invited and not line.startswith("/quit"):
             await self._give_name(line)
         elif (
             form
@@ -168,23 +199,49 @@ class Controls:
             and line.removeprefix("-").isdecimal()
         ):
             form.set(line)
-            self._desk.line = ""
+            self._input.show("")
             await state.refresh_draft()
-        elif line and not self._editing:
-            self._desk.line, self._last_sent = "", line
-            if state.view is None and not line.startswith("/") and is_code_shaped(line):
-                line = f"/join {line}"
-            self._desk.carry_out(await state.send(line))
+        elif line and not self.is_editing:
+            await self._send_line()
+        elif self._input.text and not self.is_editing:
+            self.composer.clear()
         elif state.page:
             state.page = None
         else:
             await self._act()
 
+    def _is_meant(self) -> bool:
+        """Whether a press is to act on something that was not just typed. If not, it says why."""
+        state = self._state
+        doubt = self.pace.doubt if state.view else ()
+        if doubt and state.message is None:
+            state.message = Message(doubt, "dim")
+        return not doubt
+
+    async def _send_line(self) -> None:
+        state, composer = self._state, self.composer
+        if warning := composer.take_warning():
+            state.message = Message(warning, "alert")
+            return
+        typed, form = self._input.text, state.form
+        reply = await self._send(composer.take())
+        has_opened_form = state.form not in (form, None)
+        if not (reply.ok or reply.confirmable or has_opened_form):
+            composer.place(typed, is_returned=True)
+
+    async def _send(self, line: str) -> Reply:
+        reply = await self._state.send(line)
+        if reply.request == "fill":
+            self._state.message = Message(words("Mend it, and Enter sends it. Esc leaves it be."))
+            self.composer.place(reply.line)
+        self._desk.carry_out(reply)
+        return reply
+
     async def _give_name(self, name: str) -> None:
         state = self._state
         reply = await state.visit.answer_invitation(name) if name else None
         if reply and reply.ok:
-            self._desk.line = ""
+            self._input.show("")
             await state.refresh()
         elif reply:
             state.message = Message(reply.text, "wrong")
@@ -202,8 +259,12 @@ class Controls:
             state.menu.pick(item.command)
         elif item.refusal:
             state.message = Message(item.refusal, "wrong")
+        elif item.begins_line:
+            self.composer.place(item.command)
+            state.menu.forget()
+            await state.refresh()
         elif draft is None:
-            self._desk.carry_out(await state.send(item.command))
+            await self._send(item.command)
         elif item.is_action and draft.is_quick:
             await state.send(draft.form.command)
         else:
@@ -232,8 +293,8 @@ class Controls:
             await state.scrollback.follow()
         elif state.form:
             await state.close_form()
-        elif self._desk.line:
-            self._desk.line, self._last_sent = "", self._desk.line
+        elif self._input.text:
+            self.composer.clear()
         elif state.view and state.view.lingering:
             await state.visit.send("/table go")
 

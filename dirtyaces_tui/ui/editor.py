@@ -12,6 +12,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import TextArea
+from textual.worker import Worker
+from wcwidth import grapheme_boundary_before, iter_graphemes
 
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.english import counted
@@ -20,6 +22,7 @@ from dirtyaces_tui.language.parse.highlighting import PATTERNS
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.ui.canvas import Canvas
+from dirtyaces_tui.ui.remote.keyboard import name_of, typed_by
 from dirtyaces_tui.ui.rows import ClickTarget, Pane, Row, fitted, gap, padded, say, styled, wrapped
 from dirtyaces_tui.ui.theme import Look, style_for
 
@@ -51,14 +54,29 @@ class RuleArea(TextArea):
         return line
 
     def on_key(self, event: events.Key) -> None:
-        """A new line starts where the language will want it."""
-        if event.key == "enter":
+        """A new line starts where the language will want it, and any letter may be typed."""
+        if (typed := typed_by(event)) and not event.is_printable:
+            event.stop()
+            event.prevent_default()
+            self.replace(typed, *self.selection, maintain_selection_offset=False)
+        elif name_of(event) in ("enter", "shift+enter"):
             event.stop()
             event.prevent_default()
             row, column = self.cursor_location
             line = self.document[row][:column]
             margin = line[: len(line) - len(line.lstrip())] if line.strip() else ""
             self.replace(f"\n{margin}{'  ' if _OPENS_BLOCK.match(line) else ''}", *self.selection)
+
+    def get_cursor_left_location(self) -> tuple[int, int]:
+        row, column = self.cursor_location
+        if column == 0:
+            return super().get_cursor_left_location()
+        return row, grapheme_boundary_before(self.document[row], column)
+
+    def get_cursor_right_location(self) -> tuple[int, int]:
+        row, column = self.cursor_location
+        letter = next(iter_graphemes(self.document[row], column), "")
+        return (row, column + len(letter)) if letter else super().get_cursor_right_location()
 
     def mark(self, mistakes: list[Diagnostic]) -> None:
         self.mistakes = tuple(mistakes)
@@ -77,12 +95,12 @@ class Editor(Screen[tuple[str, Reply | None]]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s,f10", "save", priority=True),
         Binding("escape", "leave", priority=True),
-        Binding("f4", "pause", priority=True),
     ]
 
-    def __init__(self, visit: SeatAccess, text: str, look: Look) -> None:
+    def __init__(self, visit: SeatAccess, text: str, look: Look, is_paused: bool) -> None:
         super().__init__()
-        self._visit, self._look = visit, look
+        self._visit, self._look, self._was_paused = visit, look, is_paused
+        self._saving: Worker[None] | None = None
         self._area = RuleArea(text, show_line_numbers=True, tab_behavior="indent", soft_wrap=False)
         self._area.look, self._area.indent_width = look, 2
         self._title, self._report = Canvas("title", self._clicked), Canvas("report", self._clicked)
@@ -94,13 +112,21 @@ class Editor(Screen[tuple[str, Reply | None]]):
         self._area.focus()
         self._area.move_cursor(self._area.document.end)
         self._show([])
+        self.show_pause(self._was_paused)
         self.on_text_area_changed()
 
     def on_text_area_changed(self) -> None:
         self.run_worker(self._check, exclusive=True)  # type: ignore[arg-type]
 
-    async def action_save(self) -> None:
+    def action_save(self) -> None:
+        # Not awaited here, where it would hold up every key.
+        if self._saving is None or self._saving.is_finished:
+            self._saving = self.app.run_worker(self._save())
+
+    async def _save(self) -> None:
         reply = await self._visit.upload(self._area.text.encode())
+        if not self.is_active:
+            return
         if reply.ok:
             self.dismiss((self._area.text, reply))
         else:
@@ -108,11 +134,14 @@ class Editor(Screen[tuple[str, Reply | None]]):
             self._show([say(plain(reply.text), "wrong")])
 
     def action_leave(self) -> None:
-        self.dismiss((self._area.text, None))
+        if self.is_active:
+            self.dismiss((self._area.text, None))
 
-    async def action_pause(self) -> None:
-        await self._visit.send("/table x")
-        self.action_leave()
+    def show_pause(self, is_paused: bool) -> None:
+        width = self.app.size.width
+        title = say(" House rule", "bold accent")
+        title += say("  X-card: play is paused", "wrong") if is_paused else ()
+        self._title.show([Pane(0, 0, width, [styled(fitted(title, width), "bar")])], self._look)
 
     async def _check(self) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
@@ -133,9 +162,7 @@ class Editor(Screen[tuple[str, Reply | None]]):
         rows = [gap(1) + row for line in lines for row in wrapped(line, width - 2)]
         keys = say(" Ctrl+S", "bold accent") + say(" put it in force  ")
         keys += say("Esc", "bold accent") + say(" back to the table, keeping the draft")
-        title = [styled(fitted(say(" House rule", "bold accent"), width), "bar")]
         report = [*padded(rows, _REPORT_ROWS), styled(fitted(keys, width), "bar")]
-        self._title.show([Pane(0, 0, width, title)], self._look)
         self._report.show([Pane(0, 0, width, report)], self._look)
 
     async def _clicked(self, target: ClickTarget) -> None:

@@ -1,102 +1,69 @@
-"""The line that is typed in: the stock widget, less the work that it does for every letter."""
+"""Draws the input: who is speaking, and the text in as many rows as it needs."""
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
-from itertools import starmap
-from typing import Any, Self, cast
+from bisect import bisect_right
+from typing import NamedTuple
 
-from textual import events
-from textual.geometry import Offset, Region, Size
-from textual.reactive import Reactive
-from textual.strip import Strip
-from textual.widgets import Input
+from dirtyaces_tui.ui.model.audience import Audience
+from dirtyaces_tui.ui.model.composer import Composer
+from dirtyaces_tui.ui.model.input_text import InputText
+from dirtyaces_tui.ui.rows import Row, cropped, gap, say, width_of
 
-from dirtyaces_tui.table.sanitize import clean
-from dirtyaces_tui.ui.remote.app import Painted, RemoteApp
-from dirtyaces_tui.ui.terminal.cells import joined, runs_of
-from dirtyaces_tui.ui.terminal.colour import ColourDepth, Pen, pen_for
-from dirtyaces_tui.ui.terminal.painter import Stroke, stretch_of
+_LEAST_MARGIN = 3
 
 
-class InputLine(Input, Painted):
-    """It always has the focus, so it passes on the keys that are not for it."""
+class DrawnInput(NamedTuple):
+    rows: list[Row]
+    # Its column and row among them.
+    cursor: tuple[int, int] = (0, 0)
+    # The first of the text's rows that is in view.
+    top: int = 0
 
-    # The stock widget has the whole screen laid out again for every letter.
-    virtual_size = Reactive(Size(0, 0), repaint=False)
 
-    def __init__(
-        self, take_key: Callable[[str], Awaitable[bool]], changed: Callable[[], Awaitable[None]]
-    ) -> None:
-        super().__init__(select_on_focus=False, compact=True, validate_on=())
-        self._take_key, self._changed = take_key, changed
-        self._pens: dict[ColourDepth, list[Pen]] = {}
-        # Otherwise it does not scroll to the end of the first text that it is given.
-        self._initial_value = False
+def draw_input(composer: Composer, width: int, height: int, top: int) -> DrawnInput:
+    """`width` and `height` are the screen's. It scrolls no further from `top` than it must."""
+    typed, audience = composer.input, composer.audience
+    sign = _sign(audience, composer.field is not None, width)
+    lead = width_of(sign)
+    # That it is a whisper must stay in view, however far it has scrolled.
+    margin = lead if audience.is_aside or lead <= width // 5 else _LEAST_MARGIN
+    typed.room = (max(2, width - lead), max(2, width - margin))
+    if not typed.text:
+        hint = composer.placeholder
+        row = sign + say(hint[0], "reverse") + say(hint[1:], "dim")
+        return DrawnInput([cropped(row, width)], (lead, 0))
+    starts = typed.row_starts
+    ends = [*starts[1:], len(typed.text)]
+    count, here = min(len(starts), max(1, height // 5)), bisect_right(starts, typed.cursor) - 1
+    top = max(here - count + 1, min(top, here, len(starts) - count))
+    rows, column = [], 0
+    for y in range(top, top + count):
+        left = sign if y == 0 or (y == top and margin == lead) else gap(margin)
+        if y == top and y > 0:
+            left = say("▲", "dim") + (left[1:] or gap(margin - 1))
+        elif top < y == top + count - 1 < len(starts) - 1:
+            left = say("▼", "dim") + gap(margin - 1)
+        if y == here:
+            before, rest = _around_cursor(typed, starts[y], ends[y])
+            column = width_of(left + before)
+            rows.append(left + before + rest)
+        else:
+            rows.append(left + _words(typed, starts[y], ends[y]))
+    return DrawnInput(rows, (column, here - top), top)
 
-    async def on_key(self, event: events.Key) -> None:
-        if await self._take_key(event.key):
-            event.stop()
-            event.prevent_default()
 
-    async def on_input_changed(self, event: Input.Changed) -> None:
-        event.stop()
-        await self._changed()
+def _sign(audience: Audience, is_field: bool, width: int) -> Row:
+    style = "bold quiet" if audience.is_aside else "bold accent"
+    name = cropped(say(audience.label, style), width // 3) + gap(1) if audience.label else ()
+    return gap(1) + name + say("✎" if is_field else ">", style) + gap(1)
 
-    def on_paste(self, event: events.Paste) -> None:
-        """The stock widget keeps only the first line of a pasted paragraph."""
-        event.stop()
-        event.prevent_default()
-        lead, trail = (" " if edge.isspace() else "" for edge in (event.text[:1], event.text[-1:]))
-        self.replace(lead + clean(event.text) + trail, *self.selection)
 
-    def refresh(
-        self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
-    ) -> Self:
-        if layout or recompose or not (repaint and self.is_mounted):
-            return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
-        self.paint_soon()
-        return self
+def _words(typed: InputText, start: int, end: int) -> Row:
+    return say(typed.text[start:end].removesuffix("\n"), "chosen" if typed.is_selected else "")
 
-    def notify_style_update(self) -> None:
-        self._pens = {}
-        super().notify_style_update()
-        super().refresh()
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """It has one row and no border, so it needs none of Textual's frame or its cache."""
-        return [self._strip(self.size.width).crop(crop.x, crop.right)] * crop.height
-
-    def scroll_to_region(self, region: Region, **options: Any) -> Offset:
-        """It is asked to with every letter."""
-        if self.scroll_x or region.right > self.outer_size.width:
-            return super().scroll_to_region(region, **options)
-        return Offset()
-
-    def watch_virtual_size(self) -> None:
-        # A layout would have done this: shorter text may leave it scrolled too far.
-        if self.scroll_x:
-            self.scroll_x = min(self.scroll_x, self.max_scroll_x)
-
-    def _strip(self, width: int) -> Strip:
-        return self.render_line(0).adjust_cell_length(width, self.rich_style)
-
-    def strokes(self, place: Region, *, whole: bool) -> list[Stroke]:
-        app, value = cast(RemoteApp, self.app), self.value
-        text, cursor = value or self.placeholder, self.selection.end
-        if not (
-            text.isascii()
-            and len(text) < place.width
-            and self.selection.is_empty
-            and self.has_focus
-        ):
-            return [(place.x, place.y, stretch_of(self._strip(place.width), app.palette))]
-        # The usual case, without the stock widget's long way through Rich.
-        if app.colour_depth not in self._pens:
-            parts = map(self.get_component_rich_style, ("input--placeholder", "input--cursor"))
-            styles = [self.rich_style, *(self.rich_style + part for part in parts)]
-            self._pens[app.colour_depth] = [pen_for(style, app.palette) for style in styles]
-        plain, faint, lit = self._pens[app.colour_depth]
-        text, pen = text.ljust(place.width), plain if value else faint
-        pieces = (text[:cursor], pen), (text[cursor], lit), (text[cursor + 1 :], pen)
-        return [(place.x, place.y, joined(starmap(runs_of, pieces)))]
+def _around_cursor(typed: InputText, start: int, end: int) -> tuple[Row, Row]:
+    letter = typed.at_cursor
+    lit = say(letter.strip("\n") or " ", "reverse")
+    return _words(typed, start, typed.cursor), lit + _words(typed, typed.cursor + len(letter), end)

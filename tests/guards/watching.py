@@ -23,7 +23,7 @@ class Counted:
     @property
     def is_calm(self):
         app = self.app
-        if not self.typed.empty() or self.visit.changed.is_set():
+        if not self.typed.empty() or app._driver.has_keys or self.visit.changed.is_set():
             return False
         nodes = [app, *app.screen.walk_children(with_self=True)]
         is_dirty = app._waiting or app.screen._dirty_widgets or app.screen._layout_required

@@ -13,6 +13,7 @@ from tests.support.tables import PATIENCE
 
 # Escape as a sequence of its own, which needs no wait to be told from the start of another.
 _KEYS = KEYS | {"escape": "\x1b[27u", "ctrl+home": "\x1b[1;5H", "ctrl+end": "\x1b[1;5F"}
+UNHURRIED = 1.0
 _SIZE_NEEDS_NO_LIMIT = TerminalLimits(keys_per_second=100_000)
 
 
@@ -27,6 +28,8 @@ class Window:
         self.keys_pressed = []
         self._input = asyncio.Queue()
         self._is_reading = False
+        # The clock stands still, but for the time that each feed says has passed.
+        self.now = 0.0
         self.terminal = Terminal(
             send=self.emulator.feed,
             receive=self._receive,
@@ -34,6 +37,7 @@ class Window:
             size=size,
             environment=environment or {},
             limits=_SIZE_NEEDS_NO_LIMIT,
+            clock=lambda: self.now,
         )
         self.app = TableApp(visit, self.terminal, **options)
         self.serving = asyncio.create_task(self.app.serve())
@@ -46,21 +50,23 @@ class Window:
     def picture(self):
         return picture_of(self.emulator.screen)
 
-    async def press(self, *keys):
+    async def press(self, *keys, after=UNHURRIED):
         for key in keys:
             self.keys_pressed.append(key)
-            await self.feed(_KEYS.get(key, key))
+            await self.feed(_KEYS.get(key, key), after)
 
     async def type(self, text):
         await self.feed(text)
 
     async def enter(self, line):
-        await self.feed(f"{line}\r")
+        await self.type(line)
+        await self.feed("\r")
 
-    async def click(self, text):
+    async def click(self, text, after=UNHURRIED):
         """On the last place that shows it."""
         y, row = [(y, row) for y, row in enumerate(self.text.split("\n")) if text in row][-1]
-        await self.feed("".join(f"\x1b[<0;{row.rindex(text) + 1};{y + 1}{end}" for end in "Mm"))
+        down_and_up = (f"\x1b[<0;{row.rindex(text) + 1};{y + 1}{end}" for end in "Mm")
+        await self.feed("".join(down_and_up), after)
 
     async def pick(self, label):
         """Goes down the menu to it."""
@@ -76,9 +82,16 @@ class Window:
         await self._until(lambda: self.serving.done() or self.app.size == (columns, rows))
         await self.settle()
 
-    async def feed(self, text):
-        self._input.put_nowait(text.encode() if isinstance(text, str) else text)
+    async def feed(self, text, after=UNHURRIED):
+        if not self._is_calm():
+            await self.settle()
+        self.send(text, after)
         await self.settle()
+
+    def send(self, text, after=UNHURRIED):
+        """Without waiting for what comes of it."""
+        self.now += after
+        self._input.put_nowait(text.encode() if isinstance(text, str) else text)
 
     async def settle(self):
         """Until every key has been acted on, and every change drawn."""
@@ -107,7 +120,8 @@ class Window:
         nodes = [app, screen, *screen.walk_children()]
         is_dirty = screen._dirty_widgets or screen._layout_required or screen._callbacks
         is_dirty = is_dirty or any(node._repaint_required for node in nodes[1:])
-        is_busy = app._busy.locked() or self.visit.changed.is_set()
+        is_busy = app._busy.locked() or app._is_pausing or app._driver.has_keys
+        is_busy = is_busy or self.visit.changed.is_set()
         return not (is_dirty or is_busy or any(node.message_queue_size for node in nodes))
 
     async def _receive(self):

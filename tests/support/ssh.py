@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from dirtyaces_tui.ui.model.pace import DOUBLE_SECONDS, SEEING_SECONDS
 from tests.support.emulator import KEYS, Emulator
 
 # Only a failing test waits this long.
@@ -99,6 +100,7 @@ class ProgramTerminal:
         # Also read while this one waits, since ssh stops sending when nobody reads its output.
         self.companions = []
         self._at_end = False
+        self._entered_at = 0.0
         self._master, slave = pty.openpty()
         self._set_size(*size)
         self.process = subprocess.Popen(
@@ -133,6 +135,10 @@ class ProgramTerminal:
     def press(self, *keys):
         """Keys by Textual's names, such as "enter", "left", "f1" or "ctrl+q", or characters."""
         for key in keys:
+            if key == "enter":
+                # As a person looks first. Any sooner, a screen would take it for a slip.
+                wait = max(SEEING_SECONDS, self._entered_at + DOUBLE_SECONDS - time.monotonic())
+                time.sleep(wait + 0.1)
             self.send((key if len(key) == 1 else KEYS[key]).encode())
             if key == "escape":
                 # Only silence tells Escape from the start of another key.
@@ -149,6 +155,8 @@ class ProgramTerminal:
         self.type(f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m")
 
     def send(self, data):
+        if b"\r" in data:
+            self._entered_at = time.monotonic()
         deadline = time.monotonic() + PATIENCE
         while data:
             try:

@@ -23,9 +23,9 @@ class Screen(ScreenState):
     """With the real controls, and nothing drawn."""
 
     async def press(self, *keys):
-        desk = SimpleNamespace(line="", select_line=lambda: None, carry_out=lambda reply: None)
+        desk = SimpleNamespace(carry_out=lambda reply: None)
         for key in keys:
-            await Controls(self, desk).press(key)
+            await Controls(self, desk, clock=lambda: 0.0).press(key)
 
     @property
     def prompt(self):

@@ -227,6 +227,7 @@ async def test_a_code_typed_into_the_lobby_joins(room, seated, open_window):
     ann = await open_window(await room.visit("Ann"))
     await ann.enter("amber-otter-lantern-1111")
     assert "No table has that code" in ann.text
+    await ann.press("escape")
     await ann.enter(dee.visit.table.record.code.upper())
     assert seat_of(ann).role == "player"
 
@@ -242,7 +243,8 @@ async def test_settings_are_changed_in_a_form(seated):
 async def test_a_house_rule_written_at_the_table_goes_live(seated):
     dee, ann = await seated("dirty_aces", "Dee", "Ann")
     await dee.enter("/edit")
-    await dee.type('action howdy by player anytime\rtell "{me} tips a hat."\r')
+    await dee.enter("action howdy by player anytime")
+    await dee.enter('tell "{me} tips a hat."')
     await dee.press("escape")
     await dee.enter("/edit")
     await dee.shows("No mistakes.")

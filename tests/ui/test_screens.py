@@ -228,7 +228,8 @@ async def test_pages(seated, capture):
     assert dee.visit.table.record.paused
     await capture("X-card", dee)
     await dee.enter("/edit")
-    await dee.type("extend action gotcha\rset me.chip -= 1")
+    await dee.enter("extend action gotcha")
+    await dee.type("set me.chip -= 1")
     await dee.shows("Did you mean")
     await capture("editor", dee)
     await ann.resize(36, 16)

@@ -113,7 +113,7 @@ async def test_a_pasted_paragraph_is_one_message(pair):
     _, ann = pair
     sentences = [f"Sentence number {number} of the tale." for number in range(40)]
     await ann.type("\x1b[200~" + "\r".join(sentences) + "\x1b[201~\r")
-    assert (await log(ann.visit))[-1] == f"Ann: {' '.join(sentences)}"
+    assert (await log(ann.visit))[-1] == "Ann: " + "\n".join(sentences)
 
 
 async def test_backspace_takes_a_whole_chinese_character(pair):

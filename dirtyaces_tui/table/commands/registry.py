@@ -123,7 +123,8 @@ def _help_for(program: Program | None, is_keeper: bool) -> list[CommandHelp]:
     taken, found = program.commands if program else set(), []
     for form in program.forms.values() if program else ():
         usage = command_parser.usage(form)
-        found.append(CommandHelp(form.routine.name, usage, form.routine.help, of_game=True))
+        has_text = any(pick.choice.shape == "text" for pick in form.picks)
+        found.append(CommandHelp(form.routine.name, usage, form.routine.help, True, "", has_text))
     is_met = {"": True, "table": bool(program), "member": bool(program), "keeper": is_keeper}
     for name, own in COMMANDS.items():
         if is_met[own.needs]:

@@ -64,8 +64,16 @@ def _keys(state: ScreenState, is_editing: bool, has_tabs: bool) -> tuple[keys.Ke
         return (keys.Key("Enter", "sit down", "enter"), keys.ASCII, keys.QUIT)
     if state.page:
         return (keys.BACK, keys.UP, keys.DOWN, keys.COMMANDS)
+    if state.input_rows > 1 and not state.form:
+        return (keys.SEND, keys.NEW_LINE, keys.X_CARD, keys.BACK, keys.HELP)
     if state.completion:
-        return (keys.COMPLETE, keys.SEND, keys.BACK, keys.HELP)
+        return (
+            keys.COMPLETE,
+            keys.SEND,
+            keys.BACK,
+            keys.HELP,
+            *([keys.X_CARD] if state.view else []),
+        )
     if state.form:
         ticks = (keys.TICK,) if spot and spot.field.shape == "several" else ()
         change = () if is_editing else (keys.CHANGE,)

@@ -1,15 +1,23 @@
-"""What a half-typed command could become."""
+"""What a half-typed command or @name could become."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple, assert_never
 
-from dirtyaces_tui.engine.public.tokens import quoted
+from dirtyaces_tui.engine.public.tokens import quoted, unquoted
+from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.descriptions import subject_names
 from dirtyaces_tui.table.views import BARE_FIELDS, CommandHelp, Completes, TableView
+from dirtyaces_tui.ui.model.audience import WHISPERS
+
+_MENTION = re.compile(r"(?<!\w)@([^@\n]{0,60})\Z")
+_QUOTES = '"“„'
+# No name is longer, so what is longer has gone on to its words.
+_LONGEST_NAME = 200
 
 
 class Completion(NamedTuple):
@@ -21,13 +29,23 @@ class Completion(NamedTuple):
     def line(self, typed: str) -> str:
         if len(self.words) == 1:
             return self.stem + self.words[0] + ("" if self.words[0].endswith("=") else " ")
-        columns = zip(*(word.lower() for word in self.words), strict=False)
-        shared = list(takewhile(lambda letters: len(set(letters)) == 1, columns))
-        longer = self.stem + self.words[0][: len(shared)] if self.words else ""
+        words = [unquoted(word) for word in self.words]
+        columns = zip(*words, strict=False)
+        shared = list(takewhile(lambda letters: len(set(map(folded, letters))) == 1, columns))
+        opening = '"' if any(word.startswith('"') for word in self.words) else ""
+        longer = self.stem + opening + words[0][: len(shared)] if shared else ""
         return longer if len(longer) > len(typed) else typed
 
 
-async def complete(visit: SeatAccess, view: TableView | None, typed: str) -> Completion:
+async def complete(visit: SeatAccess, view: TableView | None, typed: str) -> Completion | None:
+    """None where there is nothing to say, as for speech."""
+    mention = _MENTION.search(typed) if view else None
+    if view and mention and (names := _matching(view.listeners, mention[1])):
+        return Completion(typed[: mention.start(1)], names, None)
+    return await _command(visit, view, typed) if typed.startswith("/") else None
+
+
+async def _command(visit: SeatAccess, view: TableView | None, typed: str) -> Completion:
     commands = {each.name: each for each in visit.commands()}
     if view:
         open_now = [action.name for action in view.game.actions]
@@ -38,24 +56,34 @@ async def complete(visit: SeatAccess, view: TableView | None, typed: str) -> Com
         usable = [*open_now, *own]
     else:
         usable = list(commands)
+    if whisper := commands.get("whisper") or commands.get("table whisper"):
+        commands |= {name: whisper for name in WHISPERS if name not in commands}
     line = typed[1:].lower()
     named = [name for name in commands if line.startswith(f"{name} ") and name != "table"]
     if not named:
         words = [name for name in dict.fromkeys(usable) if name.startswith(line)]
         words = words or [name for name in commands if name.startswith(line)]
-        only = commands.get(line) or (commands[words[0]] if len(words) == 1 else None)
+        only = commands[words[0]] if len(words) == 1 else None
+        only = commands[line] if line in words else only
         return Completion("/", words, only)
     command = commands[named[0]]
-    start = max(typed.rfind(mark) for mark in " ,=") + 1
-    words = list(map(quoted, _names(view, command.completes))) if view else []
     if command.of_game or command.completes == "games":
-        words = await _choices(visit, command, typed[:start])
-    matching = [
-        word
-        for word in words
-        if word.lower().lstrip('"').startswith(typed[start:].lower().lstrip('"'))
-    ]
-    return Completion(typed[:start], matching, command)
+        start = max(typed.rfind(mark) for mark in " ,=") + 1
+        words = _matching(await _choices(visit, command, typed[:start]), typed[start:])
+    else:
+        start = len(typed) - len(typed[len(named[0]) + 1 :].lstrip())
+        names = _names(view, command.completes) if view else ()
+        words = [quoted(name) for name in _matching(names, typed[start:])]
+    return Completion(typed[:start], words, command)
+
+
+def _matching(names: Sequence[str], typed: str) -> list[str]:
+    """Those that begin so or, failing any, that have a later word which does."""
+    if len(typed) > _LONGEST_NAME:
+        return []
+    begun = folded(typed.lstrip(_QUOTES)) + (" " if typed.endswith(" ") else "")
+    found = [name for name in names if folded(name.lstrip('"')).startswith(begun)]
+    return list(dict.fromkeys(found or (name for name in names if f" {begun}" in folded(name))))
 
 
 def _names(view: TableView, wanted: Completes) -> Sequence[str]:

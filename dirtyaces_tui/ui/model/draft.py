@@ -36,6 +36,8 @@ class Draft:
         self.is_routine = False
         # Text has been typed into the field that has the cursor.
         self.has_typed = False
+        # Or into any.
+        self.has_words = False
         # Among the options of a choice of several.
         self.cursor = 0
         self._focus = ""
@@ -150,7 +152,7 @@ class Draft:
         return unquoted(value)
 
     def type(self, text: str) -> None:
-        self.has_typed = True
+        self.has_typed = self.has_words = True
         if self.spot and self.spot.field.shape == "list":
             items = [quoted(item.strip()) for item in text.split(",") if item.strip()]
             self.set(",".join(items) or "none")

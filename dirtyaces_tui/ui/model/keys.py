@@ -41,11 +41,20 @@ EARLIER = Key(
 TABLE, MORE = Key("F5", "table", "f5"), Key("F6", "more", "f6")
 UP, DOWN = Key("PgUp", "up", "pageup"), Key("PgDn", "down", "pagedown")
 LATEST = Key("Esc", "latest", "escape")
-RECALL = Key("Ctrl+R", "recall", "ctrl+r", "Bring back the last line that you sent.")
+RECALL = Key(
+    "Ctrl+R", "recall", "ctrl+r", "Bring back what you sent or cleared, further each time."
+)
+NEW_LINE = Key(
+    "\\ Enter",
+    "new line",
+    "shift+enter",
+    "Start a new line. So does Shift+Enter, in some terminals.",
+)
 QUIT = Key("Ctrl+Q", "quit", "ctrl+q", "Disconnect. Your seat is kept.")
 FIELDS, CHANGE, SEND = Key("↑↓", "field"), Key("←→", "change"), Key("Enter", "send", "enter")
 ONWARD = Key("Enter", "next", "enter")
 COMPLETE = Key("Tab", "complete", "tab")
+_TYPING = (NEW_LINE, RECALL, QUIT)
 _EXPLAINED = (
     ACTIONS,
     CHOICE,
@@ -65,7 +74,7 @@ _EXPLAINED = (
 
 
 def keys_page() -> list[Paragraph]:
-    entries = [paragraph("entry", key.help, key.shown) for key in (*_EXPLAINED, RECALL, QUIT)]
+    entries = [paragraph("entry", key.help, key.shown) for key in (*_EXPLAINED, *_TYPING)]
     mouse = paragraph(
         "entry", "Click picks; again does it. Shift (iTerm2: Option) selects text.", "Mouse"
     )

@@ -9,6 +9,7 @@ from dirtyaces_tui.engine.public.tokens import split_command
 from dirtyaces_tui.engine.public.views import FormView
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.views import LobbyView, Reply, Tab, TableView, own_widgets, rejoin_advice
+from dirtyaces_tui.ui.model.audience import Question, open_question
 from dirtyaces_tui.ui.model.completion import Completion
 from dirtyaces_tui.ui.model.draft import Draft
 from dirtyaces_tui.ui.model.keys import keys_page
@@ -50,6 +51,8 @@ class ScreenState:
         self.page: Page | None = None
         self.message: Message | None = None
         self.completion: Completion | None = None
+        # A line with no slash would answer it.
+        self.question: Question | None = None
         # A move that was warned against, which Enter will now make.
         self.confirming = ""
         # What they last asked to see, of the story and the table. At first the size decides.
@@ -59,8 +62,8 @@ class ScreenState:
         # How many rows the input takes, between the panes and the footer.
         self.input_rows = 1
         self._has_own_form = False
-        # A form that a pause or a question cut short keeps what was filled in.
-        self._interrupted: Draft | None = None
+        # Forms that were closed or cut short keep what was filled in, by their commands.
+        self._unsent: dict[str, Draft] = {}
 
     @property
     def is_awaited(self) -> bool:
@@ -108,6 +111,7 @@ class ScreenState:
                 self.message = None
             if self.draft and self.menu.is_by_hand:
                 self.draft.hold_still()
+            self.question = await open_question(visit, view)
             await self.refresh_draft()
         return newly_awaited
 
@@ -116,7 +120,7 @@ class ScreenState:
         if not (draft and draft.is_open and self._has_own_form):
             self._has_own_form = False
             if draft and draft.is_open and (item is None or item.command != draft.command):
-                draft.is_open, self._interrupted = False, draft
+                draft.is_open, self._unsent[draft.command] = False, draft
                 self.message = Message(words("The table has moved on, and that is no longer open."))
             if (
                 item is None
@@ -126,10 +130,7 @@ class ScreenState:
                 self.draft = None
                 return
             if draft is None or draft.command != item.command:
-                kept = self._interrupted
-                draft = self.draft = (
-                    kept if kept and kept.command == item.command else Draft(item.command)
-                )
+                draft = self.draft = self._unsent.get(item.command) or Draft(item.command)
             if not (item.is_action or draft.is_open):
                 return
         advice = item.advice if item and item.command == draft.command else None
@@ -147,13 +148,16 @@ class ScreenState:
 
     async def open_form(self, command: str) -> None:
         """For one that is not on the menu."""
-        self.draft, self._has_own_form, self.page = Draft(command), True, None
+        self.draft = self._unsent.get(command) or Draft(command)
+        self._has_own_form, self.page = True, None
         self.draft.is_open = True
         await self.refresh_draft()
 
     async def close_form(self) -> None:
         if self.draft:
             self.draft.is_open = False
+            if self.draft.has_words:
+                self._unsent[self.draft.command] = self.draft
         # Or a rare move that was thought better of would still be picked at their next turn.
         if self.menu.item and self.menu.item.is_rare:
             self.menu.forget()
@@ -174,7 +178,7 @@ class ScreenState:
             self.page = None
             if is_move or (self.form and line == self.form.form.command):
                 self.menu.forget()
-                self.draft = self._interrupted = None
+                self._let_go_of_drafts(f"/{name}", line)
             if self.view and not reply.page and reply.request not in ("view", "bookkeeping"):
                 await self.scrollback.follow()
         await self.refresh()
@@ -203,6 +207,18 @@ class ScreenState:
         await self.scrollback.show_bookkeeping(is_shown)
         said = "shown" if is_shown else "hidden. F6 or /bookkeeping shows it again"
         self.message = Message(words(f"The bookkeeping is {said}."), "dim")
+
+    def _let_go_of_drafts(self, command: str, line: str) -> None:
+        """After a move or a form has gone through. Only words meant for another are kept."""
+        drafts = [*self._unsent.values(), *([self.draft] if self.draft else [])]
+        self.draft = None
+        self._unsent = {
+            each.command: each
+            for each in drafts
+            if each.has_words and each.command != command and each.form.command != line
+        }
+        for draft in self._unsent.values():
+            draft.is_open = False
 
     async def _open_instead(self, line: str) -> bool:
         """An action that is typed without its choices opens its form."""
@@ -244,7 +260,8 @@ class ScreenState:
 
     async def _change_rooms(self) -> None:
         self.scrollback, self.menu = Scrollback(self.visit), Menu()
-        self.draft = self.page = self.message = self._interrupted = None
+        self.draft = self.page = self.message = self.question = None
+        self._unsent = {}
         if self.view:
             await self.scrollback.open()
             if self.visit.rejoin_token:

@@ -17,6 +17,7 @@ from textual.app import App
 from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.geometry import Region
+from textual.message import Message
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.theme import Theme
@@ -87,6 +88,19 @@ class RemoteApp(App[None]):
             # On the local terminal, the environment is the player's own.
             self.colour_depth = colour_depth_of(os.environ.get("TERM", ""), os.environ)
         await super().run_async(**options)
+
+    def jumps_queue(self, message: Message) -> bool:
+        """Is shown each key and click as it arrives, and says whether it has acted on it."""
+        return False
+
+    def is_one_line(self, line: str) -> bool:
+        """Whether a line end after it is Enter, even with more text hard behind."""
+        return False
+
+    async def on_event(self, event: events.Event) -> None:
+        # The local terminal has Textual's own driver, which does not ask.
+        if self.terminal or event.is_forwarded or not self.jumps_queue(event):
+            await super().on_event(event)
 
     @property
     def colour_depth(self) -> ColourDepth:
@@ -170,7 +184,7 @@ class RemoteApp(App[None]):
     ) -> Driver:
         if self.terminal is None or headless:
             return super()._build_driver(headless, inline, mouse, size)
-        return RemoteDriver(self, self.terminal)
+        return RemoteDriver(self, self.terminal, self.jumps_queue, self.is_one_line)
 
     async def _process_messages(self, *arguments: Any, **options: Any) -> None:
         workarounds.start_tasks_lazily()

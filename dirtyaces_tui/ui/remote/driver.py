@@ -1,7 +1,7 @@
 """Textual's driver for a `Terminal`. It has no threads, and does nothing while nobody types."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from textual import events
@@ -21,6 +21,10 @@ RESIZE_INTERVAL = 0.2
 KEYS_AT_ONCE = 16
 # A handler that takes longer than this no longer holds up the keys behind it.
 SETTLE_PATIENCE = 1.0
+# Reading goes on while this many wait, so that an urgent key can pass them.
+_MOST_WAITING = 4096
+# A paste is charged as one key, and one more for each so many characters.
+_PASTED_PER_KEY = 64
 
 
 class CaughtUp(Message):
@@ -28,14 +32,31 @@ class CaughtUp(Message):
 
 
 class RemoteDriver(Driver):
-    def __init__(self, app: App[None], terminal: Terminal) -> None:
+    def __init__(
+        self,
+        app: App[None],
+        terminal: Terminal,
+        jumps_queue: Callable[[Message], bool],
+        is_one_line: Callable[[str], bool],
+    ) -> None:
         super().__init__(app, size=terminal.size)
+        self._jumps_queue = jumps_queue
+        self._keyboard = Keyboard(terminal.limits.paste_length, is_one_line)
+        # None is the end of input.
+        self._waiting: asyncio.Queue[Message | None] = asyncio.Queue(_MOST_WAITING)
+        self._is_delivering = False
         self._terminal = terminal
         self._meter = Meter(terminal.limits.keys_per_second)
         self._reading: asyncio.Task[None] | None = None
         self._resizing: asyncio.TimerHandle | None = None
         self._next_resize = 0.0
         self._unsettled = 0
+
+    @property
+    def has_keys(self) -> bool:
+        """Whether any that have been read have yet to reach the app."""
+        is_held = self._keyboard.patience is not None
+        return is_held or self._is_delivering or not self._waiting.empty()
 
     def start_application_mode(self) -> None:
         self._terminal.take_over(self)
@@ -78,35 +99,50 @@ class RemoteDriver(Driver):
 
     async def _read(self) -> None:
         try:
-            await self._read_to_end(Keyboard(self._terminal.limits.paste_length))
-        except Exception as error:
-            self._app._handle_exception(error)
+            # Keys typed ahead wait for the first screen.
+            await self._settle(patience=None)
+            async with asyncio.TaskGroup() as both:
+                both.create_task(self._read_to_end())
+                both.create_task(self._deliver_to_end())
+        except ExceptionGroup as errors:
+            self._app._handle_exception(errors.exceptions[0])
         else:
             self._app.exit()
 
-    async def _read_to_end(self, keyboard: Keyboard) -> None:
-        # Keys typed ahead wait for the first screen.
-        await self._settle(patience=None)
+    async def _read_to_end(self) -> None:
+        keyboard, terminal = self._keyboard, self._terminal
+        at = terminal.clock()
         while True:
             try:
                 async with asyncio.timeout(keyboard.patience):
-                    data = await self._terminal.read()
+                    data = await terminal.read()
             except TimeoutError:
                 # The delay may have been ours, and the rest of a paste would then be keys.
-                if not self._terminal.has_unread():
-                    await self._deliver(keyboard.give_up())
+                if not terminal.has_unread():
+                    await self._line_up(keyboard.give_up(), at)
                 continue
             if not data:
-                await self._settle()
+                await self._line_up(keyboard.give_up(), at)
+                await self._waiting.put(None)
                 return
-            await self._deliver(keyboard.feed(data))
+            at = terminal.clock()
+            await self._line_up(keyboard.feed(data, at), at)
 
-    async def _deliver(self, messages: Iterable[Message]) -> None:
-        if self._unsettled and all(map(is_idle, self._route())):
-            self._unsettled = 0
-        for message in messages:
-            if wait := self._meter.charge():
+    async def _line_up(self, messages: Iterable[Message], at: float) -> None:
+        for count, message in enumerate(messages, 1):
+            pasted = len(message.text) if isinstance(message, events.Paste) else 0
+            wait = self._meter.charge(1 + pasted // _PASTED_PER_KEY)
+            if wait or count % KEYS_AT_ONCE == 0:
                 await asyncio.sleep(wait)
+            message.time = at
+            if not self._jumps_queue(message):
+                await self._waiting.put(message)
+
+    async def _deliver_to_end(self) -> None:
+        while message := await self._waiting.get():
+            self._is_delivering = True
+            if self._unsettled and all(map(is_idle, self._route())):
+                self._unsettled = 0
             if self._unsettled >= KEYS_AT_ONCE:
                 await self._settle()
             self._unsettled += 1 if self._is_plain_typing(message) else KEYS_AT_ONCE
@@ -115,6 +151,8 @@ class RemoteDriver(Driver):
                 self._app.notify(f"That paste is over {limit:,} characters.", severity="warning")
             else:
                 self.process_message(message)
+            self._is_delivering = False
+        await self._settle()
 
     def _is_plain_typing(self, message: Message) -> bool:
         return (

@@ -2,17 +2,29 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from textual import constants, events
+from textual import events
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.message import Message
 
+from dirtyaces_tui.ui.remote.bursts import BURST_GAP, Bursts, Piece
 from dirtyaces_tui.unsafe_text import made_safe
 
 # A paste that stops for this long has lost its end, and must not swallow the keys that follow.
 PASTE_PATIENCE = 2.0
+_ESCAPE_PATIENCE = 0.1
+_ESC = "\x1b"
 _LINE_END = re.compile("\r\n?|[\u2028\u2029]")
+# Before anything else ESC is the Escape key, and not Alt, for a slow link runs keys together.
+# The exceptions are what Option with an arrow or Backspace sends, when nothing follows.
+_TOKEN = re.compile(
+    r"(?P<text>[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]+)"
+    r"|(?P<unfinished>\x1b(?:O|\[\[|\[[0-?]{0,32})?\Z)"
+    r"|(?P<key>\x1b(?:\[\[[A-E]|\[[0-?]{0,32}[$@-~]|O[A-DFHMP-S]|[bf\x7f]\Z)|.)"
+)
+
+_OTHER_NAMES = {"ctrl+j": "enter", "shift+\r": "shift+enter"}
 
 
 class PasteTooLong(Message):
@@ -20,12 +32,15 @@ class PasteTooLong(Message):
 
 
 class Keyboard:
-    def __init__(self, paste_length: int) -> None:
+    def __init__(
+        self, paste_length: int, is_one_line: Callable[[str], bool] = lambda line: False
+    ) -> None:
         self._paste_length = paste_length
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._parser = XTermParser()
-        # The last few characters, because a paste's marker may be split between two reads.
-        self._recent = ""
+        self._bursts = Bursts(is_one_line)
+        # The start of a sequence, or of a paste's last marker, whose rest is in the next read.
+        self._unfinished = ""
         # Pastes are gathered here, since Textual's parser would hold one of any length.
         self._paste: str | None = None
         self._paste_refused = False
@@ -35,60 +50,102 @@ class Keyboard:
         """How long to wait for more bytes before calling `give_up`, or None for ever."""
         if self._paste is not None:
             return PASTE_PATIENCE
-        return None if self._parser._timeout_time is None else constants.ESCAPE_DELAY + 0.005
+        if self._unfinished:
+            return _ESCAPE_PATIENCE
+        return BURST_GAP if self._bursts.is_undecided else None
 
-    def feed(self, data: bytes) -> Iterator[Message]:
-        text = self._decoder.decode(data)
-        while text:
-            marker = BRACKETED_PASTE_START if self._paste is None else BRACKETED_PASTE_END
-            found = (self._recent + text).find(marker)
-            end = len(text) if found < 0 else found + len(marker) - len(self._recent)
-            piece, text = text[:end], text[end:]
-            self._recent = (self._recent + piece)[1 - len(marker) :] if found < 0 else ""
+    def feed(self, data: bytes, at: float) -> Iterator[Message]:
+        """`at` is when it arrived, in seconds."""
+        self._bursts.arrive(at)
+        text, start = self._unfinished + self._decoder.decode(data), 0
+        self._unfinished = ""
+        while start < len(text):
             if self._paste is not None:
-                yield from self._gather(piece, finished=found >= 0)
-            elif found < 0:
-                yield from self._parse(piece)
-            else:
-                # The parser gets only the marker's ESC, which ends any sequence before it.
-                yield from self._parse(piece[: 1 - len(marker)])
-                self._parser = XTermParser()
-                self._paste = ""
+                piece, end, text = text[start:].partition(BRACKETED_PASTE_END)
+                start = 0
+                if not end:
+                    piece, self._unfinished = _before_marker(piece)
+                yield from self._gather(piece, finished=bool(end))
+            elif token := _TOKEN.match(text, start):
+                start = token.end()
+                yield from self._take(token)
 
     def give_up(self) -> Iterator[Message]:
-        """Nothing more came: a lone ESC was the Escape key, and an open paste is over."""
-        self._recent = ""
+        """Nothing more came: an open paste is over, and ESC and a line end were keys."""
+        unfinished, self._unfinished = self._unfinished, ""
         if self._paste is not None:
             yield from self._gather("", finished=True)
+            return
+        yield from self._messages(self._bursts.end())
+        # Any longer, and it is what is left of a sequence.
+        if len(unfinished) <= 2:
+            for character in unfinished:
+                yield from self._parse(character)
+
+    def _take(self, token: re.Match[str]) -> Iterator[Message]:
+        if token["text"]:
+            yield from self._messages(self._bursts.text(token[0]))
+        elif token["unfinished"]:
+            self._unfinished = token[0]
         else:
-            yield from self._accept(self._parser.tick())
+            yield from self._messages(self._bursts.key())
+            if token[0] == BRACKETED_PASTE_START:
+                self._paste = ""
+            else:
+                yield from self._parse(token[0])
 
-    def _parse(self, text: str) -> Iterator[Message]:
-        # One at a time, so that a bad sequence loses nothing else. Never "", which ends a parser.
-        for character in text:
-            yield from self._accept(self._parser.feed(character))
+    def _messages(self, pieces: Iterable[Piece]) -> Iterator[Message]:
+        for text, is_pasted in pieces:
+            if is_pasted:
+                yield _paste_of(text)
+            else:
+                for character in text.replace("\n", "\r"):
+                    yield from self._parse(character)
 
-    def _accept(self, parsed: Iterable[Message]) -> list[Message]:
+    def _parse(self, key: str) -> list[Message]:
+        if key == _ESC:
+            return [events.Key("escape", _ESC)]
         try:
-            messages = list(parsed)
+            messages = list(self._parser.feed(key))
         except (ValueError, ArithmeticError):
             # Such as ESC[99999999u, which names no character.
+            messages = []
+        wanted: list[Message] = [
+            each for each in messages if isinstance(each, events.Key | events.MouseEvent)
+        ]
+        # It would wait for the rest of what it does not know, and believe any report of a size.
+        if not wanted:
             self._parser = XTermParser()
-            return []
-        # The parser also believes reports that nobody asked for, such as a new size in pixels.
-        self._parser.mouse_pixels = False
-        return [each for each in messages if isinstance(each, events.Key | events.MouseEvent)]
+        return wanted
 
     def _gather(self, piece: str, *, finished: bool) -> Iterator[Message]:
         paste = "" if self._paste_refused else f"{self._paste}{piece}"
-        if finished:
-            paste = paste.removesuffix(BRACKETED_PASTE_END)
-        room_for_marker = 0 if finished else len(BRACKETED_PASTE_END)
-        if len(paste) > self._paste_length + room_for_marker:
+        if len(paste) > self._paste_length:
             paste, self._paste_refused = "", True
             yield PasteTooLong()
         self._paste = paste
         if finished:
             self._paste, self._paste_refused = None, False
             if paste:
-                yield events.Paste(made_safe(_LINE_END.sub("\n", paste), keep="\n\t"))
+                yield _paste_of(paste)
+
+
+def name_of(key: events.Key) -> str:
+    """One name for a key that terminals send in several ways."""
+    return _OTHER_NAMES.get(key.key, key.key)
+
+
+def typed_by(key: events.Key) -> str:
+    """What it writes, if anything. Textual would leave out joiners, odd spaces and new emoji."""
+    return " " if key.key == "shift+space" else made_safe(key.character or "")
+
+
+def _paste_of(text: str) -> events.Paste:
+    return events.Paste(made_safe(_LINE_END.sub("\n", text), keep="\n\t"))
+
+
+def _before_marker(text: str) -> tuple[str, str]:
+    """Splits off an ending that could be the start of the marker that ends a paste."""
+    head, escape, tail = text.rpartition(_ESC)
+    is_begun = escape and BRACKETED_PASTE_END.startswith(escape + tail)
+    return (head, escape + tail) if is_begun else (text, "")

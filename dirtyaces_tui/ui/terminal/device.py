@@ -1,5 +1,6 @@
 """The terminal at the far end of a connection, whatever carries its bytes."""
 
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Protocol
 
@@ -10,8 +11,9 @@ from dirtyaces_tui.ui.terminal.colour import colour_depth_of
 
 # The alternate screen, no cursor, no wrapping, mouse buttons in SGR form, and bracketed paste.
 # Mouse movement (1003) stays off: it would send an event for every cell crossed.
-TAKE_OVER = b"\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h"
-RESTORE = b"\x1b[0m\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[?1049l\x1b[?25h"
+# Last, kitty's keyboard protocol, without which Shift+Enter is only Enter.
+TAKE_OVER = b"\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h\x1b[>1u"
+RESTORE = b"\x1b[<u\x1b[0m\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[?1049l\x1b[?25h"
 
 
 @attrs.frozen
@@ -54,12 +56,15 @@ class Terminal:
         size: tuple[int, int],
         environment: Mapping[str, str] | None = None,
         limits: TerminalLimits | None = None,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._send = send
         self._receive = receive
         self.has_unread = has_unread
         self._watcher: Watcher | None = None
         self.term = term
+        # Keys are judged by when they arrived.
+        self.clock = clock
         self.limits = limits or TerminalLimits()
         self.size = usable_size(*size, self.limits)
         self.colour_depth = colour_depth_of(term, environment or {})

@@ -68,7 +68,7 @@ async def test_too_long_a_paste_is_refused_in_words():
 
 async def test_a_flood_of_keys_is_held_back():
     async with running(limits=TerminalLimits(keys_per_second=1)) as (window, app, _):
-        window.type("a\r" * 1000)
+        window.type("/\r" * 1000)
         await until(lambda: len(app.said) >= 5)
         await asyncio.sleep(0.3)
         assert len(app.said) < 50
@@ -117,10 +117,10 @@ async def test_keys_follow_the_focus_into_a_dialog_which_leaves_no_trace():
     async with running(AppWithDialog) as (window, app, _):
         window.type(KEYS["f4"] + "inside")
         await window.shows("inside")
-        window.type("\routside\r")
-        await window.shows("Said <outside>")
-        assert app.said == ["inside", "outside"]
-        await until(lambda: window.text.strip() == "Welcome\nSize 80x24\nSaid <outside>")
+        window.type("\r/outside\r")
+        await window.shows("Said </outside>")
+        assert app.said == ["inside", "/outside"]
+        await until(lambda: window.text.strip() == "Welcome\nSize 80x24\nSaid </outside>")
 
 
 async def test_the_bell_rings():

@@ -1,0 +1,53 @@
+"""Whether a press was meant, judged by when it came. All times are of arrival, in seconds."""
+
+from __future__ import annotations
+
+import math
+
+from dirtyaces_tui.engine.public.phrases import Phrase, words
+
+# Longer than a double click, and than the wait before a held key repeats.
+DOUBLE_SECONDS = 0.7
+# Longer than the gap between a held key's repeats.
+_HELD_SECONDS = 0.25
+# For the screen to reach someone, and be seen. What comes sooner was meant for what it replaced.
+SEEING_SECONDS = 0.35
+
+
+class Pace:
+    def __init__(self) -> None:
+        # When the key or click that is being acted on arrived.
+        self.pressed_at = -math.inf
+        self._gesture = ""
+        self._first_at = -math.inf
+        self._is_repeat = False
+        self._aim: object = None
+        self._aimed_at = -math.inf
+        self._is_steered = False
+
+    def press(self, gesture: str, at: float) -> None:
+        """To be told of every key and click. The gesture is a key's name, or any for a click."""
+        is_soon = at - self._first_at < DOUBLE_SECONDS or at - self.pressed_at < _HELD_SECONDS
+        self._is_repeat = gesture == self._gesture and is_soon
+        if not self._is_repeat:
+            self._first_at = at
+        self._gesture, self.pressed_at = gesture, at
+
+    def steer(self) -> None:
+        """The next change of aim is their own choosing, so they need not see it to mean it."""
+        self._is_steered = True
+
+    def show(self, aim: object, at: float) -> None:
+        """`aim` stands for what Enter would do, as the screen now shows it."""
+        if aim != self._aim and not self._is_steered:
+            self._aimed_at = at
+        self._aim, self._is_steered = aim, False
+
+    @property
+    def doubt(self) -> Phrase:
+        """Why the present press is not to act, if it is not."""
+        if self._is_repeat:
+            return words("A double press does nothing. If you meant it, press again.")
+        if self.pressed_at < self._aimed_at + SEEING_SECONDS:
+            return words("That came as the screen changed. If you meant it, press again.")
+        return ()
