@@ -86,6 +86,8 @@ class Choice:
     default: Node = ABSENT
     per: Node = ABSENT
     is_list: bool = False
+    # What a form shows in place of its name.
+    label: str = ""
 
 
 @frozen(eq=False)

@@ -32,8 +32,9 @@ class _Question(NamedTuple):
 
     @property
     def label(self) -> str:
-        name = self.field.name
-        return f"{titled(self.parent.name)} for {humanised(name)}" if self.parent else titled(name)
+        if self.parent:
+            return f"{self.parent.heading} for {humanised(self.field.name)}"
+        return self.field.heading
 
 
 class Interview:

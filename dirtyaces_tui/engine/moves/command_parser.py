@@ -160,14 +160,15 @@ class _Arguments:
         # For each word that follows an unquoted `name=text`, that name and its text.
         self._follows: dict[Token, tuple[Pick, Token]] = {}
         self._spare: list[Token] = []
-        names = {pick.name: pick for pick in form.picks}
+        names = {pick.label.lower().replace(" ", "_"): pick for pick in form.picks}
+        names |= {pick.name: pick for pick in form.picks}
         open_text = None
         for token in tokens[: len(tokens) - self.confirmed]:
             found = _NAMED.fullmatch(token.text)
             if found and found[1].lower() in names:
-                if found[1].lower() in self._named:
-                    raise Refusal("command", f"{cited(found[1])} is given twice.")
                 pick = names[found[1].lower()]
+                if pick.name in self._named:
+                    raise Refusal("command", f"{cited(found[1])} is given twice.")
                 value = Token(found[2] or '""', token.start + found.start(2), token.end)
                 self._named[pick.name] = value
                 is_closed = value.text[-1] in QUOTES
@@ -211,7 +212,7 @@ class _Arguments:
                 tail = self._tail if pick is self._last else []
                 return self._read(domain, [self._placed[pick], *tail])
         except Unfit as unfit:
-            why = f"{humanised(pick.name).capitalize()}: {unfit}"
+            why = f"{pick.label}: {unfit}"
             if given and given in self._follows:
                 why += f" {self._quotes_advice(given, given.end)}"
             raise Refusal(pick.name, why) from None
@@ -288,7 +289,7 @@ class _Arguments:
         try:
             value = self._read(domain, tokens)
         except Unfit as unfit:
-            why = f"{humanised(pick.name).capitalize()}: {unfit}"
+            why = f"{pick.label}: {unfit}"
             # A choice with one answer is the least likely to have been meant.
             if self._complaint is None or self._complaint.reason in self._forced:
                 self._complaint = Refusal(pick.name, why)

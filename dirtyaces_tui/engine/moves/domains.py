@@ -275,6 +275,9 @@ class PerKey(Domain):
         entries = dict.fromkeys(keys, value.value) if isinstance(value, ForEveryKey) else value
         return {key: self.each.accept(entries.get(key, self.blank)) for key in keys}
 
+    def only_answers(self) -> list[Any] | None:
+        return None if self.keys.values else [{}]
+
     def candidates(self, dice: Dice) -> Iterator[dict[Any, Any]]:
         keys, some = self.keys.values, list(itertools.islice(self.each.candidates(dice), LISTABLE))
         if self.listable:

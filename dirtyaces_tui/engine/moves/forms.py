@@ -55,6 +55,7 @@ class Pick(Line):
         self.choice: Choice = node.value
         super().__init__(node, depends, domain_maker(compiler, self.choice))
         self.name, self.key, self.bit = self.choice.variable.name, self.choice.variable.key, bit
+        self.label = self.choice.label or titled(self.name)
         self.has_default = self.choice.default is not ABSENT
         self._default = compiler.read(self.choice.default)
 
@@ -245,11 +246,13 @@ def domain_maker(compiler: Compiler, choice: Choice) -> Callable[[Run, Frame], d
     )
     item, shape, is_bounded = choice.item, choice.shape, choice.low is not ABSENT
     in_order = sorter(item)
+    is_shared = choice.default is not ABSENT and choice.default.operation == "for_every_key"
+    shared_default = compiler.read(choice.default.children[0]) if is_shared else None
 
     def single(run: Run, frame: Frame) -> domains.Domain:
         if shape == "text":
             may_be_empty = choice.default is not ABSENT or choice.per is not ABSENT
-            return domains.Text(titled(choice.variable.name), may_be_empty)
+            return domains.Text(choice.label or titled(choice.variable.name), may_be_empty)
         if shape == "number":
             return (
                 domains.Number(low(run, frame), high(run, frame))
@@ -272,8 +275,13 @@ def domain_maker(compiler: Compiler, choice: Choice) -> Callable[[Run, Frame], d
         if choice.per is ABSENT:
             return domain
         type = choice.variable.type
-        keys = Options(run, per(run, frame), type.key)
-        run.spend(len(keys.values), choice.place)
-        return domains.PerKey(keys, domain, blank(run.state, type.item))
+        listed = [key for key in dict.fromkeys(per(run, frame)) if key is not None]
+        run.spend(len(listed), choice.place)
+        if len(listed) > limits.OPTIONS:
+            raise past_limit(choice.place, "options in a choice", limits.OPTIONS)
+        left_out = blank(run.state, type.item)
+        if left_out is None and shared_default and not type.item.optional:
+            left_out = shared_default(run, frame)
+        return domains.PerKey(Options(run, listed, type.key), domain, left_out)
 
     return whole if choice.is_list or choice.per is not ABSENT else single

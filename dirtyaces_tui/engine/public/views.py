@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from attrs import field, frozen
 
 from dirtyaces_tui.engine.public.phrases import Phrase
+from dirtyaces_tui.english import titled
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.language.vocabulary import Position
 
@@ -150,6 +151,12 @@ class FieldView(NamedTuple):
     high: int | None = None
     entries: tuple[FieldView, ...] = ()
     problem: str = ""
+    # What the rules show in place of its name, if anything.
+    label: str = ""
+
+    @property
+    def heading(self) -> str:
+        return self.label or titled(self.name)
 
 
 class FormView(NamedTuple):

@@ -24,7 +24,6 @@ from dirtyaces_tui.engine.public.tokens import items_of, quoted
 from dirtyaces_tui.engine.public.views import FieldView, FormView, OptionView
 from dirtyaces_tui.engine.runtime.run import Caution, Run
 from dirtyaces_tui.engine.view.recommendation import offered
-from dirtyaces_tui.english import humanised
 
 # Each option of a choice this short is tried, so that those which would be refused can say so.
 _MOST_TRIED = 24
@@ -115,10 +114,11 @@ class _Preview:
         field = field_view(pick.name, domain, value, typed if problem else None)
         if isinstance(domain, domains.One) and 1 < len(field.options) <= _MOST_TRIED:
             self._to_try.append((len(self._fields), pick, domain, dict(self._chosen)))
+        field = field._replace(label=pick.choice.label)
         self._fields.append(field._replace(required=not pick.has_default, problem=problem))
         self._frame[pick.key] = self._chosen[pick.key] = value
         if problem:
-            self._refuse(f"{humanised(pick.name).capitalize()}: {problem}")
+            self._refuse(f"{pick.label}: {problem}")
         return True
 
     def _suggestion(self, pick: Pick, domain: domains.Domain) -> Any:

@@ -27,6 +27,8 @@ def check_choice(written: syntax.Choose, scope: Scope) -> Node:
         choice = _from_list(written, checker)
     else:
         choice = choice_of_type(written.name, written.type, checker)
+    if written.keys is not None:
+        choice = _for_each(choice, checker.items(written.keys, "`for each in`"))
     if choice.shape == "one" and choice.per is ABSENT and _is_none(written.default):
         item = choice.item.or_none
         choice = evolve(choice, item=item, variable=evolve(choice.variable, type=item))
@@ -38,9 +40,22 @@ def check_choice(written: syntax.Choose, scope: Scope) -> Node:
         else:
             wanted = type if type.is_collection else type.or_none
             default = stored(checker, written.default, wanted, purpose)
-    choice = evolve(choice, variable=scope.bind(written.name, type), default=default)
+    variable = scope.bind(written.name, type)
+    choice = evolve(choice, variable=variable, default=default, label=written.label)
     parts = (choice.options, choice.low, choice.high, choice.default, choice.per)
     return made("choose", written.place, *parts, value=choice)
+
+
+def _for_each(choice: Choice, keys: Node) -> Choice:
+    """The same choice, made once for each item of a list."""
+    key = keys.type.item.present
+    if choice.per is not ABSENT:
+        raise Mistake(keys.place, "A choice cannot be both `per` and `for each`.", "Leave one out.")
+    if key.kind not in ("symbol", "seat", "thing"):
+        message = f"`for each in` needs seats, things or words, but this is {keys.type}."
+        raise Mistake(keys.place, message, "Give it a list such as `players` or `suits`.")
+    variable = evolve(choice.variable, type=types.map_of(key, choice.variable.type))
+    return evolve(choice, variable=variable, per=keys)
 
 
 def _is_none(written: syntax.Expression | None) -> bool:

@@ -209,12 +209,15 @@ class Builder:
         help = " ".join(_unquote(line) for line in lines if isinstance(line, Word))
         return help, tuple(line for line in lines if not isinstance(line, Word))
 
-    def choose_type(self, place: Place, name: Word, type: Any, default: Any) -> syntax.Choose:
-        return syntax.Choose(place, name, type, None, None, None, default)
+    def choose_type(self, place: Place, name: Word, *rest: Any) -> syntax.Choose:
+        quoted, type, keys, default = rest
+        label = _unquote(quoted).strip() if quoted else ""
+        return syntax.Choose(place, name, type, None, None, None, default, label, keys)
 
     def choose_from(self, place: Place, name: Word, *rest: Any) -> syntax.Choose:
-        least, most, options, default = rest
-        return syntax.Choose(place, name, None, least, most or least, options, default)
+        quoted, least, most, options, default = rest
+        label = _unquote(quoted).strip() if quoted else ""
+        return syntax.Choose(place, name, None, least, most or least, options, default, label, None)
 
     def require(
         self, place: Place, word: str, name: Word, condition: Expression, message: Word

@@ -88,6 +88,9 @@ class Choose(NamedTuple):
     most: Expression | None
     options: Expression | None
     default: Expression | None
+    label: str
+    # The list after `for each in`.
+    keys: Expression | None
 
 
 class Require(NamedTuple):

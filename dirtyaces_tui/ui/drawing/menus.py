@@ -9,7 +9,7 @@ from typing import assert_never
 from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.engine.public.tokens import items_of, unquoted
 from dirtyaces_tui.engine.public.views import FieldView, OptionView
-from dirtyaces_tui.english import humanised, titled
+from dirtyaces_tui.english import humanised
 from dirtyaces_tui.ui.drawing.cards import chip
 from dirtyaces_tui.ui.model.draft import Draft, Spot
 from dirtyaces_tui.ui.model.menu import Item, Menu
@@ -132,7 +132,7 @@ def _inline(field: FieldView, has_focus: bool, is_rich: bool) -> Row:
     option = next((each for each in field.options if each.word == field.value), None)
     label = _option(option, is_rich) if option else say(field.value)
     if field.value in ("yes", "no", "none") or field.value.isdigit():
-        label = say(f"{humanised(field.name)} ", "dim") + label
+        label = say(f"{field.label or humanised(field.name)} ", "dim") + label
     if not has_focus:
         return styled(label, target=() if field.forced else ("field", field.name))
     return _stepper(field.name, label)
@@ -151,8 +151,8 @@ def _option(option: OptionView, is_rich: bool, lifted: bool = False) -> Row:
 
 
 def _label(spot: Spot) -> Row:
-    name = titled(spot.field.name)
-    return say(f"{titled(spot.parent.name)}: {name}" if spot.parent else name)
+    name = spot.field.heading
+    return say(f"{spot.parent.heading}: {name}" if spot.parent else name)
 
 
 def _value(spot: Spot, cursor: int | None, width: int, is_rich: bool) -> tuple[list[Row], int]:

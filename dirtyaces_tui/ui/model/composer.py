@@ -9,7 +9,6 @@ import math
 from collections.abc import Callable
 
 from dirtyaces_tui.engine.public.phrases import Phrase, words
-from dirtyaces_tui.english import titled
 from dirtyaces_tui.table.codes import is_code_shaped
 from dirtyaces_tui.table.slashes import command_in
 from dirtyaces_tui.ui.model.audience import Audience, Question, audience_of
@@ -56,7 +55,7 @@ class Composer:
     def placeholder(self) -> str:
         state = self._state
         if self.field and state.form and state.form.spot:
-            return titled(state.form.spot.field.name)
+            return state.form.spot.field.heading
         if state.visit.is_invited:
             return "Your name"
         if self._question:
