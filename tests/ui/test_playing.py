@@ -254,6 +254,19 @@ async def test_a_house_rule_written_at_the_table_goes_live(seated):
     assert "Ann tips a hat." in ann.text
 
 
+async def test_the_editor_completes_names_explains_them_and_wraps(seated):
+    dee, _ = await seated("dirty_aces", "Dee", "Ann")
+    await dee.enter("/edit")
+    await dee.shows("No mistakes.")
+    await dee.type("define purse = starting_c")
+    await dee.shows("Tab: starting_chips")
+    await dee.press("tab")
+    await dee.shows("setting starting_chips: number")
+    await dee.type(" + 1" * 20 + " + 77")
+    await dee.shows("+ 77")
+    assert "define purse = starting_chips + 1" in dee.text
+
+
 async def test_enter_after_typing_goes_to_the_next_field(room, open_window):
     dee = await open_window(await room.visit("Dee"))
     await dee.pick("New table")

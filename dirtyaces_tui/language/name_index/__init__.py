@@ -6,4 +6,7 @@ It goes by the shape of lines and not by the grammar, so it works on a file that
 from dirtyaces_tui.language.name_index.declarations import Declared
 from dirtyaces_tui.language.name_index.index import NameIndex
 
-__all__ = ["Declared", "NameIndex"]
+# What an editor's text is called, before it has been saved under a name.
+EDITED = "this file"
+
+__all__ = ["EDITED", "Declared", "NameIndex"]

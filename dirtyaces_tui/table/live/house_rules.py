@@ -23,7 +23,7 @@ from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.library import Library, Listing, listing_of, sources_of, stray
-from dirtyaces_tui.language.name_index import NameIndex
+from dirtyaces_tui.language.name_index import EDITED, NameIndex
 from dirtyaces_tui.language.parse.encoding import read_source
 from dirtyaces_tui.language.parse.parser import parse
 from dirtyaces_tui.language.source import Place, Source
@@ -154,7 +154,7 @@ def mistakes_in(table: Table, text: str) -> list[Diagnostic]:
 
 def names_for(table: Table, text: str) -> NameIndex:
     """For an editor: those of the rules in force, with this file in place of its earlier self."""
-    source = Source("this file", text[: rule_limits.FILE_BYTES])
+    source = Source(EDITED, text[: rule_limits.FILE_BYTES])
     own = listing_of(source)
     others = (each for each in table.rules.listings if not own or each.name != own.name)
     return NameIndex([*sources_of(others), source])
