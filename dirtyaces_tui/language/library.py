@@ -101,6 +101,10 @@ class Library:
     def variants_of(self, game: str) -> list[Listing]:
         return [each for (base, _), each in sorted(self.variants.items()) if base == game]
 
+    def first_adventure(self, game: str) -> Listing | None:
+        """The variant that a newcomer to this game is offered first, known by its name."""
+        return self.variants.get((game, "first_adventure"))
+
     def variant(self, game: str, name: str) -> Listing:
         key = as_name(name)
         if (game, key) not in self.variants:

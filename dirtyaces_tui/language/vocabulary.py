@@ -47,6 +47,7 @@ FunctionName = Literal[
     "best",
     "flat",
     "distinct",
+    "lowercase",
     "position",
     "next",
     "range",

@@ -159,6 +159,7 @@ class LineMode(Conversation):
                 *([f"(Table) {lobby.notice}"] if lobby.notice else []),
                 f"You are {lobby.you}, in the lobby.",
                 *(f"{each.label}{each.news}: {each.command}" for each in returns),
+                *(f"To learn by playing: {each}" for each in lobby.adventures),
                 "To see the games: /games. Then /practice GAME, or /new GAME, or /join CODE.",
             ]
         )

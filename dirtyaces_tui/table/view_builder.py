@@ -118,7 +118,11 @@ async def lobby_view(lobby: Lobby, person: Person, notice: str) -> LobbyView:
         Offer("Quit", "/quit", "Your seats are kept."),
     ]
     open_count = sum(not each.archived for each in tables)
-    return LobbyView(person.name, (*returns[:open_count], *others, *returns[open_count:]), notice)
+    offers = (*returns[:open_count], *others, *returns[open_count:])
+    library = lobby.rule_sets.library
+    found = [] if tables else [library.first_adventure(game) for game in library.games]
+    adventures = tuple(f"/practice {each.base} {each.name}" for each in found if each)
+    return LobbyView(person.name, offers, notice, adventures)
 
 
 async def waiting_at(lobby: Lobby, summary: TableSummary, person: Person) -> tuple[bool, int]:

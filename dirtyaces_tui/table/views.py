@@ -140,6 +140,8 @@ class LobbyView(NamedTuple):
     you: str
     offers: tuple[Offer, ...]
     notice: str
+    # For someone who has no table yet, the command for each game's first adventure.
+    adventures: tuple[str, ...] = ()
 
 
 class CommandHelp(NamedTuple):

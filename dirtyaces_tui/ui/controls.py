@@ -306,6 +306,9 @@ class Controls:
             state.menu.step(_STEPS[key])
         elif draft and key in ("left", "right"):
             draft.step_value(_STEPS[key])
+        elif draft and key == "tab" and draft.words_are_next:
+            draft.open_at_words()
+            state.menu.pick(draft.command)
         elif draft:
             draft.step_focus(_STEPS[key])
         await state.refresh_draft()

@@ -155,7 +155,9 @@ class _Arguments:
         ends_in_text = any(map(_is_text, form.picks)) and len(tokens) > 1
         self.confirmed = bool(tokens) and tokens[-1].text in ("!", "！")
         if self.confirmed and ends_in_text and not form.warns and not is_quoted(tokens[-2].text):
-            self.confirmed = False
+            # After a choice that is not text, a `!` alone is no speech.
+            required = [pick for pick in form.picks if not pick.has_default]
+            self.confirmed = len(tokens) == len(required) + 1 and not any(map(_is_text, required))
         self._named: dict[str, Token] = {}
         # For each word that follows an unquoted `name=text`, that name and its text.
         self._follows: dict[Token, tuple[Pick, Token]] = {}
@@ -285,6 +287,9 @@ class _Arguments:
         tokens = self._spare if takes_rest else [first]
         if _NAMED.fullmatch(first.text) and not (takes_rest and len(self._form.picks) == 1):
             self._complaint = self._too_many(first)
+            return UNSET
+        # In `/fight hard`, a level that was got wrong is not what the fight is about.
+        if takes_rest and pick.choice.label and self._complaint and len(tokens) == 1:
             return UNSET
         try:
             value = self._read(domain, tokens)

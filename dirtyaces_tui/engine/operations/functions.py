@@ -44,6 +44,8 @@ def maker_of(name: FunctionName, can: Maker) -> Maker:
             return _flat
         case "distinct":
             return _distinct
+        case "lowercase":
+            return _lowercase
         case "position":
             return compile_among
         case "next":
@@ -126,6 +128,17 @@ def _next(compiler: Compiler, node: Node) -> Evaluate:
         return items[after % len(items)] if items else None
 
     return following
+
+
+def _lowercase(compiler: Compiler, node: Node) -> Evaluate:
+    (text_of,) = compiler.children(node)
+
+    def lowercase(run: Run, frame: Frame) -> str:
+        text: str = text_of(run, frame)
+        run.spend(len(text) // limits.LETTERS_A_STEP, node.place)
+        return text.lower()
+
+    return lowercase
 
 
 def _distinct(compiler: Compiler, node: Node) -> Evaluate:

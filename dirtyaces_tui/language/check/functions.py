@@ -182,6 +182,10 @@ def _list_of_the_same(call: _Call) -> Node:
     return call.giving(items.type, items)
 
 
+def _lowercase(call: _Call) -> Node:
+    return call.giving(types.TEXT, call.want(0, types.TEXT))
+
+
 def _position(call: _Call) -> Node:
     item, items = _item_and_list(call)
     return call.giving(NUMBER.or_none, item, items)
@@ -265,6 +269,7 @@ FUNCTIONS: dict[FunctionName, BuiltIn] = {
     "best": BuiltIn("best(list, score)", 1, 2, _best, binds_it=True, keeps_items=True),
     "flat": BuiltIn("flat(lists)", 1, 1, _flat, keeps_items=True),
     "distinct": BuiltIn("distinct(list)", 1, 1, _list_of_the_same, reads_faces=True),
+    "lowercase": BuiltIn("lowercase(text)", 1, 1, _lowercase),
     "position": BuiltIn("position(item, list)", 2, 2, _position),
     "next": BuiltIn("next(item, list)", 2, 2, _next),
     "range": BuiltIn("range(from, to)", 2, 2, _range),

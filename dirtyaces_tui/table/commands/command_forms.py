@@ -21,6 +21,7 @@ from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.visitor import Visitor
 
 Given = Mapping[str, str]
+_FREE_PLAY = OptionView("free", words("Free play"))
 
 
 async def form_for(visitor: Visitor, command: str, given: Given, focus: str) -> FormView | None:
@@ -51,8 +52,13 @@ async def _new_table(visitor: Visitor, name: str, given: Given, focus: str) -> F
     game = library.games.get(given.get("Game", "")) or next(iter(library.games.values()))
     fields = [_listings("Game", "one", [*library.games.values()], [game])]
     offered = library.variants_of(game.name)
-    chosen = _chosen(offered, given, ())
     helps = {each.name: each.help for each in offered} | {game.name: game.help}
+    adventure = library.first_adventure(game.name) if name == "practice" else None
+    offered = [each for each in offered if each is not adventure]
+    ticked = chosen = _chosen(offered, given, ())
+    about = game.help
+    if adventure and given.get("Story") != _FREE_PLAY.word:
+        chosen, about = (adventure, *ticked), adventure.help
     command = [f"/{name}", game.name, *(each.name for each in chosen)]
     program, refusal = await _compiled(visitor, RuleSet(game, chosen))
     if name == "practice" and program:
@@ -64,8 +70,10 @@ async def _new_table(visitor: Visitor, name: str, given: Given, focus: str) -> F
     elif name == "new":
         fields.append(_text("Title", given, f"{visitor.person.name}'s table"))
         command.append(f"Title={fields[-1].value}")
+    if adventure:
+        fields.append(_story(adventure, adventure in chosen))
     if offered:
-        fields.append(_listings("Variants", "several", offered, chosen))
+        fields.append(_listings("Variants", "several", offered, ticked))
     form = FormView(name, tuple(fields), " ".join(command), words(refusal) or None)
     if name == "new" and program:
         form = await visitor.lobby.rule_sets.off_loop(
@@ -74,7 +82,7 @@ async def _new_table(visitor: Visitor, name: str, given: Given, focus: str) -> F
         helps |= {
             key: each.note.help or each.note.comment for key, each in program.book.settings.items()
         }
-    return form._replace(hints=(words(helps.get(focus) or game.help),))
+    return form._replace(hints=(words(helps.get(focus) or about),))
 
 
 async def _settings(visitor: Visitor, given: Given, focus: str) -> FormView:
@@ -142,6 +150,12 @@ def _listings(
     return FieldView(
         name, shape, ",".join(names) or "none", False, False, options, names, 0, len(options)
     )
+
+
+def _story(adventure: Listing, is_chosen: bool) -> FieldView:
+    options = (OptionView(adventure.name, words(adventure.title)), _FREE_PLAY)
+    word = adventure.name if is_chosen else _FREE_PLAY.word
+    return FieldView("Story", "one", word, False, False, options, (word,))
 
 
 def _text(name: str, given: Given, default: str) -> FieldView:

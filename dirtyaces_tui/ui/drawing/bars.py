@@ -90,7 +90,10 @@ def _keys(state: ScreenState, is_editing: bool, has_tabs: bool) -> tuple[keys.Ke
     if has_tabs:
         return (keys.DO, keys.EARLIER, bookkeeping, keys.HELP, keys.ASCII)
     choosing: tuple[keys.Key, ...] = (keys.CHOICE,) if spot else ()
-    choosing += (keys.NEXT,) if draft and spot and len(draft.spots) > 1 else ()
+    if draft and spot and draft.words_are_next:
+        choosing += (keys.WORDS,)
+    elif draft and spot and len(draft.spots) > 1:
+        choosing += (keys.NEXT,)
     room = keys.TABLE if state.tab == "story" else keys.STORY
     return (
         keys.ACTIONS,

@@ -33,12 +33,17 @@ class Audience(NamedTuple):
 
 
 async def open_question(visit: SeatAccess, view: TableView | None) -> Question | None:
-    for action in view.game.actions if view and not view.paused else ():
-        if action.prompt is not None and action.refusal is None:
+    """An awaited action counts as one, while it is what the seat is steered to."""
+    if view is None or view.paused:
+        return None
+    advised = view.game.advice.action if view.game.advice else ""
+    for action in view.game.actions:
+        is_asked = action.prompt is not None or (action.awaited and action.name == advised)
+        if is_asked and action.refusal is None:
             form = await visit.form(f"/{action.name}", {})
             choices = [each for each in form.fields if not each.forced] if form else []
             if [each.shape for each in choices] == ["text"]:
-                return Question(action.name, choices[0].name, action.prompt)
+                return Question(action.name, choices[0].name, action.prompt or ())
     return None
 
 

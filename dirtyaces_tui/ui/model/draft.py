@@ -59,9 +59,26 @@ class Draft:
         return spots
 
     @property
+    def has_room_for_words(self) -> bool:
+        """Its last choice is text that may stay blank, and so need not hold anyone up."""
+        last = self.form.fields[-1] if self.form.fields else None
+        return bool(last and last.shape == "text" and not last.required and last.value == '""')
+
+    @property
+    def words_are_next(self) -> bool:
+        """They come after the choices on the menu's line, and are written in the form."""
+        if self.is_open or not (self.has_room_for_words and self.is_quick):
+            return False
+        return self.spot is None or self.spot == self.spots[-2]
+
+    def open_at_words(self) -> None:
+        self.is_open = True
+        self.focus(self.spots[-1].key)
+
+    @property
     def is_quick(self) -> bool:
         """Whether its choices fit on the menu's line, and need no labels there."""
-        spots = self.spots
+        spots = self.spots[:-1] if self.has_room_for_words else self.spots
         most = _MOST_INLINE if self.is_routine else 1
         are_picks = all(each.field.shape == "one" and not each.parent for each in spots)
         unnamed = [each for each in spots if not _speaks_for_itself(each.field)]
@@ -99,7 +116,7 @@ class Draft:
 
     def step_focus(self, by: int) -> None:
         if spot := self.spot:
-            spots = self.spots
+            spots = [each for each in self.spots if self.is_open or not each.is_typed]
             self.focus(spots[(spots.index(spot) + by) % len(spots)].key)
 
     def step_value(self, by: int) -> None:

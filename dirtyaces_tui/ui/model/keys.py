@@ -18,6 +18,7 @@ class Key(NamedTuple):
 ACTIONS = Key("↑↓", "action", help="Pick what to do. In a form, pick a field.")
 CHOICE = Key("←→", "choice", help="Pick the card, or whatever else the action asks for.")
 NEXT = Key("Tab", "next", "tab", "Go to the action's next choice. In a command, complete the word.")
+WORDS = Key("Tab", "words", "tab")
 DO = Key(
     "Enter", "do it", "enter", "With the line empty, do what is picked. Otherwise send the line."
 )
