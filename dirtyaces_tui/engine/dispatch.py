@@ -12,6 +12,7 @@ from dirtyaces_tui.engine.operations import (
     effects,
     functions,
     lists,
+    lookups,
     operators,
     panels,
     state_reads,
@@ -62,7 +63,13 @@ def _maker_of(operation: Operation, can: Maker) -> Maker:
         case "entry":
             return state_reads.compile_entry
         case "lookup":
-            return state_reads.compile_lookup
+            return lookups.compile_whole
+        case "row":
+            return lookups.compile_row
+        case "cell":
+            return lookups.compile_cell
+        case "winners":
+            return state_reads.compile_winners
         case "apply":
             return state_reads.compile_apply
         case "+" | "-" | "*" | "/" | "mod":
@@ -99,8 +106,8 @@ def _maker_of(operation: Operation, can: Maker) -> Maker:
             return lists.compile_each
         case "among":
             return lists.compile_among
-        case "without":
-            return lists.compile_without
+        case "all_but":
+            return lists.compile_all_but
         case "alone":
             return lists.compile_alone
         case "values":
@@ -149,7 +156,7 @@ def _maker_of(operation: Operation, can: Maker) -> Maker:
             return forms.compile_hint
         case "prefer":
             return forms.compile_prefer
-        case "choose" | "seat" | "command" | "refused" | "expect":
+        case "choose" | "seat" | "command" | "refused" | "expect" | "told":
             return _never_compiled
         case _:
             # Only the name of a built-in function may be left.

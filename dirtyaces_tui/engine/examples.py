@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from dirtyaces_tui.engine.evidence import lines_read
 from dirtyaces_tui.engine.game import Game, Outcome
 from dirtyaces_tui.engine.model.state import Frame, Question
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
-from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.public.phrases import plain, words
 from dirtyaces_tui.engine.public.tokens import split_command
+from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.view.fault_report import describe, explain_fault, shown
 from dirtyaces_tui.engine.view.viewer import Viewer
@@ -56,6 +58,8 @@ class _Trial:
         self._ran = ran
         self._frame: Frame = {}
         self._last: Outcome | None = None
+        # By the last move, or by the start or an effect that has told something since.
+        self._told: list[Told] = []
 
     def run(self, lines: tuple[Node, ...], before_line: Callable[[], object]) -> None:
         try:
@@ -124,6 +128,8 @@ class _Trial:
                 self._command(line, refused)
             case "expect":
                 self._expect(line)
+            case "told":
+                self._expect_told(line)
             case "refused":
                 pass
             case "do" if _is_start(line):
@@ -137,6 +143,7 @@ class _Trial:
 
     def _command(self, line: Node, refused: Node | None) -> None:
         game, seat = self._game, self._frame[line.children[0].value]
+        self._told = []
         try:
             if seat is None:
                 raise Refusal("role", "Nobody sits there.")
@@ -171,6 +178,23 @@ class _Trial:
             values = list(dict.fromkeys(self._values(line.children[0])))
             raise self._failure(line, "This is not so.", values)
 
+    def _expect_told(self, line: Node) -> None:
+        run = self._omniscient()
+        text, *audience = (self._compile(each)(run, self._frame) for each in line.children)
+        sought = _in_one_line(plain(words(text)))
+        readings = {"The last move told": [told.whole for told in self._told]}
+        if audience:
+            seats = audience[0]
+            if not seats:
+                raise self._failure(line, "There is nobody here to be told.", [])
+            readings = {f"{seat.name} was told": lines_read(self._told, seat.id) for seat in seats}
+        for who, phrases in readings.items():
+            lines = [_in_one_line(plain(phrase)) for phrase in phrases]
+            if not any(sought in each for each in lines):
+                why = Diagnostic(line.place, "No line has those words.").render()
+                heard = [f"  {who}: {each}" for each in lines or ["nothing"]]
+                raise _Failure("\n".join([why, *heard]))
+
     def _values(self, node: Node) -> Iterator[str]:
         if node.operation not in _EVIDENT and (
             node.operation not in _PARTS or node.operation == "count"
@@ -195,6 +219,7 @@ class _Trial:
 
     def _note(self, outcome: Outcome) -> Outcome:
         self._ran.update(outcome.trail)
+        self._told = outcome.told or self._told
         self._blanks += [place for told in outcome.told for place in told.blanks]
         self._questions = self._game.state.questions
         return outcome
@@ -207,6 +232,10 @@ class _Trial:
 
     def _omniscient(self) -> Run:
         return Run(self._program, self._game.state)
+
+
+def _in_one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _is_start(line: Node) -> bool:

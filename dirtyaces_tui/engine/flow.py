@@ -37,7 +37,7 @@ from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine
 
 Key = TypeVar("Key")
 # Whether their later children run, and how often, depends on their earlier ones.
-_BRANCHES = {"if", "for", "and", "or", "conditional", "where"}
+_BRANCHES = {"if", "for", "and", "or", "conditional", "where", "cell"}
 _BRANCHES |= {name for name, each in FUNCTIONS.items() if each.binds_it}
 _CONTROL = {"block", "let", "if", "for", "do", "then"}
 _RANDOM = {name for name, each in FUNCTIONS.items() if each.is_random}

@@ -20,6 +20,7 @@ from dirtyaces_tui.language.check.scope import Scope, World
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.parse.parser import parse
+from dirtyaces_tui.language.renaming import apply_renames
 from dirtyaces_tui.language.rulebook import Heading, Measure, Rulebook
 from dirtyaces_tui.language.source import Source
 from dirtyaces_tui.language.variants import Entry, merge
@@ -39,6 +40,7 @@ def load(
     """Raises RulesError. A saved table is not `strict`: a newer warning must not shut it."""
     files = _parse_all([*game, *variants], examples_of, parse)
     outline = merge(files[: len(game)], files[len(game) :])
+    apply_renames(outline)
     headings = [
         Heading(str(header.name), header.title, header.help)
         for header in (outline.game, *outline.variants)
@@ -89,6 +91,7 @@ def _check(world: World, examples_of: Sequence[Source]) -> None:
     for entry in entries["simulate"].values():
         with world.reporting():
             book.until = followed_routines(world, entry.content.routine)
+    world.are_winners_known = True
     for entry in entries["measure"].values():
         with world.reporting():
             book.measures.append(_measure(world, entry))

@@ -16,7 +16,7 @@ from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.parse.encoding import read_source
-from dirtyaces_tui.language.source import Source
+from dirtyaces_tui.language.source import Source, Word
 from dirtyaces_tui.unsafe_text import made_safe
 
 _ENDINGS = (".rules", ".rules.txt")
@@ -26,9 +26,11 @@ _decoded = lru_cache(maxsize=256)(read_source)
 # Looser than the grammar, so that a file with a mistake in its first line is still placed.
 _HEADER = re.compile(
     r"(?:[ \t]*(?:#[^\n]*)?\n)*[ \t]*(game|variant)[ \t]+([\w-]+)(?:[ \t]+of[ \t]+([\w-]+))?"
+    r"(?:[ \t]+with[ \t]+(\w+(?:[ \t]*,[ \t]*\w+)*))?"
     r'[ \t]*(?:"([^"\n]*)")?(?:\n[ \t]+"([^"\n]*)")?',
     re.IGNORECASE,
 )
+_NAME = re.compile(r"\w+")
 _OPENING_COMMENT = re.compile(r"\s*(?:#[^\n]*\n){1,5}")
 
 
@@ -46,13 +48,44 @@ class Listing:
     help: str
     sources: tuple[Source, ...]
 
+    @property
+    def needs(self) -> list[Word]:
+        """The variants that it builds on."""
+        source = self.sources[0]
+        header = _HEADER.match(source.text)
+        if not header or not header[4]:
+            return []
+        names = _NAME.finditer(source.text, *header.span(4))
+        return [Word.at(name[0], source.place(*name.span())) for name in names]
+
+
+def with_needs(chosen: Sequence[Listing], offered: Iterable[Listing]) -> tuple[Listing, ...]:
+    """The chosen variants, after those that they build on. Raises RulesError if one is missing."""
+    known = {each.name: each for each in (*offered, *chosen)}
+    names, unread = {each.name for each in chosen}, list(chosen)
+    brought: list[Listing] = []
+    for listing in unread:
+        for name in listing.needs:
+            if name not in known:
+                message = (
+                    f"`{listing.name}` builds on `{name}`, "
+                    f"and `{listing.base}` has no such variant here."
+                )
+                fix = suggest(name, known.keys() - {listing.name}, "Add that variant's file first.")
+                raise RulesError([Diagnostic(name.place, message, fix)])
+            if name not in names:
+                names.add(name)
+                unread.append(known[name])
+                brought.insert(0, known[name])
+    return (*brought, *chosen)
+
 
 def listing_of(source: Source) -> Listing | None:
     found = _HEADER.match(source.text)
     if not found:
         return None
     base = (found[3] or "") if found[1].lower() == "variant" else None
-    title, help = (made_safe(text or "") for text in found.group(4, 5))
+    title, help = (made_safe(text or "") for text in found.group(5, 6))
     if not help and (comment := _OPENING_COMMENT.match(source.text, found.end())):
         help = made_safe(" ".join(comment[0].replace("#", "").split()))
     return Listing(found[2], base, title or found[2], help, (source,))

@@ -11,15 +11,15 @@ from typing import Literal, get_args
 from dirtyaces_tui.language.vocabulary import FunctionName
 
 Constant = Literal["constant", "words", "face"]
-Name = Literal["variable", "table", "setting", "deck", "lookup", "apply"]
+Name = Literal["variable", "table", "setting", "deck", "lookup", "apply", "winners"]
 Group = Literal["every_seat", "every_thing", "every_card", "everyone", "only_seat"]
-Part = Literal["field", "entry", "item", "card_fact", "poker_hand_fact", "seat_name"]
+Part = Literal["field", "entry", "item", "row", "cell", "card_fact", "poker_hand_fact", "seat_name"]
 # What the checker puts in to make a value fit where it stands.
 Coercion = Literal["required", "cards", "values", "present", "alone", "rank_value", "for_every_key"]
 Arithmetic = Literal["+", "-", "*", "/", "mod", "minus"]
 Comparison = Literal["<", ">", "<=", ">=", "same", "among", "empty", "exists", "has_role"]
 Logic = Literal["and", "or", "negate", "conditional"]
-Construction = Literal["text", "list", "joined", "without", "where"]
+Construction = Literal["text", "list", "joined", "all_but", "where"]
 Expression = Literal[
     Constant, Name, Group, Part, Coercion, Arithmetic, Comparison, Logic, Construction, FunctionName
 ]
@@ -28,7 +28,7 @@ Control = Literal["block", "let", "if", "for", "do", "then", "ask"]
 Effect = Literal["set", "create", "remove", "finish", "move", "draw", "shuffle", "tell", "reveal"]
 Prose = Literal["say", "scene", "session"]
 FormLine = Literal["choose", "require", "warn", "hint", "recommend", "prefer"]
-ExampleLine = Literal["seat", "command", "refused", "expect"]
+ExampleLine = Literal["seat", "command", "refused", "expect", "told"]
 Statement = Literal[Control, Effect, Prose, FormLine, ExampleLine, "widget"]
 
 Operation = Literal[Expression, Statement]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any, Literal
 
 from attrs import define, field, frozen
@@ -131,6 +132,9 @@ class Routine:
     items: Node = ABSENT
     condition: Node = ABSENT
     follows: str = ""
+    # Of an action: the table's fields that its `by` names.
+    turns: tuple[str, ...] = ()
+    lookup: Lookup | None = None
 
     @property
     def place(self) -> Place:
@@ -145,6 +149,31 @@ class Routine:
         if self.form is None:
             return self.parameters
         return (self.form.me, *(choice.variable for choice in self.form.choices))
+
+
+@frozen(eq=False)
+class Lookup:
+    """How one cell of a lookup is found, so that reading it works out no other."""
+
+    name: str
+    key_type: Type
+    # For each row, a word, a face's code, or a range of numbers.
+    keys: tuple[str | range, ...]
+    columns: tuple[str, ...]
+    # One for each column, or just one if there is no `by`.
+    types: tuple[Type, ...]
+    # It is given the number of a cell, counted along the rows from 0.
+    cell: Routine
+
+    @cached_property
+    def rows_by_name(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.keys) if isinstance(key, str)}
+
+    @cached_property
+    def rows_by_range(self) -> list[tuple[int, int, int]]:
+        """The start, the stop and the row of each, lowest first."""
+        rows = enumerate(self.keys)
+        return sorted((key.start, key.stop, row) for row, key in rows if isinstance(key, range))
 
 
 @frozen

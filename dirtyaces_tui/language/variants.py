@@ -2,13 +2,14 @@
 
 The order is fixed, so that it matters as little as possible which variant is named first:
 additions, then replacements (the one that does not use `previous` at the bottom), then
-extensions, then removals.
+extensions, then removals. Within each, a variant comes after those that it builds on.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from attrs import define, field
@@ -22,7 +23,9 @@ from dirtyaces_tui.language.source import Place, Word
 
 _LAYERED = ("define", "setting", "step", "action", "rule")
 _EXTENDABLE = ("phases", "deck", "lookup", "step", "action", "rule", "panel", "page")
+_MOST = {"field": limits.FIELDS, "role": limits.SEATS, "rename": limits.RENAMES}
 _REMOVABLE = (
+    "rename",
     "role",
     "voice",
     "setting",
@@ -78,18 +81,21 @@ class Entry:
 class Outline:
     game: syntax.Header
     variants: list[syntax.Header]
+    # For each variant, those that it builds on, directly or through others.
+    builds_on: dict[str, set[str]]
     entries: defaultdict[str, dict[str, Entry]] = field(factory=lambda: defaultdict(dict))
     removed: defaultdict[str, set[str]] = field(factory=lambda: defaultdict(set))
 
 
 def merge(game: Sequence[syntax.File], variants: Sequence[syntax.File]) -> Outline:
     header = _game_header(game)
-    outline = Outline(header, [_variant_header(file, header) for file in variants])
+    headers = [_variant_header(file, header) for file in variants]
+    outline = Outline(header, headers, _foundations(headers))
     entries = [Entry(each, "") for file in game for each in file.declarations]
     for file, variant in zip(variants, outline.variants, strict=True):
         entries += [Entry(each, variant.name) for each in file.declarations]
     diagnostics: list[Diagnostic] = []
-    for entry in sorted(entries, key=_stage):
+    for entry in _in_order(entries, outline.builds_on):
         try:
             _apply(outline, entry)
         except Mistake as mistake:
@@ -101,9 +107,48 @@ def merge(game: Sequence[syntax.File], variants: Sequence[syntax.File]) -> Outli
     return outline
 
 
+def _foundations(variants: Sequence[syntax.Header]) -> dict[str, set[str]]:
+    needs = {str(each.name): each.needs for each in variants}
+    for name, needed in needs.items():
+        for other in needed:
+            if other not in needs:
+                message = f"`{name}` builds on `{other}`, which is not on."
+                raise RulesError([Diagnostic(other.place, message, "Switch that on too.")])
+    try:
+        order = list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        place = next(each.place for each in needs[circle[0]] if each == circle[1])
+        chain = ", which builds on ".join(f"`{name}`" for name in circle[1:])
+        message = f"These go round in a circle: `{circle[0]}` builds on {chain}."
+        fix = "Take one out from after its `with`."
+        raise RulesError([Diagnostic(place, message, fix)]) from None
+    found: dict[str, set[str]] = {}
+    for name in order:
+        found[name] = {each for other in needs[name] for each in (other, *found[other])}
+    return found
+
+
+def _in_order(entries: list[Entry], builds_on: dict[str, set[str]]) -> list[Entry]:
+    """A replacement without `previous` sets aside those of the variants that it builds on."""
+    set_aside = {
+        (origin, entry.declaration.kind, entry.name)
+        for entry in entries
+        if builds_on.get(entry.origin) and _stage(entry) == 1
+        for origin in builds_on[entry.origin]
+    }
+    kept = (
+        entry
+        for entry in entries
+        if entry.declaration.change != "replace"
+        or (entry.origin, entry.declaration.kind, entry.name) not in set_aside
+    )
+    return sorted(kept, key=lambda entry: (_stage(entry), len(builds_on.get(entry.origin, ()))))
+
+
 def _too_many(outline: Outline) -> Iterator[Diagnostic]:
     for kind, entries in outline.entries.items():
-        most = {"field": limits.FIELDS, "role": limits.SEATS}.get(kind, limits.DECLARATIONS)
+        most = _MOST.get(kind, limits.DECLARATIONS)
         if len(entries) > most:
             place = [*entries.values()][most].place
             yield Diagnostic(place, f"A game has at most {most:,} {kind}s.", "Use fewer.")
@@ -181,7 +226,7 @@ def _apply(outline: Outline, entry: Entry) -> None:
         if change and kind not in ("label", "voice", "phases", "simulate"):
             raise _nothing_there(outline, entry)
     elif not change:
-        raise _declared_twice(entry, old)
+        raise _declared_twice(entry, old, outline.builds_on.get(entry.origin, set()))
     elif change == "extend" and kind not in _EXTENDABLE:
         fix = "Write `replace`" + (
             ", and `previous` for the old value." if kind in _LAYERED else "."
@@ -208,7 +253,7 @@ def _remove(outline: Outline, entry: Entry) -> None:
     if name not in known:
         raise _nothing_there(outline, entry)
     old = known[name]
-    if old.origin not in ("", entry.origin):
+    if old.origin not in ("", entry.origin, *outline.builds_on.get(entry.origin, ())):
         raise _clash(entry, old, "disagree about")
     del known[name]
     outline.removed[kind].add(name)
@@ -225,8 +270,8 @@ def _nothing_there(outline: Outline, entry: Entry) -> Mistake:
     return Mistake(entry.place, f"There is no {kind} `{name}` to {change}.", fix)
 
 
-def _declared_twice(entry: Entry, old: Entry) -> Mistake:
-    if old.origin and entry.origin != old.origin:
+def _declared_twice(entry: Entry, old: Entry, builds_on: set[str]) -> Mistake:
+    if old.origin not in ("", entry.origin, *builds_on):
         return _clash(entry, old, "both add")
     fix = "Give one of them another name."
     if entry.origin != old.origin:
@@ -243,7 +288,7 @@ def _clash(entry: Entry, old: Entry, verb: str) -> Mistake:
     fix = "Switch one of them off"
     if verb == "both replace" and kind in _LAYERED:
         fix += ", or have one build on the other with `previous`"
-    elif verb == "both add":
+    elif verb == "both add" and kind != "rename":
         fix += ", or rename it in one"
     return Mistake(
         entry.place,

@@ -19,6 +19,7 @@ from dirtyaces_tui.language.library import (
     rule_files,
     sources_of,
     stray,
+    with_needs,
 )
 from dirtyaces_tui.language.rulebook import Rulebook
 from dirtyaces_tui.language.source import Source
@@ -37,8 +38,10 @@ class Target:
         )
 
     def load(self, *, examples: bool = False) -> Rulebook:
-        """Checks the rules. A variant keeps only its own examples: its game's may rightly fail."""
-        own = sources_of(self.variants or [self.game]) if examples else ()
+        """Checks the rules. A variant keeps only its own examples: others may rightly fail."""
+        beneath = {name for each in self.variants for name in each.needs}
+        uppermost = [each for each in self.variants if each.name not in beneath]
+        own = sources_of(uppermost or [self.game]) if examples else ()
         return load(self.game.sources, sources_of(self.variants), examples_of=own, parse=parse)
 
 
@@ -60,7 +63,7 @@ class Desk:
         targets = []
         for listing in _once_each(listing for name in names for listing in self._listings(name)):
             try:
-                targets.append(self._target(listing))
+                targets.append(self._with_needs(self._target(listing)))
             except RulesError as error:
                 self.problems += error.diagnostics
         return targets
@@ -75,7 +78,21 @@ class Desk:
         added = [each for word in variants if target for each in self._variant(target, word)]
         if self.problems or target is None:
             raise RulesError(self.problems)
-        return Target(target.game, _once_each([*target.variants, *added]))
+        return self._with_needs(Target(target.game, _once_each([*target.variants, *added])))
+
+    def _with_needs(self, target: Target) -> Target:
+        """What a variant builds on may lie beside it or with its game, or be shipped."""
+        game, builders = target.game.name, [each for each in target.variants if each.needs]
+        if not builders:
+            return target
+        home = self._homes.get(game)
+        folders = [home, home / "variants"] if home else []
+        files = (Path(each.sources[0].name) for each in builders)
+        folders += [file.parent for file in files if file.is_file()]
+        near = [each for folder in folders for each in _listings_in(folder) if each.base == game]
+        variants = with_needs(target.variants, [*self.library.variants_of(game), *near])
+        self.library.variants |= {(game, each.name): each for each in variants}
+        return Target(target.game, variants)
 
     def unsaved(self, path: Path, source: Source) -> Target:
         """The rules that a file is part of, with `source` in place of what is on the disk."""

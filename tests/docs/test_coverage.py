@@ -9,7 +9,6 @@ from click.testing import CliRunner
 from dirtyaces_tui.cli import main
 from dirtyaces_tui.data import GRAMMAR
 from dirtyaces_tui.language import diagnostics, limits, vocabulary
-from dirtyaces_tui.language.check import coercion
 from dirtyaces_tui.language.check.examples import REFUSALS
 from dirtyaces_tui.language.check.functions import FUNCTIONS
 from dirtyaces_tui.language.library import Library
@@ -34,9 +33,12 @@ LIMITS = {
     "CARDS": "Cards",
     "SEATS": "Roles",
     "NUMBER": "Size of a number",
+    "LIST_DEPTH": "Depth of lists",
     "LIST_LENGTH": "Items",
     "TEXT_LENGTH": "Characters in a text",
     "VOICE_LENGTH": "Characters in a voice",
+    "RENAMES": "Words renamed",
+    "RENAME_LENGTH": "Characters in a renamed",
     "OPTIONS": "Options",
     "THINGS": "Things",
     "QUEUE": "Queued",
@@ -54,7 +56,7 @@ LIMITS = {
 
 def test_the_table_of_limits_is_the_programs():
     real = {LIMITS.get(name, name): value for name, value in vars(limits).items() if name.isupper()}
-    real |= {"Depth of lists": coercion._DEEPEST, "Mistakes": diagnostics.MOST_SHOWN}
+    real |= {"Mistakes": diagnostics.MOST_SHOWN}
 
     written = {
         next((words for words in real if row["Limit"].startswith(words)), ""): row["At most"]

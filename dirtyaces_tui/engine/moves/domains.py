@@ -220,13 +220,18 @@ class Text(Domain):
 class ListOf(Domain):
     def __init__(self, each: Domain) -> None:
         self.each = each
+        # Each inner list is typed in quotes.
+        self._is_nested = isinstance(each, ListOf | Several)
 
     def read(self, typed: str) -> list[Any]:
+        if self._is_nested:
+            return [self.each.read(unquoted(item)) for item in items_of(typed)]
         is_numbers = is_quoted(typed) and isinstance(self.each, Number)
         return [self.each.read(item) for item in items_of(unquoted(typed) if is_numbers else typed)]
 
     def write(self, value: Any) -> str:
-        return ",".join(map(self.each.write, value)) or "none"
+        items = map(self.each.write, value)
+        return ",".join(map(quoted, items) if self._is_nested else items) or "none"
 
     def accept(self, value: Any) -> list[Any]:
         return [self.each.accept(item) for item in value]

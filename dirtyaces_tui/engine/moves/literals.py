@@ -47,7 +47,7 @@ def _domain(run: Run, type: Type, ends: tuple[int, int] | None) -> domains.Domai
         case "map":
             keys = Options(run, keys_of(run.state, type.key), type.key)
             return domains.PerKey(keys, _domain(run, type.item, ends), blank(run.state, type.item))
-        case "list" if type.item.kind in ("number", "text"):
+        case "list" if type.item.kind in ("number", "text", "list"):
             return domains.ListOf(_domain(run, type.item, ends))
         case "list":
             options = _options(run, type.item)

@@ -15,7 +15,9 @@ from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
 
 
-def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
+def move_cards(
+    run: Run, cards: list[Card], target: Pile, place: Place, *, on_top: bool = False
+) -> None:
     if target.owner.removed:
         message = f"Cards are moved to a {target.owner.kind.name} that has been removed."
         raise Fault(place, message, "Remove it afterwards.")
@@ -30,7 +32,7 @@ def move_cards(run: Run, cards: list[Card], target: Pile, place: Place) -> None:
     for pile in sources:
         run.spend(len(pile.cards) // 4, place)
         run.arrange(pile, [card for card in pile.cards if card not in moving])
-    run.arrange(target, [*target.cards, *moving])
+    run.arrange(target, [*moving, *target.cards] if on_top else [*target.cards, *moving])
     for card in moving:
         card.pile = target
 
@@ -44,7 +46,7 @@ def compile_move(compiler: Compiler, node: Node) -> Evaluate:
         for card in cards_of(run, frame):
             if card is not None:
                 cards.append(card_with(run, card, place) if type(card) is Face else card)
-        move_cards(run, cards, target(run, frame), node.place)
+        move_cards(run, cards, target(run, frame), node.place, on_top=node.value)
 
     return move
 

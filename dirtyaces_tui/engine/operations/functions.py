@@ -10,7 +10,10 @@ from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.operations.lists import (
     bounded,
     compile_among,
+    compile_combinations,
     compile_each,
+    compile_sorted,
+    compile_without,
     look_for,
     shuffle,
 )
@@ -46,6 +49,16 @@ def maker_of(name: FunctionName, can: Maker) -> Maker:
             return _distinct
         case "lowercase":
             return _lowercase
+        case "sorted":
+            return compile_sorted
+        case "reversed":
+            return _reversed
+        case "combinations":
+            return compile_combinations
+        case "without":
+            return compile_without
+        case "abs":
+            return _abs
         case "position":
             return compile_among
         case "next":
@@ -106,6 +119,16 @@ def _count(compiler: Compiler, node: Node) -> Evaluate:
 def _take(compiler: Compiler, node: Node) -> Evaluate:
     items, count = compiler.children(node)
     return lambda run, frame: bounded(run, items(run, frame)[: max(0, count(run, frame))], node)
+
+
+def _reversed(compiler: Compiler, node: Node) -> Evaluate:
+    (items,) = compiler.children(node)
+    return lambda run, frame: bounded(run, items(run, frame)[::-1], node)
+
+
+def _abs(compiler: Compiler, node: Node) -> Evaluate:
+    (number,) = compiler.children(node)
+    return lambda run, frame: abs(number(run, frame))
 
 
 def _range(compiler: Compiler, node: Node) -> Evaluate:

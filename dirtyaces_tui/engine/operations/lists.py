@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from itertools import combinations
 from typing import Any
 
 from dirtyaces_tui.engine.model import chance
@@ -12,6 +14,7 @@ from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Node
+from dirtyaces_tui.matching import folded
 
 
 def bounded(run: Run, items: list[Any], node: Node) -> list[Any]:
@@ -127,17 +130,68 @@ def compile_among(compiler: Compiler, node: Node) -> Evaluate:
     return among
 
 
-def compile_without(compiler: Compiler, node: Node) -> Evaluate:
+def compile_all_but(compiler: Compiler, node: Node) -> Evaluate:
     items_of, unwanted_of = compiler.children(node)
 
-    def without(run: Run, frame: Frame) -> list[Any]:
+    def all_but(run: Run, frame: Frame) -> list[Any]:
         items, unwanted = items_of(run, frame), unwanted_of(run, frame)
         run.spend(len(items) + len(unwanted), node.place)
         for sought in unwanted:
             look_for(run, sought, items, node)
         return [item for item in items if item not in unwanted]
 
+    return all_but
+
+
+def compile_without(compiler: Compiler, node: Node) -> Evaluate:
+    items_of, unwanted_of = compiler.children(node)
+
+    def without(run: Run, frame: Frame) -> list[Any]:
+        items, unwanted = list(items_of(run, frame)), unwanted_of(run, frame)
+        look_for(run, unwanted, items, node)
+        if unwanted in items:
+            items.remove(unwanted)
+        return bounded(run, items, node)
+
     return without
+
+
+def compile_sorted(compiler: Compiler, node: Node) -> Evaluate:
+    items_of, measure_of = compiler.children(node)
+    key, weight = node.value, weight_of(node.children[1])
+
+    def in_order(run: Run, frame: Frame) -> list[Any]:
+        items = items_of(run, frame)
+        run.spend(len(items) * (weight + len(items).bit_length() // 4), node.place)
+
+        def rank(item: Any) -> tuple[bool, Any]:
+            frame[key] = item
+            measure = measure_of(run, frame)
+            if isinstance(measure, str):
+                run.spend(size_of(measure), node.place)
+                measure = folded(measure)
+            return measure is not None, measure
+
+        return sorted(items, key=rank)
+
+    return in_order
+
+
+def compile_combinations(compiler: Compiler, node: Node) -> Evaluate:
+    items_of, size_wanted = compiler.children(node)
+
+    def every(run: Run, frame: Frame) -> list[Any]:
+        items, size = items_of(run, frame), size_wanted(run, frame)
+        if not 0 <= size <= len(items):
+            return []
+        run.spend(len(items) // 4, node.place)
+        count = math.comb(len(items), size)
+        if count > limits.LIST_LENGTH:
+            raise past_limit(node.place, "items in a list", limits.LIST_LENGTH)
+        run.spend(count * size // 8, node.place)
+        return [list(each) for each in combinations(items, size)]
+
+    return _paid_for(every, node)
 
 
 def shuffle(run: Run, items: list[Any], node: Node) -> list[Any]:

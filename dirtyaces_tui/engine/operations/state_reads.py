@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from dirtyaces_tui.engine.model.pieces import EVERYONE, Back, Card, Everyone, Hidden, Thing, size_of
+from dirtyaces_tui.engine.model.pieces import EVERYONE, Back, Card, Everyone, Hidden, Seat, Thing
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import Fault, is_none, too_deep
 from dirtyaces_tui.engine.public.faces import FACES, Face
@@ -233,23 +233,15 @@ def no_entry(node: Node, key: Any) -> Fault:
     return Fault(written, f"{owner.quoted} has no entry for this {written.quoted}.", "Add its row.")
 
 
-def compile_lookup(compiler: Compiler, node: Node) -> Evaluate:
-    cells = dict(zip(node.value, compiler.children(node), strict=True))
-    fixed = {"lookup", "constant", "text", "words", "list", "minus", "face"}
-    is_fixed = all(each.operation in fixed for each in node.walk())
-    made: list[dict[str, Any]] = []
+def compile_winners(compiler: Compiler, node: Node) -> Evaluate:
+    wanted = node.type.item
 
-    def read(run: Run, frame: Frame) -> dict[str, Any]:
-        if made:
-            return made[0]
-        entries = {key: cell(run, frame) for key, cell in cells.items()}
-        if is_fixed:
-            made.append(entries)
-        else:
-            run.spend(size_of(entries), node.place)
-        return entries
+    def is_wanted(winner: Any) -> bool:
+        if isinstance(winner, str):
+            return wanted.kind == "text" or winner in wanted.members
+        return wanted.kind == "seat" if type(winner) is Seat else winner.kind.name == wanted.name
 
-    return read
+    return lambda run, frame: [each for each in run.state.winners if is_wanted(each)]
 
 
 def compile_apply(compiler: Compiler, node: Node) -> Evaluate:

@@ -27,6 +27,8 @@ class Fault(Exception):
         self.place = place
         self.message = message
         self.fix = fix
+        # The message with the values that it leaves out, for a reader who may see everything.
+        self.unveiled = message
         # It came of a secret move.
         self.is_secret = False
         # What was running, innermost first. The values may be secret.

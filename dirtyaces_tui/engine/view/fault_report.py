@@ -19,7 +19,8 @@ _LONGEST_CHAIN = 12
 
 def explain_fault(fault: Fault, run: Run) -> str:
     """`run` is the reader's. One with no reader shows every value."""
-    lines = [Diagnostic(fault.place, fault.message, fault.fix).render()]
+    message = fault.message if run.reader else fault.unveiled
+    lines = [Diagnostic(fault.place, message, fault.fix).render()]
     links = [(routine, [*same]) for routine, same in groupby(fault.chain, lambda link: link[0])]
     # Any value might be the seat that made a secret move.
     is_veiled = bool(run.reader) and (fault.is_secret or any(each.is_secret for each, _ in links))
@@ -43,7 +44,7 @@ def shown(run: Run, value: Any, variable: Variable) -> str:
 
 
 def _values(run: Run, routine: Routine, frame: dict[str, Any]) -> Iterator[str]:
-    for variable in routine.exported():
+    for variable in routine.exported() if routine.kind != "lookup" else ():
         if variable.key not in frame:
             continue
         value = frame[variable.key]

@@ -10,6 +10,7 @@ from dirtyaces_tui.engine.operations.panels import phrase_of
 from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
 from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.english import humanised, series, titled
+from dirtyaces_tui.language.lookup_keys import written_key
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Note, Page, Panel, Routine, Rulebook
 from dirtyaces_tui.language.types import Type
 
@@ -84,7 +85,8 @@ def glossary(book: Rulebook) -> list[Paragraph]:
         own = (each for each in kind.fields.values() if each.owner == name)
         heading = "The table has" if name == "table" else f"Each {name} has"
         found += _section(heading, (_entry(_declared(f), _noted(f.note)) for f in own))
-    lookups = (_entry(n, ", ".join(r.body.type.key.members)) for n, r in book.lookups.items())
+    tables = (each.lookup for each in book.lookups.values() if each.lookup)
+    lookups = (_entry(each.name, ", ".join(map(written_key, each.keys))) for each in tables)
     found += _section("Lookups", lookups)
     groups = {"Defines": book.defines, "Steps": book.steps, "Actions": book.actions}
     for heading, routines in (groups | {"Questions": book.questions, "Rules": book.rules}).items():
@@ -184,6 +186,7 @@ def _actions(game: Game, phase: str) -> Iterator[Paragraph]:
 
 def _action_entry(game: Game, action: Routine) -> Paragraph:
     who = series(map(titled, action.roles), "or") or "Anyone"
+    who += ", in turn" if action.turns else ""
     when = series(map(game.program.book.phase_title, action.phases), "or")
     lead = f"{who}, in {when}." if when else f"{who}."
     return _entry(usage(game.program.forms[action]), lead, _about(action))

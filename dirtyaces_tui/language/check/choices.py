@@ -64,6 +64,9 @@ def _is_none(written: syntax.Expression | None) -> bool:
 
 def choice_of_type(name: str, written: syntax.TypeName, checker: ExpressionChecker) -> Choice:
     type = checker.world.written_type(written)
+    if written.lists > 1:
+        message = "A choice is one thing or a list of them, and not a list of lists."
+        raise Mistake(written.place, message, "Give each list a `choose` of its own.")
     one = type.item if type.kind == "map" else type
     item, place = one.item if one.kind == "list" else one, written.place
     shape = _TYPED_SHAPES.get(item.kind, "one")

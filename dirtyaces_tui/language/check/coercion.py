@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dirtyaces_tui.language import types
+from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.types import Type, fits, list_of
 
 # For these `none` is caught where it arrives. For the rest, where a field of it is read.
 _NEVER_NONE = ("number", "text", "flag", "list", "map", "pile", "poker_hand")
-_DEEPEST = 4
 
 
 def required(node: Node) -> Node:
@@ -78,8 +77,8 @@ def as_number(node: Node, purpose: str) -> Node:
 
 def shallow(node: Node) -> Node:
     """Lists of lists share their items, so deep ones could be vast at no cost in steps."""
-    if node.type.depth > _DEEPEST:
-        message = f"Lists can hold lists only {_DEEPEST} deep."
+    if node.type.depth > limits.LIST_DEPTH:
+        message = f"Lists can hold lists only {limits.LIST_DEPTH} deep."
         raise Mistake(node.place, message, "`flat` makes one list of them.")
     return node
 

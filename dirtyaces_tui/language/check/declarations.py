@@ -12,6 +12,7 @@ from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, already_taken, note_on
 from dirtyaces_tui.language.check.statements import audience, stored
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
+from dirtyaces_tui.language.lookup_keys import key_kind
 from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import DeckPart, Field, Kind, Node, Note, Role, Routine
@@ -48,12 +49,14 @@ def declare_types(world: World) -> None:
     _check_few([name for layer in layers for name in layer.content.names], "phases")
     world.types["phase"] = Type("symbol", "phase", book.phases)
     for name, entry in entries["lookup"].items():
-        rows = [row for layer in entry.layers() for row, _ in layer.content.rows]
+        rows = [row.key for layer in entry.layers() for row in layer.content.rows]
         _check_few(rows, "rows in a lookup")
         _check_few(entry.layers()[0].content.columns, "columns in a lookup")
         keys = Type("symbol", str(name), tuple(dict.fromkeys(map(str, rows))))
-        world.types.setdefault(name, keys)
-        world.symbols |= dict.fromkeys((*keys.members, *entry.layers()[0].content.columns), keys)
+        world.symbols |= dict.fromkeys(entry.layers()[0].content.columns, keys)
+        if key_kind(entry) == "word":
+            world.types.setdefault(name, keys)
+            world.symbols |= dict.fromkeys(keys.members, keys)
     for name in ("table", "card", "seat", *book.roles):
         book.kinds[name] = Kind(name)
     for entry in entries["kind"].values():
@@ -196,7 +199,7 @@ def _declare_field(world: World, entry: Entry) -> None:
     if owner == "card" and (name in types.FACTS["card"] or field.is_pile):
         message = f"A card cannot be given {'a pile' if field.is_pile else f'another `{name}`'}."
         raise Mistake(name.place, message, "Use a field with another name or type.")
-    stores_piles = written.type.name == "pile" and (written.type.is_list or written.type.optional)
+    stores_piles = written.type.name == "pile" and (written.type.lists or written.type.optional)
     if stores_piles or type.innermost.kind == "poker_hand":
         fix = "For several piles, write `pile per suit`. To point at cards, `list of card`."
         raise Mistake(written.type.place, f"A field cannot hold {type}.", fix)

@@ -7,16 +7,19 @@ from functools import partial
 
 from dirtyaces_tui.english import counted
 from dirtyaces_tui.language import limits, types
-from dirtyaces_tui.language.check.coercion import coerce, shallow
+from dirtyaces_tui.language.check.coercion import coerce
 from dirtyaces_tui.language.check.declarations import claim_name
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
+from dirtyaces_tui.language.check.lookups import check_lookup, every_key, needs_a_cell
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, note_on
 from dirtyaces_tui.language.diagnostics import Mistake
+from dirtyaces_tui.language.lookup_keys import key_kind
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Variable
 from dirtyaces_tui.language.source import Place, Word
-from dirtyaces_tui.language.types import Type, map_of, unify
+from dirtyaces_tui.language.types import Type, unify
 from dirtyaces_tui.language.variants import Entry
+from dirtyaces_tui.language.vocabulary import plural
 
 Parameters = tuple[tuple[Word, syntax.TypeName], ...]
 
@@ -40,6 +43,8 @@ class DefineChecker:
             world.formulas[f"lookup {name}"] = partial(self._routine, entry)
             if name not in declared:
                 world.values[name] = partial(self._read, entry)
+            if key_kind(entry) != "word":
+                world.values.setdefault(plural(name), partial(self._keys, entry))
         for name, entry in entries["define"].items():
             world.formulas[name] = partial(self._routine, entry)
             if not entry.content.parameters:
@@ -56,7 +61,15 @@ class DefineChecker:
 
     def _read(self, entry: Entry, place: Place) -> Node:
         routine = self._routine(entry)
+        if routine.lookup and routine.body.operation == "cell":
+            raise needs_a_cell(routine.lookup, place)
         return Node("apply", routine.body.type, place, value=routine)
+
+    def _keys(self, entry: Entry, place: Place) -> Node:
+        lookup = self._routine(entry).lookup
+        assert lookup is not None
+        self._world.spend(len(lookup.keys), place)
+        return every_key(lookup, place)
 
     def _routine(self, entry: Entry) -> Routine:
         if entry in self._broken:
@@ -127,32 +140,18 @@ class DefineChecker:
         return found
 
     def _lookup(self, entry: Entry, routine: Routine) -> None:
-        layers = entry.layers()
-        columns = tuple(map(str, layers[0].content.columns))
         checker = ExpressionChecker(Scope(self._world, routine))
-        rows: dict[str, list[Node]] = {}
-        type = types.NOTHING
-        for layer in layers:
-            own: set[str] = set()
-            for key, cells in layer.content.rows:
-                _check_row(key, len(cells), len(columns), own)
-                try:
-                    rows[str(key)] = [checker.check(cell, type) for cell in cells]
-                except _Circular as circular:
-                    if circular.entry is not entry:
-                        raise
-                    message = "A lookup cannot be worked out from itself."
-                    raise Mistake(key.place, message, "Write the value out.") from None
-                for cell in rows[key]:
-                    type = unify(type, cell.type) or type
-        purpose = f"Each value in `{entry.name}`"
-        values = [[coerce(cell, type, purpose) for cell in cells] for cells in rows.values()]
-        if columns:
-            entries = [_table(columns, "", cells, type, entry.place) for cells in values]
-        else:
-            entries = [cells[0] for cells in values]
-        item = entries[0].type if columns else type
-        routine.body = shallow(_table(tuple(rows), str(entry.name), entries, item, entry.place))
+
+        def check(cell: syntax.Expression, hint: Type) -> Node:
+            try:
+                return checker.check(cell, hint)
+            except _Circular as circular:
+                if circular.entry is not entry:
+                    raise
+                message = "A lookup cannot be worked out from itself."
+                raise Mistake(cell.place, message, "Write the value out.") from None
+
+        check_lookup(entry, routine, check)
 
 
 def bind_parameters(written: Parameters, scope: Scope) -> tuple[Variable, ...]:
@@ -185,17 +184,3 @@ def _ways(written: syntax.Expression) -> Iterator[syntax.Expression]:
             yield from _ways(branch)
     else:
         yield written
-
-
-def _check_row(key: Word, cells: int, columns: int, seen: set[str]) -> None:
-    if key in seen:
-        raise Mistake(key.place, f"`{key}` already has a row.", "Keep one of them.")
-    seen.add(key)
-    if cells != (columns or 1):
-        message = f"This row has {counted(cells, 'value')}, and needs {columns or 1}."
-        fix = "Give one for each column." if columns else "For several, write a list: `[a, b]`."
-        raise Mistake(key.place, message, fix)
-
-
-def _table(keys: tuple[str, ...], name: str, cells: list[Node], item: Type, place: Place) -> Node:
-    return Node("lookup", map_of(Type("symbol", name, keys), item), place, tuple(cells), keys)

@@ -17,6 +17,7 @@ from dirtyaces_tui.language.check.coercion import (
     shallow,
 )
 from dirtyaces_tui.language.check.functions import FUNCTIONS, check_call, filtered
+from dirtyaces_tui.language.check.lookups import needs_a_cell, read_cell
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.check.unknown_names import unknown_field, unknown_formula, unknown_value
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake
@@ -128,6 +129,8 @@ class ExpressionChecker:
             return Node("constant", types.only(str(name)), place, value=str(name))
         if name in self.world.formulas:
             return self._call(syntax.Call(place, name, ()))
+        if name == "winners" and self.world.are_winners_known:
+            return _winners(self.world.winner_types, wanted, place)
         raise unknown_value(self.scope, name, wanted)
 
     def _value(self, name: Word, hint: Type | None) -> Node | None:
@@ -194,10 +197,12 @@ class ExpressionChecker:
         return name in self.world.fields_of(owner)
 
     def _index(self, written: syntax.Index) -> Node:
-        owner = required(self.check(written.owner))
-        lookup = f"lookup {written.owner.place.text}"
-        if not owner.type.is_collection and lookup in self.world.formulas:
-            owner = _apply(self.world.formulas[lookup](), (), written.owner.place)
+        if cell := self._cell(written):
+            return cell
+        if whole := self._lookup_named(written.owner):
+            owner = _apply(whole, (), written.owner.place)
+        else:
+            owner = required(self.check(written.owner))
         if owner.type.kind == "map":
             key = self.want(written.key, owner.type.key, f"{owner.place.quoted}")
             return Node("entry", owner.type.item, written.place, (owner, key))
@@ -207,9 +212,53 @@ class ExpressionChecker:
             raise Mistake(position.place, "Lists count from 1.", "The first item is `[1]`.")
         return Node("item", items.type.item.or_none, written.place, (items, position))
 
+    def _cell(self, written: syntax.Index) -> Node | None:
+        """`NAME[ROW]` or `NAME[ROW, COLUMN]`, if that comes to one value of a lookup."""
+        row = written.owner if isinstance(written.owner, syntax.Index) else written
+        routine = self._lookup_named(row.owner)
+        lookup = routine.lookup if routine else None
+        if routine is None or lookup is None:
+            return None
+        is_only_cells = routine.body.operation == "cell"
+        if lookup.columns and row is written and is_only_cells:
+            raise needs_a_cell(lookup, written.place)
+        if bool(lookup.columns) == (row is written):
+            return None
+        key = self.want(row.key, lookup.key_type, row.owner.place.quoted)
+        column, name = None, written.key.place.text
+        if is_only_cells and name in lookup.columns:
+            column = Node("constant", types.only(name), written.key.place, value=name)
+        elif lookup.columns:
+            columns = Type("symbol", members=lookup.columns)
+            column = self.want(written.key, columns, f"A column of `{lookup.name}`")
+        return read_cell(lookup, key, column, written.place)
+
+    def _lookup_named(self, written: syntax.Expression) -> Routine | None:
+        """Another value of its name hides a lookup only if it can take `[...]` too."""
+        world, name = self.world, written.place.text
+        if f"lookup {name}" not in world.formulas:
+            return None
+        define = world.outline.entries["define"].get(name)
+        others = (self.scope.variables, world.book.settings, world.book.kinds["table"].fields)
+        is_shared = any(name in each for each in others) or (
+            define is not None and not define.content.parameters
+        )
+        if is_shared and self.check(written).type.is_collection:
+            return None
+        return world.formulas[f"lookup {name}"]()
+
 
 def read(variable: Variable, place: Place) -> Node:
     return Node("variable", variable.type, place, value=variable.key)
+
+
+def _winners(possible: list[Type], wanted: Type, place: Place) -> Node:
+    """Where one `finish` names seats and another words, what it is compared with says which."""
+    fitting = [each for each in possible if comparable(each, wanted)] or possible or [types.SEAT]
+    type = fitting[0]
+    for other in fitting:
+        type = unify(type, other) or type
+    return Node("winners", list_of(type), place)
 
 
 def _apply(routine: Routine, arguments: tuple[Node, ...], place: Place) -> Node:
@@ -286,12 +335,15 @@ def add_or_take(operator: Literal["+", "-"], left: Node, right: Node, place: Pla
     else:
         others = Node("alone", list_of(right.type.present), right.place, (right,))
     type = unify(left.type, others.type)
+    if type is None and right.type.is_collection and unify(left.type.item, others.type):
+        others = Node("list", list_of(others.type), right.place, (others,))
+        type = unify(left.type, others.type)
     if type is None:
         raise mismatch(right, left.type, purpose)
     lists = (coerce(left, type, purpose), coerce(others, type, purpose))
     if operator == "+":
         return Node("joined", type, place, lists)
-    return Node("without", lists[0].type, place, lists)
+    return Node("all_but", lists[0].type, place, lists)
 
 
 def _alike(

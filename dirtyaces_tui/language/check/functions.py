@@ -16,8 +16,17 @@ from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
-from dirtyaces_tui.language.types import CARDS, FLAG, NUMBER, Type, comparable, list_of, map_of
-from dirtyaces_tui.language.vocabulary import FunctionName
+from dirtyaces_tui.language.types import (
+    CARDS,
+    FLAG,
+    NUMBER,
+    Type,
+    comparable,
+    list_of,
+    map_of,
+    unify,
+)
+from dirtyaces_tui.language.vocabulary import SUITS, FunctionName
 
 
 class Checker(Protocol):
@@ -186,6 +195,53 @@ def _lowercase(call: _Call) -> Node:
     return call.giving(types.TEXT, call.want(0, types.TEXT))
 
 
+def _sorted(call: _Call) -> Node:
+    items = call.items(0)
+    key, inner = call.checker.for_each(items)
+    if len(call.arguments) == 1:
+        measure = Node("variable", items.type.item, items.place, (), key)
+    else:
+        measure = inner.check(call.arguments[1])
+    return call.giving(items.type, items, _in_order(measure), value=key)
+
+
+def _in_order(measure: Node) -> Node:
+    """Cards and ranks go by their value, and other words in the order they were declared."""
+    type, place = measure.type, measure.place
+    if type.kind in ("number", "text", "flag", "nothing"):
+        return measure
+    if type.kind == "card":
+        return Node("card_fact", NUMBER, place, (measure,), "value")
+    if type.kind == "symbol" and set(type.members) <= set(types.RANK.members):
+        return as_number(measure, "`sorted`")
+    if type.kind == "symbol":
+        members = types.SUIT.members if set(type.members) <= set(SUITS) else type.members
+        every = Node("constant", list_of(type), place, value=list(members))
+        return Node("position", NUMBER.or_none, place, (measure, every))
+    message = f"`sorted` cannot tell whether {type} comes before another."
+    raise Mistake(place, message, "Give it a number to sort by, as in `sorted(players, it.chips)`.")
+
+
+def _combinations(call: _Call) -> Node:
+    items = call.items(0)
+    return call.giving(list_of(items.type), items, call.want(1, NUMBER))
+
+
+def _without(call: _Call) -> Node:
+    items = call.items(0)
+    item = call.checker.check(call.arguments[1], items.type.item)
+    if item.type.depth > items.type.item.depth and items.type.item != types.NOTHING:
+        fix = f"To leave out several, write `{items.place.text} - {item.place.text}`."
+        raise Mistake(item.place, f"`without` leaves out one item, but this is {item.type}.", fix)
+    if item.type.is_collection or not comparable(item.type, items.type.item):
+        item = coerce(item, unify(items.type.item, item.type) or items.type.item, call.purpose)
+    return call.giving(items.type, items, item)
+
+
+def _abs(call: _Call) -> Node:
+    return call.giving(NUMBER, call.want(0, NUMBER))
+
+
 def _position(call: _Call) -> Node:
     item, items = _item_and_list(call)
     return call.giving(NUMBER.or_none, item, items)
@@ -270,6 +326,11 @@ FUNCTIONS: dict[FunctionName, BuiltIn] = {
     "flat": BuiltIn("flat(lists)", 1, 1, _flat, keeps_items=True),
     "distinct": BuiltIn("distinct(list)", 1, 1, _list_of_the_same, reads_faces=True),
     "lowercase": BuiltIn("lowercase(text)", 1, 1, _lowercase),
+    "sorted": BuiltIn("sorted(list, key)", 1, 2, _sorted, binds_it=True, keeps_items=True),
+    "reversed": BuiltIn("reversed(list)", 1, 1, _list_of_the_same, keeps_items=True),
+    "combinations": BuiltIn("combinations(list, how_many)", 2, 2, _combinations, keeps_items=True),
+    "without": BuiltIn("without(list, item)", 2, 2, _without, keeps_items=True),
+    "abs": BuiltIn("abs(number)", 1, 1, _abs),
     "position": BuiltIn("position(item, list)", 2, 2, _position),
     "next": BuiltIn("next(item, list)", 2, 2, _next),
     "range": BuiltIn("range(from, to)", 2, 2, _range),

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from dirtyaces_tui.english import nearest, suggest
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.actions import (
@@ -16,6 +18,7 @@ from dirtyaces_tui.language.check.defines import bind_parameters, check_same_par
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, note_on
 from dirtyaces_tui.language.check.statements import StatementChecker
+from dirtyaces_tui.language.check.turns import turn_check, turn_field
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node, Note, Routine, Variable, block
@@ -144,27 +147,40 @@ def _action(world: World, entry: Entry) -> Routine:
     action = Routine("action", name, f"action {name}", tuple(map(note_on, layers)))
     with world.reporting():
         check_command_name(name, entry.place)
+    turns: list[Word] = []
     for layer in layers:
         written: syntax.Action = layer.content
-        roles = _known(world, written.roles, (*book.roles, *_ANY_ROLE), "role")
+        by_turn = [
+            each for each in written.roles if each not in _ANY_ROLE and turn_field(world, each)
+        ]
+        by_role = tuple(each for each in written.roles if each not in by_turn)
+        roles = _known(world, by_role, (*book.roles, *_ANY_ROLE), "role")
         roles = tuple(book.roles) if set(roles) & set(_ANY_ROLE) else roles
         phases = _known(world, written.phases, book.phases, "phase")
         if layer.extends:
             # An extension may open an action to more roles and phases; none listed means all.
-            action.roles += roles if action.roles else ()
+            if action.roles or turns:
+                action.roles, turns = action.roles + roles, turns + by_turn
             action.phases += phases if action.phases else ()
             action.awaited |= written.awaited
             action.is_secret |= written.is_secret
-        elif layer is layers[0] or roles or phases or written.anytime or written.awaited:
-            action.roles, action.phases = roles, phases
+        elif layer is layers[0] or any((roles, by_turn, phases, written.anytime, written.awaited)):
+            action.roles, action.phases, turns = roles, phases, by_turn
             action.anytime, action.awaited = written.anytime, written.awaited
             action.is_secret = written.is_secret
         else:
             action.is_secret |= written.is_secret
+    at_any_turn, action.turns = action.roles, tuple(map(str, turns))
+    for turn in turns:
+        role = book.kinds["table"].fields[turn].type.name
+        action.roles += (role,) if role else tuple(book.roles)
     action.roles = tuple(dict.fromkeys(action.roles))
     me = world.types[action.roles[0]] if len(action.roles) == 1 else types.SEAT
     bodies = [(layer.content.body, layer.extends) for layer in layers]
     check_form(action, bodies, Scope(world, action), me)
+    if turns and action.form:
+        first = turn_check(world, turns, at_any_turn, action.form.me)
+        action.form = evolve(action.form, lines=(first, *action.form.lines))
     return action
 
 
@@ -176,7 +192,7 @@ def _known(
             fix = suggest(name, known)
             if what == "role" and name in world.values and not nearest(name, known):
                 fix = (
-                    "After `by` comes a role. To let only one seat act, add a line like "
+                    "After `by` comes a role, or a table field that holds a seat. Or add "
                     f'`require my_turn: me is {name} else "It is not your turn."`.'
                 )
             world.report(Mistake(name.place, f"There is no {what} called `{name}`.", fix))

@@ -64,6 +64,9 @@ class World:
     diagnostics: list[Diagnostic] = field(factory=list)
     # Almost surely mistakes, but the rules can run, so a saved table is not shut for them.
     doubts: list[Diagnostic] = field(factory=list)
+    # Of what each `finish` names. They are all known only once every effect has been checked.
+    winner_types: list[Type] = field(factory=list)
+    are_winners_known: bool = False
     steps_left: int = limits.CHECKING_STEPS
 
     def reporting(self) -> _Reporting:
@@ -98,9 +101,12 @@ class World:
         if written.low is not None and found != types.NUMBER:
             message = f"Only a number has a range, and this is {found}."
             raise Mistake(written.place, message, "Leave out the range.")
-        if written.is_list:
+        if written.lists > limits.LIST_DEPTH:
+            message = f"Lists can hold lists only {limits.LIST_DEPTH} deep."
+            raise Mistake(written.place, message, "Keep the inner ones in things of their own.")
+        for _ in range(written.lists):
             found = types.list_of(found)
-        elif written.optional:
+        if written.optional and not written.lists:
             found = found.or_none
         if written.per is None:
             return found

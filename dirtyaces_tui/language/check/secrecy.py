@@ -11,7 +11,7 @@ from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebo
 _SAME_CARDS = {"cards", "values", "entry", "item", "required", "present", "alone", "where"}
 _SAME_CARDS |= {name for name, each in FUNCTIONS.items() if each.keeps_items}
 _EACH = {"where"} | {name for name, each in FUNCTIONS.items() if each.binds_it}
-_READS_FACES = {"card_fact"} | {name for name, each in FUNCTIONS.items() if each.reads_faces}
+_READS_FACES = {"card_fact", "row"} | {name for name, each in FUNCTIONS.items() if each.reads_faces}
 _RANDOM = {name for name, each in FUNCTIONS.items() if each.is_random}
 
 

@@ -242,9 +242,10 @@ def _verb(written: syntax.Verb, checker: ExpressionChecker) -> Node:
     place, word, operands = written
     purpose = f"`{word}`"
     match word, operands:
-        case "move", (cards, pile):
-            moved = one_or_many(checker.check(cards), CARD, purpose)
-            return made("move", place, moved, checker.want(pile, PILE, "`to`"))
+        case "move" | "move_to_top", (cards, pile):
+            moved = one_or_many(checker.check(cards), CARD, "`move`")
+            target = checker.want(pile, PILE, "`to`")
+            return made("move", place, moved, target, value=word == "move_to_top")
         case "draw", (count, source, pile):
             number = checker.want(count, NUMBER, purpose)
             piles = checker.want(source, PILE, "`from`"), checker.want(pile, PILE, "`to`")
@@ -269,10 +270,15 @@ def _verb(written: syntax.Verb, checker: ExpressionChecker) -> Node:
             found = checker.check(winners)
             kind = found.type.innermost.present
             kind = kind if kind.kind in ("thing", "symbol", "text") else SEAT
+            own = found.type.innermost.present
+            checker.world.winner_types.append(own if own.kind == "seat" else kind)
             return made("finish", place, one_or_many(found, kind, purpose))
         case "tell" | "reveal", (text, *readers):
             told = [audience(checker, each, "`to`") for each in readers]
             return made("tell" if word == "tell" else "reveal", place, checker.check(text), *told)
+        case "expect_told", (text, *readers):
+            told = [audience(checker, each, "`to`") for each in readers]
+            return made("told", place, checker.check(text), *told)
         case "say", (text, *speakers):
             named = [_speaker(checker.check(each)) for each in speakers]
             return made("say", place, checker.check(text), *named)

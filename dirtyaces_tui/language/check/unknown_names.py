@@ -25,6 +25,7 @@ _USAGES: dict[str, str] = {name: each.usage for name, each in FUNCTIONS.items()}
 _OUT_OF_PLACE = {
     "me": "`me` is the seat that acts, so only an action, a question or a panel has it.",
     "it": "`it` stands for each item after `where`, or inside `any`, `all`, `map` and `best`.",
+    "winners": "`winners` is known once the game is over, so only an example or a measure has it.",
     "previous": "`previous` is what a `replace` replaced, so only a replacement can use it.",
 }
 

@@ -16,12 +16,12 @@ from dirtyaces_tui.language.source import Place, Source, Word
 from dirtyaces_tui.unsafe_text import made_safe
 
 _TEXT_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
-_SEQUENCES = {"file", "names", "arguments", "parameters", "parameter", "initial", "row"}
+_SEQUENCES = {"file", "names", "arguments", "parameters", "parameter", "initial"}
 _SEQUENCES |= {"shown", "aliases", "widgets"}
-_FLAGS = {"runs", "list_of", "or_none", "or_skip", "anytime", "awaited", "secretly", "in_secret"}
+_FLAGS = {"runs", "or_none", "or_skip", "anytime", "awaited", "secretly", "in_secret"}
 _KEYWORDS = {"change", "guard", "assign", "run", "speak", "compare"}
 _OPERATIONS = {"conditional", "where", "negate", "exists", "minus"}
-_VERBS = {"move", "draw", "shuffle", "remove", "finish", "expect"}
+_VERBS = {"move", "move_to_top", "draw", "shuffle", "remove", "finish", "expect"}
 _TRIALS = {"command": "command", "given": "given", "cast": "seat", "expect_refused": "refused"}
 _AS_WRITTEN: dict[str, Callable[..., object]] = {
     "variable": syntax.Variable,
@@ -78,10 +78,9 @@ class Builder:
     def game(self, _: Place, name: Word, title: Word, help: Help | None) -> syntax.Header:
         return syntax.Header(name, None, _unquote(title), help or "")
 
-    def variant(
-        self, _: Place, name: Word, base: Word, title: Word, help: Help | None
-    ) -> syntax.Header:
-        return syntax.Header(name, base, _unquote(title), help or "")
+    def variant(self, _: Place, name: Word, base: Word, *rest: Any) -> syntax.Header:
+        needs, title, help = rest
+        return syntax.Header(name, base, _unquote(title), help or "", needs or ())
 
     def help(self, _: Place, *lines: Word) -> Help:
         """An empty line starts a new paragraph."""
@@ -108,6 +107,14 @@ class Builder:
 
     def voice(self, _: Place, role: Word, value: Expression) -> Declaration:
         return Declaration("voice", role, value)
+
+    def rename(self, _: Place, old: Word, new: Word) -> Declaration:
+        for word in (old, new):
+            if not 0 < len(_unquote(word).strip()) <= limits.RENAME_LENGTH:
+                message = f"A word to rename has from 1 to {limits.RENAME_LENGTH} characters."
+                raise Mistake(word.place, message, 'Write it like `rename "Devil" to "Duty"`.')
+        name = Word.at(_unquote(old).strip(), old.place)
+        return Declaration("rename", name, _unquote(new).strip())
 
     def phases(self, place: Place, *phases: tuple[Word, str]) -> Declaration:
         content = syntax.Phases(*zip(*phases, strict=True))
@@ -155,9 +162,18 @@ class Builder:
     def refilled_by(self, _: Place, step: Word) -> tuple[str, Word]:
         return "refilled by", step
 
-    def type(self, place: Place, is_list: bool, name: Word, *rest: Any) -> syntax.TypeName:
+    def type(self, place: Place, lists: int | None, name: Word, *rest: Any) -> syntax.TypeName:
         low, high, optional, per = rest
-        return syntax.TypeName(place, bool(is_list), name, low, high, bool(optional), per)
+        return syntax.TypeName(place, lists or 0, name, low, high, bool(optional), per)
+
+    def list_of(self, _: Place, *inner: Word) -> int:
+        return 1 + len(inner)
+
+    def row(self, _: Place, key: Word, last: Word | None, cells: Any) -> syntax.Row:
+        for end in (key, last):
+            if end and end.lstrip("-").isdigit():
+                _whole(end)
+        return syntax.Row(key, last, cells)
 
     def lookup(self, _: Place, name: Word, columns: Any, *rows: Any) -> Declaration:
         return Declaration("lookup", name, syntax.Lookup(columns or (), rows))
@@ -245,6 +261,9 @@ class Builder:
 
     def say(self, place: Place, text: Word, speaker: Any) -> syntax.Verb:
         return self.tell(place, "say", text, speaker)
+
+    def expect_told(self, place: Place, text: Word, readers: Any) -> syntax.Verb:
+        return self.tell(place, "expect_told", text, readers)
 
     def scene(self, place: Place, title: Word) -> syntax.Verb:
         return self.tell(place, "scene", title, None)

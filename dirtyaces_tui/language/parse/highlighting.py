@@ -9,13 +9,13 @@ _KEYWORDS = set(re.findall(r'"([a-z]+)"', _RULES))
 # Keywords are not reserved, and these are common names. They are coloured only to open a line.
 _OPENERS = {"deck", "role", "seat", "seats", "table", "game", "step", "rule", "action", "panel"}
 _OPENERS |= {"draw", "move", "phases", "setting", "hint", "given", "example"}
-_OPENERS |= {"voice", "say", "scene", "session", "recommend", "page"}
+_OPENERS |= {"voice", "say", "scene", "session", "recommend", "page", "rename"}
 _KEYWORDS -= {*_OPENERS, "list"}
 
 PATTERNS = {
     "comment": r"#.*",
     "text": r'""".*?(?:"{3,}|$)|"[^"]*"?',
     "keyword": rf"^\s*(?:(?:replace|extend|remove) )?(?:{'|'.join(sorted(_OPENERS))})\b(?!:)"
-    rf"|(?<![.\w])(?:{'|'.join(sorted(_KEYWORDS))}|list of|the table)\b",
+    rf"|(?<![.\w])(?:{'|'.join(sorted(_KEYWORDS))}|list of|the table|top of|told(?= *\"))\b",
     "value": r"\b(?:(?:10|[2-9JQKA])[CDHS]|[0-9]+|yes|no|empty|me|it|previous|everyone)\b",
 }

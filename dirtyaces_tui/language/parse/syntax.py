@@ -63,7 +63,8 @@ Expression = Number | CardLiteral | Text | Variable | Call | Attribute | Index |
 
 class TypeName(NamedTuple):
     place: Place
-    is_list: bool
+    # How many times it says `list of`.
+    lists: int
     name: Word
     low: Expression | None
     high: Expression | None
@@ -232,9 +233,16 @@ class Field(NamedTuple):
     refilled_by: Word | None
 
 
+class Row(NamedTuple):
+    key: Word
+    # The other end, if the key is a range.
+    last: Word | None
+    cells: tuple[Expression, ...]
+
+
 class Lookup(NamedTuple):
     columns: tuple[Word, ...]
-    rows: tuple[tuple[Word, tuple[Expression, ...]], ...]
+    rows: tuple[Row, ...]
 
 
 class Define(NamedTuple):
@@ -305,6 +313,8 @@ class Header(NamedTuple):
     base: Word | None
     title: str
     help: str
+    # The variants that it builds on.
+    needs: tuple[Word, ...] = ()
 
 
 class File(NamedTuple):

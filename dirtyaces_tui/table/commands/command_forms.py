@@ -15,7 +15,7 @@ from dirtyaces_tui.engine.public.views import FieldShape, FieldView, FormView, O
 from dirtyaces_tui.engine.view.form_preview import field_view
 from dirtyaces_tui.english import titled
 from dirtyaces_tui.language.diagnostics import RulesError
-from dirtyaces_tui.language.library import Listing
+from dirtyaces_tui.language.library import Listing, with_needs
 from dirtyaces_tui.table.live import house_rules
 from dirtyaces_tui.table.rule_sets import RuleSet
 from dirtyaces_tui.table.visitor import Visitor
@@ -60,7 +60,7 @@ async def _new_table(visitor: Visitor, name: str, given: Given, focus: str) -> F
     if adventure and given.get("Story") != _FREE_PLAY.word:
         chosen, about = (adventure, *ticked), adventure.help
     command = [f"/{name}", game.name, *(each.name for each in chosen)]
-    program, refusal = await _compiled(visitor, RuleSet(game, chosen))
+    program, refusal = await _compiled(visitor, game, chosen, offered)
     if name == "practice" and program:
         roles = sorted(program.book.roles.values(), key=lambda role: role.runs_table)
         options = tuple(OptionView(role.name, words(titled(role.name))) for role in roles)
@@ -92,7 +92,7 @@ async def _settings(visitor: Visitor, given: Given, focus: str) -> FormView:
     chosen = _chosen(offered, given, table.rules.variants)
     fields = (_listings("Variants", "several", offered, chosen),) if offered else ()
     command = " ".join(["/table settings", *(f"Variants={field.value}" for field in fields)])
-    program, refusal = await _compiled(visitor, RuleSet(table.rules.game, chosen))
+    program, refusal = await _compiled(visitor, table.rules.game, chosen, offered)
     form = FormView("settings", fields, command, words(refusal) or None)
     helps = {each.name: each.help for each in offered}
     if program:
@@ -106,8 +106,11 @@ async def _settings(visitor: Visitor, given: Given, focus: str) -> FormView:
     return form._replace(hints=(words(helps.get(focus, "")),))
 
 
-async def _compiled(visitor: Visitor, rules: RuleSet) -> tuple[Program | None, str]:
+async def _compiled(
+    visitor: Visitor, game: Listing, chosen: tuple[Listing, ...], offered: list[Listing]
+) -> tuple[Program | None, str]:
     try:
+        rules = RuleSet(game, with_needs(chosen, offered))
         return await visitor.lobby.rule_sets.program(rules), ""
     except RulesError as error:
         return None, f"{error.diagnostics[0].message} ({error.diagnostics[0].place})"

@@ -9,7 +9,7 @@ from dirtyaces_tui.engine.view.handbook import glossary, handbook, setting_entri
 from dirtyaces_tui.engine.view.reference import look_up
 from dirtyaces_tui.english import humanised, suggest
 from dirtyaces_tui.language.diagnostics import RulesError
-from dirtyaces_tui.language.library import Listing
+from dirtyaces_tui.language.library import Listing, with_needs
 from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
@@ -107,6 +107,10 @@ async def variant(turn: Turn, rest: str) -> None:
     live = [each.name for each in turn.table.rules.variants]
     wanted = switched("variant", word.strip(), name in live)
     await _variants_named(turn, [name])
+    above = [each.name for each in turn.table.rules.variants if name in each.needs]
+    if above and not wanted:
+        why = f"`{above[0]}` builds on `{name}`. Switch that off first: /variant {above[0]} off"
+        raise Refusal("rules", why)
     chosen = [*live, name] if wanted else [each for each in live if each != name]
     await _switch(turn, RuleSet(turn.table.rules.game, await _variants_named(turn, chosen)), {})
 
@@ -181,13 +185,13 @@ async def upload(turn: Turn, data: bytes) -> Reply:
     table = turn.table
     moves.check_open(table)
     listing = await table.rule_sets.off_loop(None, lambda: house_rules.checked_file(table, data))
-    wanted = house_rules.with_file(table.rules, listing)
+    wanted = house_rules.with_file(table, listing)
     await table.rule_sets.program(wanted)
     table.own_rules[listing.name] = listing
     if len(table.own_rules) > table.limits.rule_files:
         why = f"A table keeps at most {table.limits.rule_files} files of its own. /forget one."
         raise Refusal("limit", why)
-    remark = await table.rule_sets.off_loop(None, lambda: remark_on_examples(wanted.game, listing))
+    remark = await table.rule_sets.off_loop(None, lambda: remark_on_examples(wanted, listing))
     if wanted == table.rules:
         return Reply.saying(
             f"{listing.title} is already live, in version {wanted.version}.{remark}"
@@ -212,7 +216,7 @@ async def _variants_named(turn: Turn, names: list[str]) -> tuple[Listing, ...]:
         if name not in offered:
             raise Refusal("rules", f"There is no variant `{name[:40]}`. {suggest(name, offered)}")
     kept = [name for name in live if name in names]
-    return tuple(offered[name] for name in dict.fromkeys([*kept, *names]))
+    return with_needs([offered[name] for name in dict.fromkeys([*kept, *names])], offered.values())
 
 
 async def _switch(turn: Turn, wanted: RuleSet, typed: dict[str, str]) -> None:

@@ -10,6 +10,7 @@ from dirtyaces_tui.engine.public.phrases import paragraph, words
 from dirtyaces_tui.engine.public.tokens import unquoted
 from dirtyaces_tui.engine.setup import usual_roles
 from dirtyaces_tui.english import counted, series, suggest
+from dirtyaces_tui.language.library import with_needs
 from dirtyaces_tui.language.rulebook import Rulebook
 from dirtyaces_tui.table.commands.registry import (
     command,
@@ -59,9 +60,7 @@ async def new_from_file(visitor: Visitor, data: bytes) -> Reply:
             f"Uploaded rules {house_rules.CAN_READ_CARDS} Version {rules.version}: /rules",
             is_moment=True,
         )
-    remark = await rule_sets.off_loop(
-        None, lambda: house_rules.remark_on_examples(rules.game, listing)
-    )
+    remark = await rule_sets.off_loop(None, lambda: house_rules.remark_on_examples(rules, listing))
     visitor.enter(change.table)
     live = f"{listing.title} is live at a new table, in version {rules.version}.{remark}"
     return _seated(visitor, change.table, live)
@@ -214,7 +213,7 @@ async def _rules(visitor: Visitor, name: str, names: list[str]) -> RuleSet:
         )
     game = library.game(names[0])
     variants = (library.variant(game.name, each) for each in names[1:])
-    return RuleSet(game, tuple(dict.fromkeys(variants)))
+    return RuleSet(game, with_needs([*dict.fromkeys(variants)], library.variants_of(game.name)))
 
 
 async def _clear_old_practice(visitor: Visitor, latest: Table) -> None:

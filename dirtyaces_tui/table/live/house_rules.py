@@ -22,7 +22,14 @@ from dirtyaces_tui.english import humanised, series, suggest, titled
 from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
-from dirtyaces_tui.language.library import Library, Listing, listing_of, sources_of, stray
+from dirtyaces_tui.language.library import (
+    Library,
+    Listing,
+    listing_of,
+    sources_of,
+    stray,
+    with_needs,
+)
 from dirtyaces_tui.language.name_index import EDITED, NameIndex
 from dirtyaces_tui.language.parse.encoding import read_source
 from dirtyaces_tui.language.parse.parser import parse
@@ -52,11 +59,16 @@ def available(table: Table) -> dict[str, Listing]:
 
 
 def newest(table: Table) -> RuleSet:
-    """The rules in force, each file as it now stands. One that has gone stays as it was."""
+    """The rules in force, each file as it now stands. One that has gone stays as it was.
+
+    Raises RulesError if one now builds on a variant that is not there.
+    """
     game, library = table.rules.game, table.rule_sets.library
     own = [each for each in table.own_rules.values() if each.base is None]
     game = own[0] if own else library.games.get(game.name, game)
-    return RuleSet(game, tuple(available(table)[each.name] for each in table.rules.variants))
+    offered = available(table)
+    chosen = [offered[each.name] for each in table.rules.variants]
+    return RuleSet(game, with_needs(chosen, offered.values()))
 
 
 def unreadable(table: Table) -> list[Diagnostic]:
@@ -75,12 +87,12 @@ def starter(name: str, game: str) -> str:
 
 async def review(table: Table) -> None:
     """Tells whoever runs the table of newer files, and whether they load."""
-    offered, live = newest(table), table.rules
+    live = table.rules
     notice = None
     try:
         if problems := unreadable(table):
             raise RulesError(problems)
-        if offered != live:
+        if (offered := newest(table)) != live:
             await table.rule_sets.program(offered)
             files = series(_differing(live, offered))
             notice = RulesNotice(f"Newer rules are waiting ({files}): /table accept", loads=True)
@@ -126,7 +138,8 @@ def rules_from(library: Library, listing: Listing) -> RuleSet:
             listing.base, library.games, "Upload the game first, and then this to its table."
         )
         raise RulesError([Diagnostic(_game_named_in(listing), message, fix)])
-    return with_file(RuleSet(library.games[listing.base]), listing)
+    variants = with_needs([listing], library.variants_of(listing.base))
+    return RuleSet(library.games[listing.base], variants)
 
 
 def _game_named_in(listing: Listing) -> Place:
@@ -135,17 +148,19 @@ def _game_named_in(listing: Listing) -> Place:
     return (header.base or header.name).place if header else source.place()
 
 
-def with_file(rules: RuleSet, listing: Listing) -> RuleSet:
+def with_file(table: Table, listing: Listing) -> RuleSet:
+    """Raises RulesError."""
+    rules = table.rules
     if listing.base is None:
         return RuleSet(listing, rules.variants)
     variants = {each.name: each for each in (*rules.variants, listing)}
-    return RuleSet(rules.game, tuple(variants.values()))
+    return RuleSet(rules.game, with_needs([*variants.values()], available(table).values()))
 
 
 def mistakes_in(table: Table, text: str) -> list[Diagnostic]:
     """For an editor. It reads only what never changes in place, so it needs no lock."""
     try:
-        rules = with_file(table.rules, checked_file(table, text.encode()))
+        rules = with_file(table, checked_file(table, text.encode()))
         load(rules.game.sources, sources_of(rules.variants))
     except RulesError as error:
         return error.diagnostics
@@ -248,12 +263,13 @@ def _differences(old: Game, new: Game) -> list[str]:
     ]
 
 
-def remark_on_examples(game: Listing, listing: Listing) -> str:
-    """A sentence to follow another, or "". As in `dirtyaces test`, no other variant is on."""
+def remark_on_examples(rules: RuleSet, listing: Listing) -> str:
+    """A sentence to follow another, or "". As in `dirtyaces test`, only what it builds on is on."""
     if not re.search(r"^[ \t]*(replace +)?example\b", listing.sources[0].text, re.MULTILINE):
         return ""
     own = listing.sources
-    parts = (game.sources, own) if listing.base else (own, ())
+    variants = sources_of(with_needs([listing], rules.variants))
+    parts = (rules.game.sources, variants) if listing.base else (own, ())
     try:
         program = compile_rules(load(*parts, examples_of=own))
     except RulesError as error:

@@ -273,3 +273,27 @@ async def test_accepting_says_when_the_tables_own_file_hides_the_hosts(hosted):
 async def test_a_refused_action_with_a_commands_name_points_to_the_command(open_room):
     dee, _ = await open_room().table("dirty_aces", "dee", "ann")
     assert "/table accept" in await refusal(dee, "/accept")
+
+
+GEAR = 'variant gear of parlour with tip "Gear"\nextend rule tip\n  set pot += 1\n'
+
+
+async def test_an_upload_brings_what_it_builds_on_which_then_cannot_go_first(hosted):
+    dee, ann = await hosted.table("parlour", "dee", "ann")
+    missing = await dee.upload(GEAR.replace("with tip", "with tipp").encode())
+    assert "Did you mean `tip`?" in plain(missing.text) + page(missing)
+    assert (await dee.upload(GEAR.encode())).ok
+    assert "`gear` builds on `tip`" in await refusal(dee, "/variant tip off")
+    for command in ("/variant gear on", "/settings Variants=gear"):
+        await do(dee, "/variant gear off", "/variant tip off", command)
+        assert (await look(ann))["variants"] == ["tip", "gear"]
+    await do(ann, "/bet")
+    assert (await look(ann))["table"]["pot"] == 12
+
+
+async def test_a_new_table_has_what_its_variant_builds_on(hosted, tmp_path):
+    write_rules(tmp_path / "rules", gear=GEAR)
+    (dee, _) = await hosted.table("parlour", "dee", "ann")
+    for command in ("/new parlour gear", "/practice parlour gear"):
+        await do(dee, command)
+        assert (await look(dee))["variants"] == ["tip", "gear"]
