@@ -80,7 +80,7 @@ class Desk:
             raise RulesError(self.problems)
         return self._with_needs(Target(target.game, _once_each([*target.variants, *added])))
 
-    def _with_needs(self, target: Target) -> Target:
+    def _with_needs(self, target: Target, *also_in: Path) -> Target:
         """What a variant builds on may lie beside it or with its game, or be shipped."""
         game, builders = target.game.name, [each for each in target.variants if each.needs]
         if not builders:
@@ -88,7 +88,7 @@ class Desk:
         home = self._homes.get(game)
         folders = [home, home / "variants"] if home else []
         files = (Path(each.sources[0].name) for each in builders)
-        folders += [file.parent for file in files if file.is_file()]
+        folders += [file.parent for file in files if file.is_file()] + [*also_in]
         near = [each for folder in folders for each in _listings_in(folder) if each.base == game]
         variants = with_needs(target.variants, [*self.library.variants_of(game), *near])
         self.library.variants |= {(game, each.name): each for each in variants}
@@ -99,7 +99,7 @@ class Desk:
         own = listing_of(source)
         if own and own.base is not None:
             self._look_beside(path, own.base)
-            return self._target(own)
+            return self._with_needs(self._target(own), path.parent)
         game = self._game_of(path) if path.is_file() else None
         if game and (own is None or len(game.sources) > 1):
             is_it = [Path(each.name).resolve() == path.resolve() for each in game.sources]
