@@ -54,8 +54,10 @@ def _maker_of(operation: Operation, can: Maker) -> Maker:
             return state_reads.compile_only_seat
         case "has_role":
             return state_reads.compile_has_role
-        case "seat_name" | "poker_hand_fact" | "card_fact":
+        case "seat_name" | "poker_hand_fact":
             return state_reads.compile_fact
+        case "card_fact":
+            return state_reads.compile_card_fact
         case "field":
             return state_reads.compile_field
         case "cards":
@@ -156,7 +158,7 @@ def _maker_of(operation: Operation, can: Maker) -> Maker:
             return forms.compile_hint
         case "prefer":
             return forms.compile_prefer
-        case "choose" | "seat" | "command" | "refused" | "expect" | "told":
+        case "choose" | "seat" | "rolls" | "command" | "refused" | "expect" | "told":
             return _never_compiled
         case _:
             # Only the name of a built-in function may be left.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from dirtyaces_tui.engine.evidence import lines_read
 from dirtyaces_tui.engine.game import Game, Outcome
@@ -57,6 +58,8 @@ class _Trial:
         self._program = program
         self._ran = ran
         self._frame: Frame = {}
+        # Of the `rolls` lines just above, which add up.
+        self._rolls: tuple[int, ...] = ()
         self._last: Outcome | None = None
         # By the last move, or by the start or an effect that has told something since.
         self._told: list[Told] = []
@@ -68,10 +71,13 @@ class _Trial:
             raise _Failure(Diagnostic(fault.place, fault.message, fault.fix).render()) from None
         lines = self._choose_settings(lines, before_line)
         starts_itself = not any(_is_start(line) for line in lines)
+        seating = [*takewhile(lambda line: line.operation in ("seat", "rolls"), lines)]
+        while seating and seating[-1].operation == "rolls":
+            seating.pop()
         for line, following in zip(lines, [*lines[1:], None], strict=True):
             before_line()
             try:
-                if starts_itself and line.operation != "seat" and not self._game.state.started:
+                if starts_itself and line not in seating and not self._game.state.started:
                     self._note(self._game.start())
                 self._line(
                     line, following if following and following.operation == "refused" else None
@@ -105,7 +111,7 @@ class _Trial:
                 if line.variables():
                     break
                 first_lines.append(line)
-            elif line.operation != "seat":
+            elif line.operation not in ("seat", "rolls"):
                 break
         try:
             for line in first_lines:
@@ -119,7 +125,10 @@ class _Trial:
         return tuple(line for line in lines if line not in first_lines)
 
     def _line(self, line: Node, refused: Node | None) -> None:
+        self._rolls = (*self._rolls, *line.value) if line.operation == "rolls" else ()
         match line.operation:
+            case "rolls":
+                self._game.state.fixed_rolls = self._rolls
             case "seat":
                 key, name, role = line.value
                 self._note(self._game.add_seat(role, name))

@@ -161,7 +161,7 @@ class Game:
         run.rules_apply = rules_apply
         before = (state.shuffles, state.seats, state.things_made, state.queue, state.questions)
         progress = (state.started, state.finished, state.winners, self._stop_level)
-        seats_made = state.seats_made
+        seats_made, fixed_rolls = state.seats_made, state.fixed_rolls
         try:
             change(run)
             self._settle(run)
@@ -170,7 +170,7 @@ class Game:
             run.roll_back()
             state.shuffles, state.seats, state.things_made, state.queue, state.questions = before
             state.started, state.finished, state.winners, self._stop_level = progress
-            state.seats_made = seats_made
+            state.seats_made, state.fixed_rolls = seats_made, fixed_rolls
             for thing in (*state.seats, *state.things()):
                 thing.removed = False
             raise

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dirtyaces_tui.engine.dispatch import makers_for
+from dirtyaces_tui.engine.model.own_faces import own_faces
 from dirtyaces_tui.engine.model.pieces import Readers, readers_among
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.moves.available import Actions
@@ -57,6 +58,7 @@ class Program(Code):
                     self.pointers.setdefault(field.type.innermost.name, []).append((name, field))
                 if mentions_seats(field.type):
                     self.pointers.setdefault("seat", []).append((name, field))
+        self.own_faces = own_faces(book)
         self.decks = {
             name: [(compile(part.copies), part) for part in parts]
             for name, parts in book.decks.items()

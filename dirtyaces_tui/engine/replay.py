@@ -26,6 +26,7 @@ from dirtyaces_tui.engine.model.state import State
 from dirtyaces_tui.engine.moves.forms import Move
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.phrases import Span, card_span
 from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.saving import Json, restore
@@ -303,15 +304,16 @@ def _noted(answers: list[object], find_out: Callable[[], object]) -> object:
 
 def _cards_told(state: State, before: Sight, told: list[Told]) -> list[Readers]:
     """For each card that a line named to someone who had not seen it, those who had."""
-    known: dict[str, Readers] = {}
+    known: dict[Span, Readers] = {}
     for card in state.cards:
-        known[card.face.code] = known.get(card.face.code, NOBODY) | before.cards[card.id]
+        named = card_span(card.face)
+        known[named] = known.get(named, NOBODY) | before.cards[card.id]
     return [
-        known[span.text]
+        known[span]
         for reader, bit in [(None, SPECTATORS), *((seat.id, seat.bit) for seat in state.seats)]
         for line in lines_read(told, reader)
         for span in line
-        if span.kind == "card" and not known.get(span.text, EVERYONE) & bit
+        if not known.get(span, EVERYONE) & bit
     ]
 
 

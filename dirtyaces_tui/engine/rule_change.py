@@ -11,6 +11,7 @@ from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat, Thing, piles_of
 from dirtyaces_tui.engine.model.state import State
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.engine.redeal import lay
 from dirtyaces_tui.engine.runtime.fields import fill_in
 from dirtyaces_tui.engine.runtime.run import Run
@@ -80,7 +81,7 @@ class _Carrier:
             waiting = sorted(self._old.decks.get(deck, ()), key=self._lies_on_table)
             for face in faces_of(self._run, deck):
                 card = add_card(self._new, self._program, deck, face)
-                if earlier := next((each for each in waiting if each.face is face), None):
+                if earlier := next((each for each in waiting if each.face.code == face.code), None):
                     waiting.remove(earlier)
                     self._twins[earlier] = card
                 else:
@@ -130,6 +131,8 @@ class _Carrier:
             return {key: item for key, item in pairs if key is not _LOST and item is not _LOST}
         if isinstance(value, Thing):
             return self._twins.get(value, _LOST)
+        if isinstance(value, Face) and value.printing:
+            return self._program.own_faces.get((value.deck, value.code), _LOST)
         return _LOST if type.kind == "symbol" and value not in type.members else value
 
     def _carry_pile(self, pile: Pile) -> None:

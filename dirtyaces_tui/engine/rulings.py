@@ -16,11 +16,11 @@ from dirtyaces_tui.engine.moves.options import Options, Unfit
 from dirtyaces_tui.engine.operations.cards import move_cards
 from dirtyaces_tui.engine.operations.panels import phrase_of
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
-from dirtyaces_tui.engine.public.phrases import BACK, UNKNOWN, Phrase, Span
+from dirtyaces_tui.engine.public.phrases import BACK, UNKNOWN, Phrase, Span, card_span
 from dirtyaces_tui.engine.public.tokens import (
     EQUALS,
     QUOTED,
-    face_named,
+    faces_called,
     tokens_of,
     unquoted,
     with_quotes,
@@ -95,6 +95,10 @@ class Rulings:
     def move(self, line: str) -> Ruling:
         *words, last = [token.text for token in tokens_of(self._with_names_quoted(line))] or [""]
         words = words[:-1] if words and words[-1].lower() == "to" else words
+        if self._game.program.own_faces:
+            # A title may be several words.
+            end = -2 if len(words) > 2 and words[-2].lower() == "from" else len(words)
+            words = [" ".join(words[:end]), *words[end:]] if words else words
         if len(words) != 1 and (len(words) != 3 or words[1].lower() != "from"):
             why = 'Write it like /move 9c to ann.hand, or /move top from deck to "Mary Jo".hand'
             raise Refusal("command", why)
@@ -107,7 +111,7 @@ class Rulings:
         readers |= 0 if is_top else reading.reader
 
         def wording(run: Run) -> Phrase:
-            moved = Span("card", card.face.code) if readers & run.reader else BACK
+            moved = card_span(card.face) if readers & run.reader else BACK
             places = [self._name(run, _Spot(p.owner, p.field, p.key)) for p in (source, target)]
             end = ", and so learns of a card that was hidden." if learns else "."
             route = (_said(" from "), *places[0], _said(" to "), *places[1])
@@ -248,10 +252,11 @@ class Rulings:
             if source is None or not source.cards:
                 raise Refusal("command", "Name a pile with cards in it, after `from`.")
             return source.cards[0]
-        deck, _, name = unquoted(typed).rpartition(".")
-        face = face_named(name)
-        cards = [c for c in reading.state.cards if c.face is face and deck.lower() in ("", c.deck)]
-        if not cards:
+        deck, dot, name = unquoted(typed).partition(".")
+        cards = reading.state.decks.get(deck.lower(), []) if dot else []
+        name, cards = (unquoted(name), cards) if cards else (unquoted(typed), reading.state.cards)
+        faces = faces_called(name, (card.face for card in cards))
+        if not (cards := [card for card in cards if card.face in faces]):
             raise Refusal("command", f"{cited(typed)} is not a card of this game.")
         if source is not None:
             if not reading.pile_readers(source) & reading.reader:
@@ -260,6 +265,11 @@ class Rulings:
                 )
             if not (cards := [card for card in cards if card.pile is source]):
                 raise Refusal("command", f"{cited(typed)} is not there.")
+        codes = [*dict.fromkeys(card.face.code for card in cards)]
+        if len(codes) > 1:
+            raise Refusal(
+                "command", f"{cited(typed)} could be {series(codes[:_MOST_PARTS], 'or')}."
+            )
         decks = dict.fromkeys(card.deck for card in cards)
         if len(decks) > 1:
             ways = series((f"{each}.{cards[0].face.code}" for each in decks), "or")

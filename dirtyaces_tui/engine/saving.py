@@ -58,7 +58,7 @@ def restore(program: Program, saved: Json) -> State:
     state.started, state.finished = saved["started"], saved["finished"]
     for deck, codes in saved["decks"]:
         for code in codes.split():
-            add_card(state, program, deck, FACES[code])
+            add_card(state, program, deck, FACES.get(code) or program.own_faces[deck, code])
     owners: list[tuple[Thing, Json]] = [(state.table, saved["table"])]
     state.seats_made = len(saved["seats"])
     for id, saved_seat in enumerate(saved["seats"]):
@@ -69,7 +69,7 @@ def restore(program: Program, saved: Json) -> State:
     owners += [(Thing(id, book.kinds[kind]), fields) for kind, id, fields in saved["things"]]
     for owner, _ in owners[1:]:
         state.lists[owner.kind.name].append(owner)
-    unpacker = _Unpacker(state)
+    unpacker = _Unpacker(state, program)
     for card in state.cards:
         card.fields = {name: blank(state, field.type) for name, field in card.kind.fields.items()}
         owners.append((card, saved["cards"].get(str(card.id), {})))
@@ -125,7 +125,7 @@ def _pack(value: Any) -> Any:
     if isinstance(value, Thing):
         return {"thing": value.id}
     if isinstance(value, Face):
-        return {"face": value.code}
+        return {"own_face": [value.deck, value.code]} if value.printing else {"face": value.code}
     if isinstance(value, Pile):
         return {"pile": _pack([value.owner, value.field.name, value.key])}
     if isinstance(value, Hand):
@@ -144,8 +144,8 @@ def _unpack_span(saved: list[Any]) -> Span:
 
 
 class _Unpacker:
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, program: Program) -> None:
+        self._state, self._program = state, program
         self._seats = {seat.id: seat for seat in state.seats}
         self._things = {thing.id: thing for thing in (state.table, *state.things())}
 
@@ -183,6 +183,8 @@ class _Unpacker:
                 return self._things.get(content)
             case "face":
                 return FACES[content]
+            case "own_face":
+                return self._program.own_faces[content[0], content[1]]
             case "pile":
                 owner, name, key = content
                 return owner and (owner.fields[name] if key is None else owner.fields[name][key])

@@ -57,10 +57,13 @@ def choose_settings(run: Run, chosen: dict[str, Any]) -> None:
 
 def faces_of(run: Run, deck: str) -> list[Face]:
     faces: list[Face] = []
+    others = sum(len(cards) for name, cards in run.state.decks.items() if name != deck)
     for copies, part in run.program.decks[deck]:
-        one = [face for face in STANDARD if face.rank in part.ranks and face.suit in part.suits]
+        if part.design:
+            one = [run.program.own_faces[deck, part.design.kind]]
+        else:
+            one = [face for face in STANDARD if face.rank in part.ranks and face.suit in part.suits]
         faces += (one or [JOKER]) * min(copies(run, {}), limits.CARDS + 1)
-        others = sum(len(cards) for name, cards in run.state.decks.items() if name != deck)
         if len(faces) + others > limits.CARDS:
             raise past_limit(part.copies.place, "cards in a game", limits.CARDS)
     return faces

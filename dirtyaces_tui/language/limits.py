@@ -15,6 +15,11 @@ CHOICES = 50
 # About one for each word of a formula.
 CHECKING_STEPS = 200_000
 CARDS = 1_000
+TITLE_LENGTH = 200
+COLUMNS = 50
+# In one `roll`.
+DICE = 1_000
+SIDES = 1_000_000
 SEATS = 50
 NUMBER = 10**12
 LIST_DEPTH = 4

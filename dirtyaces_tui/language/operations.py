@@ -28,7 +28,7 @@ Control = Literal["block", "let", "if", "for", "do", "then", "ask"]
 Effect = Literal["set", "create", "remove", "finish", "move", "draw", "shuffle", "tell", "reveal"]
 Prose = Literal["say", "scene", "session"]
 FormLine = Literal["choose", "require", "warn", "hint", "recommend", "prefer"]
-ExampleLine = Literal["seat", "command", "refused", "expect", "told"]
+ExampleLine = Literal["seat", "rolls", "command", "refused", "expect", "told"]
 Statement = Literal[Control, Effect, Prose, FormLine, ExampleLine, "widget"]
 
 Operation = Literal[Expression, Statement]

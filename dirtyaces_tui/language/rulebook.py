@@ -221,11 +221,23 @@ class Kind:
     voice: Node = ABSENT
 
 
+@frozen(eq=False)
+class CardDesign:
+    """What is printed on one kind of an author's own cards."""
+
+    deck: str
+    kind: str
+    title: str
+    # By column, each made only of values that are written out.
+    cells: dict[str, Node]
+
+
 @frozen
 class DeckPart:
     copies: Node
-    ranks: tuple[str, ...]
-    suits: tuple[str, ...]
+    ranks: tuple[str, ...] = ()
+    suits: tuple[str, ...] = ()
+    design: CardDesign | None = None
 
 
 @frozen(eq=False)

@@ -139,6 +139,11 @@ FACTS = {
 }
 
 
+def column_key(name: str) -> str:
+    """Reads a deck's column of that name, and never a standard card's own `value` or the like."""
+    return f"column {name}"
+
+
 def fits(actual: Type, expected: Type) -> bool:
     """Whether it may stand there. What depends on the value, such as `none`, is checked in play."""
     if actual is expected or actual.kind == "nothing":

@@ -57,6 +57,7 @@ FunctionName = Literal[
     "next",
     "range",
     "shuffled",
+    "roll",
     "spread",
     "can",
     "peek",
@@ -68,7 +69,18 @@ Position = Literal["header", "table", "hand", "sheet"]
 POSITIONS: tuple[Position, ...] = get_args(Position)
 
 WidgetKind = Literal[
-    "title", "text", "note", "alert", "divider", "list", "cards", "slots", "mark", "pips", "track"
+    "title",
+    "text",
+    "note",
+    "alert",
+    "divider",
+    "list",
+    "cards",
+    "slots",
+    "mark",
+    "pips",
+    "track",
+    "dice",
 ]
 # How each is written.
 WIDGETS: dict[WidgetKind, str] = {
@@ -83,6 +95,7 @@ WIDGETS: dict[WidgetKind, str] = {
     "mark": 'mark it.stacks[hearts] "full"',
     "pips": 'pips "Chips" it.chips of 5',
     "track": 'track "Clock" clock of 6',
+    "dice": 'dice "Thrown" it.thrown',
 }
 
 # Plurals are names in people's files, so they are fixed here and never follow a library's updates.

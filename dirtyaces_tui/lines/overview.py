@@ -11,7 +11,13 @@ from dirtyaces_tui.engine.public.phrases import Paragraph, Phrase, plain, words
 from dirtyaces_tui.engine.public.views import PanelView, Widget
 from dirtyaces_tui.english import counted, series
 from dirtyaces_tui.lines.sentences import NO_LEGEND, Legend, legend_of, said, sentence
-from dirtyaces_tui.table.descriptions import panel_phrases, standing_of, subjects_of, widget_phrase
+from dirtyaces_tui.table.descriptions import (
+    card_texts,
+    panel_phrases,
+    standing_of,
+    subjects_of,
+    widget_phrase,
+)
 from dirtyaces_tui.table.views import EVERYTHING, TableView, own_widgets
 
 # What is yours or urgent; also the rest that is on the table; also everyone's sheets.
@@ -44,8 +50,8 @@ def table_lines(view: TableView, length: Length) -> Iterator[str]:
 
 def look_lines(view: TableView, length: Length) -> list[str]:
     more = [_FOR_MORE] if length == "table" and view.game.started else []
-    lines = [*table_lines(view, length), *more, *card_lines(view), *advice_lines(view)]
-    return [*lines, *waiting_lines(view)]
+    lines = [*table_lines(view, length), *more, *card_lines(view), *card_text_lines(view)]
+    return [*lines, *advice_lines(view), *waiting_lines(view)]
 
 
 def about_lines(page: Iterable[Paragraph], legend: Legend) -> list[str]:
@@ -69,8 +75,16 @@ def about_lines(page: Iterable[Paragraph], legend: Legend) -> list[str]:
 
 def card_lines(view: TableView) -> list[str]:
     """Each has a lead-in of ours, so that a rule file's words cannot pass for anyone's speech."""
-    held = (each for each in own_widgets(view) if each.kind in ("cards", "slots"))
+    held = _held(view)
     return [f"(Your cards) {sentence(said(widget_phrase(each)))}" for each in held]
+
+
+def card_text_lines(view: TableView) -> list[str]:
+    return [f"(Card) {sentence(said(each))}" for each in card_texts(_held(view))]
+
+
+def _held(view: TableView) -> list[Widget]:
+    return [each for each in own_widgets(view) if each.kind in ("cards", "slots")]
 
 
 def advice_lines(view: TableView) -> list[str]:

@@ -91,6 +91,10 @@ class Prompter:
         if cards != self._cards or (is_urged and not is_brief):
             lines += cards
         self._cards = cards
+        # What a card says is read out once. After that there is /hand.
+        texts = [each for each in overview.card_text_lines(view) if each not in self._explained]
+        lines += texts
+        self._explained.update(texts)
         if is_urged or not is_brief or any(each.kind == "alert" for each in own_widgets(view)):
             lines += overview.advice_lines(view)
         spelt_out = [each for each in moves if each["awaited"] or each["score"] > 0]

@@ -42,7 +42,7 @@ def said(phrase: Phrase, legend: Legend = NO_LEGEND) -> str:
     spans: list[Span] = []
     for span in phrase:
         # A symbol needs no space beside it, but its name does.
-        is_symbol = span.kind in ("card", "suit")
+        is_symbol = span.kind in ("card", "own_card", "suit")
         spans += [Span("", _EDGE), span, Span("", _EDGE)] if is_symbol else [span]
     text = spoken(tuple(spans)).replace("\n", " ")
     for sign, name in legend.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
-from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS
+from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS, Printing
 from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain, words
 from dirtyaces_tui.engine.public.views import CardView, PanelView, Slot, Widget
 from dirtyaces_tui.english import counted, humanised, titled
@@ -59,6 +59,19 @@ def panel_phrases(panels: Iterable[PanelView]) -> list[Phrase]:
     return list(dict.fromkeys(filter(None, phrases)))
 
 
+def card_texts(widgets: Iterable[Widget]) -> list[Phrase]:
+    """What is printed on each of the game's own cards that these show."""
+    piles: list[tuple[CardView, ...]] = []
+    for widget in widgets:
+        piles += [widget.cards, *(slot.cards for slot in widget.slots)]
+    printings = dict.fromkeys(card.printing for pile in piles for card in pile)
+    return [printed_phrase(each) for each in printings if each and each.text]
+
+
+def printed_phrase(printing: Printing) -> Phrase:
+    return _joined([(Span("own_card", printing.title),), words(printing.text)], " - ")
+
+
 def widget_phrase(widget: Widget) -> Phrase:
     match widget.kind:
         case "cards":
@@ -71,6 +84,8 @@ def widget_phrase(widget: Widget) -> Phrase:
             text = words(
                 number if widget.limit is None or is_full else f"{number} of {widget.limit}"
             )
+        case "dice":
+            text = words(", ".join(map(str, widget.dice)) or "no dice")
         case "list":
             text = _joined(widget.items, "; ") or words("none")
         case "text" | "note" | "alert" | "divider":
@@ -86,7 +101,7 @@ def _are_single(widget: Widget) -> bool:
 
 def _shows_its_key(slot: Slot) -> bool:
     """A lone heart under "hearts" needs no heading."""
-    suits = [FACES[card.code].suit if card.code else None for card in slot.cards]
+    suits = [FACES[card.code].suit if card.code in FACES else None for card in slot.cards]
     suit = suits[0] if len(suits) == 1 else None
     return suit is not None and plain(slot.key) in (suit, SUIT_SYMBOLS[suit])
 
@@ -102,7 +117,10 @@ def _cards(cards: tuple[CardView, ...]) -> Phrase:
     """A mark is given once for all the cards that bear it. One with no words only sets apart."""
     groups: dict[Phrase | None, list[Phrase]] = {}
     for card in sorted(cards, key=lambda each: each.mark is None):
-        if card.code:
+        if card.printing:
+            title = Span("own_card", card.printing.title)
+            groups.setdefault(card.mark, []).append((title,))
+        elif card.code:
             groups.setdefault(card.mark, []).append((Span("card", card.code),))
     if hidden := sum(not card.code for card in cards):
         groups.setdefault(None, []).append(words(counted(hidden, "hidden card")))

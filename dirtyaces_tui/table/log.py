@@ -13,7 +13,16 @@ SpokenKind = Literal["say", "ooc", "me", "as", "whisper", "note", "shared"]
 # What stands only for the change that it makes to an earlier line.
 RevisionKind = Literal["retraction", "amendment"]
 LineKind = Literal[
-    SpokenKind, RevisionKind, "narration", "game", "table", "scene", "session", "fault", "retracted"
+    SpokenKind,
+    RevisionKind,
+    "narration",
+    "game",
+    "table",
+    "scene",
+    "session",
+    "fault",
+    "retracted",
+    "roll",
 ]
 Weight = Literal["story", "moment", "bookkeeping"]
 REVISIONS: tuple[RevisionKind, ...] = get_args(RevisionKind)
@@ -73,7 +82,7 @@ class Entry:
 
     @property
     def weight(self) -> Weight:
-        if self.kind in SPOKEN or self.kind in ("narration", "scene", "session"):
+        if self.kind in SPOKEN or self.kind in ("narration", "scene", "session", "roll"):
             return "story"
         return "moment" if self.is_moment else "bookkeeping"
 
@@ -114,6 +123,8 @@ def lead_in(line: Line) -> str:
             return f"(Game, as {line.voice})" if line.voice else "(Game)"
         case "scene":
             return "(Scene)"
+        case "roll":
+            return "(Roll)"
         case "game":
             return "(Game)"
         case "fault":

@@ -17,6 +17,7 @@ from dirtyaces_tui.language.library import NotFound
 from dirtyaces_tui.language.name_index import NameIndex
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.commands import COMMANDS, command_forms, notebook, rules, tables
+from dirtyaces_tui.table.commands.dice import is_dice
 from dirtyaces_tui.table.commands.registry import (
     ALIASES,
     TurnCommand,
@@ -164,8 +165,9 @@ class Visit(Visitor):
             try:
                 await moves.play(turn.change, turn.seat, line, self.person.id)
             except Refusal as refusal:
-                name = split_command(line)[0]
-                if name not in COMMANDS or refusal.reason not in ("role", "phase", "question"):
+                name, rest = split_command(line)
+                is_closed = name in COMMANDS and refusal.reason in ("role", "phase", "question")
+                if not is_closed and not (name == "roll" and is_dice(rest)):
                     raise
                 advice = words(f" For the table's own command: /table {name}")
                 raise Refusal(refusal.reason, refusal.why + advice) from None

@@ -93,6 +93,8 @@ def phrase(
             case "card":
                 face = FACES[text]
                 inks.append(Ink(face.symbol, f"{style} bold {face.suit or 'joker'}"))
+            case "own_card":
+                inks.append(Ink(text, f"{style} bold joker"))
             case "suit":
                 inks.append(Ink(SUIT_SYMBOLS[text], f"{style} {text} sign"))
                 inks.append(Ink(text, f"{style} {text}"))

@@ -20,6 +20,10 @@ from dirtyaces_tui.table.commands.registry import COMMANDS
 from tests.docs.pages import ROOT, code_words, page, prose, rows, section, size
 
 LIMITS = {
+    "COLUMNS": "Columns of a deck",
+    "TITLE_LENGTH": "Characters in a card",
+    "DICE": "Dice",
+    "SIDES": "Sides",
     "FILE_BYTES": "Bytes in a file",
     "LINE_LENGTH": "Characters in a line",
     "WORDS": "Words and signs",

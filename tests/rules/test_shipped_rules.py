@@ -36,6 +36,7 @@ BUDGETS = {
     ("dirty_aces", "shifting_trump"): 10,
     ("dirty_aces", "big_table"): 15,
     ("dirty_aces", "duel"): 48,
+    ("dirty_aces", "twists"): 36,
     ("dust_devils", "aces_and_eights"): 8,
     ("dust_devils", "soak"): 5,
     ("dust_devils", "sealed_bids"): 25,

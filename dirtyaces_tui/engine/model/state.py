@@ -29,7 +29,10 @@ class State:
     seed: str = field(repr=False)
     table: Thing
     settings: dict[str, Any] = field(factory=dict)
+    # Rolls count too.
     shuffles: int = 0
+    # What the next dice show. Only an example sets these, so they are never saved.
+    fixed_rolls: tuple[int, ...] = ()
     # A seat's id is never given again, so once one has been removed an id is no index into these.
     seats: list[Seat] = field(factory=list)
     seats_made: int = 0

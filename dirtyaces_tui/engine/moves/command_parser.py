@@ -236,7 +236,9 @@ class _Arguments:
     def _keep_names_whole(self, domain: domains.Domain, token: Token) -> None:
         """An option's whole name may run on past the word that begins it."""
         options, line = _options_of(domain), self._typed
-        if options is None or options.type.kind == "card" or not line[token.end :].strip():
+        if options is None or not line[token.end :].strip():
+            return
+        if options.type.kind == "card" and not options.has_own_cards:
             return
         items = _ITEM_START.finditer(line, token.start, token.end)
         for start in (token.start, *[each.end() for each in items][-1:]):

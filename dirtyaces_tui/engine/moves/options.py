@@ -13,7 +13,14 @@ from typing import Any
 from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat
 from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.engine.public.phrases import Phrase, Span, in_one_paragraph, plain
-from dirtyaces_tui.engine.public.tokens import COLONS, COMMAS, EQUALS, face_named, unquoted
+from dirtyaces_tui.engine.public.tokens import (
+    COLONS,
+    COMMAS,
+    EQUALS,
+    face_named,
+    faces_called,
+    unquoted,
+)
 from dirtyaces_tui.engine.runtime.formatting import label_of, spans_of
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.voices import voice_of
@@ -156,16 +163,37 @@ class Options:
         raise Unfit(f"{cited(text)} is not a choice here. Choose {self.listed()}.")
 
     def _find_card(self, text: str, taken: list[Any]) -> Any:
+        if self.has_own_cards and (alike := self._alike_cards(text)):
+            return next((value for value in alike if value not in taken), alike[0])
         name, _, copy = text.partition("@")
         face = face_named(name)
         if face is None:
-            raise Unfit(f"{cited(text)} is not a card. Choose {self.listed()}.")
+            what = "a choice here" if self.run.program.own_faces else "a card"
+            raise Unfit(f"{cited(text)} is not {what}. Choose {self.listed()}.")
         found = [value for value in self.values if value.face is face]
         if copy:
             found = [value for value in found if self.word(value).endswith(f"@{copy}")]
         if not found:
             raise Unfit(f"{face.code} is not a choice here. Choose {self.listed()}.")
         return next((value for value in found if value not in taken), found[0])
+
+    @cached_property
+    def has_own_cards(self) -> bool:
+        is_possible = self.type.kind == "card" and bool(self.run.program.own_faces)
+        return is_possible and any(value.face.printing for value in self.values)
+
+    def _alike_cards(self, text: str) -> list[Any]:
+        """The copies of the one card that is meant, if any is."""
+        pairs = zip(self.values, self.words, strict=True)
+        worded = [value for value, word in pairs if _caseless(word) == _caseless(text)]
+        if worded and "@" in text:
+            return worded
+        name = worded[0].face.code if worded else text
+        faces = faces_called(name, (value.face for value in self.values))
+        found = [value for value in self.values if value.face in faces]
+        if len({face.code for face in faces}) > 1:
+            raise Unfit(f"{cited(text)} could be {self._listed(found)}.")
+        return found
 
     def listed(self) -> str:
         return self._listed(self.values)

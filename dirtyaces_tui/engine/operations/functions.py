@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, assert_never
 
+from dirtyaces_tui.engine.model import chance
 from dirtyaces_tui.engine.model.pieces import Pile
 from dirtyaces_tui.engine.model.poker import best_poker, poker
 from dirtyaces_tui.engine.model.state import Frame
@@ -67,6 +68,8 @@ def maker_of(name: FunctionName, can: Maker) -> Maker:
             return _range
         case "shuffled":
             return _shuffled
+        case "roll":
+            return _roll
         case "spread":
             return _spread
         case "can":
@@ -202,6 +205,27 @@ def _shuffled(compiler: Compiler, node: Node) -> Evaluate:
     return lambda run, frame: shuffle(run, items(run, frame), node)
 
 
+def _roll(compiler: Compiler, node: Node) -> Evaluate:
+    count_of, sides_of = compiler.children(node)
+
+    def roll(run: Run, frame: Frame) -> list[int]:
+        count, sides, state = max(0, count_of(run, frame)), sides_of(run, frame), run.state
+        if count > limits.DICE:
+            raise past_limit(node.place, "dice in a roll", limits.DICE)
+        if not 1 <= sides <= limits.SIDES:
+            message = f"A die has from 1 to {limits.SIDES:,} sides."
+            raise Fault(node.children[1].place, message, "Three six-sided dice are `roll(3, 6)`.")
+        run.spend(count + 10, node.place)
+        fixed, state.fixed_rolls = state.fixed_rolls[:count], state.fixed_rolls[count:]
+        if not all(1 <= result <= sides for result in fixed):
+            message = "The example's `rolls` gives a number that these dice cannot show."
+            raise Fault(node.place, message, "Give numbers from 1 to the number of sides.")
+        state.shuffles += 1
+        return [*fixed, *chance.rolled(count - len(fixed), sides, state.seed, state.shuffles)]
+
+    return roll
+
+
 def _spread(compiler: Compiler, node: Node) -> Evaluate:
     total_of, keys_of = compiler.children(node)
     every_key = node.type.key.members
@@ -225,6 +249,8 @@ def _poker(compiler: Compiler, node: Node) -> Evaluate:
         run.spend(10 + 2 * len(cards), node.place)
         if run.traced is not None:
             run.traced += run.cards_in(cards, node.place)
+        if run.program.own_faces:
+            cards = [card for card in cards if card.face.printing is None]
         if len(cards) > 5 and not picks:
             message = "`poker` ranks at most five cards, and is given more here."
             raise Fault(node.place, message, "Pick five first: `poker(best_poker(cards))`.")

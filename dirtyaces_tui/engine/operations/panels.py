@@ -129,8 +129,10 @@ def card_views(run: Run, value: Any, marks: Marks) -> tuple[CardView, ...]:
 def _card_view(card: Any, marks: Marks) -> CardView:
     if type(card) is Back:
         return _UNMARKED[None]
-    code = card.face.code
-    return CardView(code, marks[id(card)]) if id(card) in marks else _UNMARKED[code]
+    code, printing = card.face.code, card.face.printing
+    if printing or id(card) in marks:
+        return CardView(code, marks.get(id(card)), printing)
+    return _UNMARKED[code]
 
 
 def _attempt(run: Run, evaluate: Evaluate, frame: Frame) -> Any:
@@ -209,12 +211,14 @@ def _drawn(run: Run, line: PanelLine, marks: Marks) -> Widget | _Title | None:
             number = None if value is _HIDDEN else value
             most = None if limit is _HIDDEN else limit
             return Widget(kind, label, number=number, limit=most, counts=field_name)
-        case "cards" | "slots" | "list" if value is _HIDDEN:
+        case "cards" | "slots" | "list" | "dice" if value is _HIDDEN:
             return Widget("text", label, (UNKNOWN,))
         case "cards":
             return cards_widget(run, label, value, marks)
         case "slots":
             return slots_widget(run, label, value, type, marks)
+        case "dice":
+            return Widget(kind, label, dice=tuple(value[-limits.PANEL_LINES :]))
         case "list":
             return _list_widget(run, label, value, type)
         case _:

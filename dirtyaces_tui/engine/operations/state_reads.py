@@ -94,9 +94,21 @@ def compile_fact(compiler: Compiler, node: Node) -> Evaluate:
         value = subject(run, frame)
         if value is None:
             raise is_none(place)
-        if run.traced is not None and type(value) is Card:
-            run.traced.append(value)
         return list(getattr(value, name)) if is_list else getattr(value, name)
+
+    return read
+
+
+def compile_card_fact(compiler: Compiler, node: Node) -> Evaluate:
+    (subject,), key, place = compiler.children(node), node.value, node.children[0].place
+
+    def read(run: Run, frame: Frame) -> Any:
+        card = subject(run, frame)
+        if card is None:
+            raise is_none(place)
+        if run.traced is not None and type(card) is Card:
+            run.traced.append(card)
+        return card.face.facts.get(key)
 
     return read
 
@@ -176,6 +188,8 @@ def card_with(run: Run, face: Face, place: Place) -> Card:
         message = f"{'More than one card' if found else 'No card'} here is {place.quoted}."
         ways = [f"`{deck} where it is {face.code}`" for deck in [*run.program.book.decks][:4]]
         fix = f"Say from which deck or pile: {' or '.join(ways)}. For several, `it in [KH, KD]`."
+        if face.printing:
+            fix = f"Find it in a pile or a deck: `first({face.deck} where it is {place.text})`."
         raise Fault(place, message, fix if found else "Name a card that is in one of the decks.")
     return found[0]
 

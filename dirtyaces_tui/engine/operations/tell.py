@@ -20,8 +20,10 @@ from dirtyaces_tui.engine.public.phrases import (
     Phrase,
     Span,
     authored,
+    card_span,
     exclaims,
     plain,
+    with_titles_apart,
     words,
 )
 from dirtyaces_tui.engine.public.views import Told, ToldKind
@@ -145,7 +147,9 @@ def compile_tell(compiler: Compiler, node: Node) -> Evaluate:
             for piece in pieces:
                 if type(piece) is Card:
                     run.seen[piece] = run.card_readers(piece)
-                length += 3 if type(piece) is Card else len(piece.text)
+                    length += len(piece.face.printing.title) if piece.face.printing else 3
+                else:
+                    length += len(piece.text)
         if length > limits.TEXT_LENGTH:
             raise past_limit(place, "characters in a text", limits.TEXT_LENGTH)
         run.spend(length // 4, place)
@@ -177,7 +181,7 @@ def _with_readers(run: Run, hole: _Hole) -> _WordedHole:
     pieces, knowledge = hole
     peeked = set(knowledge.peeked if knowledge else ())
     spans = [
-        (Span("card", piece.face.code), EVERYONE if piece in peeked else run.card_readers(piece))
+        (card_span(piece.face), EVERYONE if piece in peeked else run.card_readers(piece))
         if type(piece) is Card
         else (piece, EVERYONE)
         for piece in pieces
@@ -194,4 +198,4 @@ def _as_read(holes: list[_WordedHole], bit: Readers) -> Phrase:
             phrase += [span if span_readers & bit else BACK for span, span_readers in spans]
         else:
             phrase.append(UNKNOWN)
-    return tuple(phrase)
+    return tuple(with_titles_apart(phrase))

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from dirtyaces_tui.engine.public.faces import FACES
+from dirtyaces_tui.engine.public.faces import FACES, Face
 
 # Plain words are "". The text of a card is its code, a gap stands between two cards, and a copy
-# is a line that the reader will paste elsewhere.
-SpanKind = Literal["", "card", "back", "gap", "suit", "name", "hidden", "copy"]
+# is a line that the reader will paste elsewhere. The text of an own card is its title, so that a
+# stored line needs no rules to be read.
+SpanKind = Literal["", "card", "own_card", "back", "gap", "suit", "name", "hidden", "copy"]
 # An entry is a `term` and what it means, and the last three are lines of the story.
 ParagraphStyle = Literal[
     "title", "heading", "prose", "text", "code", "entry", "line", "speech", "fault"
@@ -51,6 +52,21 @@ def words(text: str) -> Phrase:
     if isinstance(text, Styled):
         return text.spans
     return (Span("", text),) if text else ()
+
+
+def card_span(face: Face) -> Span:
+    return Span("own_card", face.printing.title) if face.printing else Span("card", face.code)
+
+
+def with_titles_apart(spans: list[Span]) -> list[Span]:
+    """A title may hold spaces, so the gap beside one has a comma. It goes by what is shown."""
+    if CARD_GAP not in spans:
+        return spans
+    titles = {at for at, span in enumerate(spans) if span.kind == "own_card"}
+    return [
+        Span("gap", ", ") if span == CARD_GAP and titles & {at - 1, at + 1} else span
+        for at, span in enumerate(spans)
+    ]
 
 
 def authored(text: str) -> Span:

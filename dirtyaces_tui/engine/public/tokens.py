@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.faces import FACES, RANK_LETTERS, STANDARD, SUIT_SYMBOLS, Face
@@ -56,6 +57,24 @@ class Token(NamedTuple):
 
 def face_named(text: str) -> Face | None:
     return _CARD_NAMES.get(folded(text).translate(_OUTLINE_SUITS))
+
+
+def faces_called(text: str, faces: Iterable[Face]) -> list[Face]:
+    """Those of these faces that are meant. An own card goes by its kind, its title, or a start."""
+    distinct = [*dict.fromkeys(faces)]
+    titles = {face: face.printing.title for face in distinct if face.printing}
+    wanted, standard = folded(text.replace("_", " ")), face_named(text)
+    names = {face: (folded(face.code.replace("_", " ")), folded(titles[face])) for face in titles}
+    begun = names if wanted else {}
+    ways = (
+        (face for face in distinct if face.code == text),
+        (face for face in titles if titles[face].casefold() == text.casefold()),
+        (face for face in begun if wanted in names[face]),
+        (face for face in distinct if face is standard),
+        (face for face in begun if any(name.startswith(wanted) for name in names[face])),
+        (face for face in begun if any(f" {wanted}" in name for name in names[face])),
+    )
+    return next(filter(None, map(list, ways)), [])
 
 
 def tokens_of(line: str) -> list[Token]:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from attrs import field, frozen
 
+from dirtyaces_tui.engine.public.faces import Printing
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.english import titled
 from dirtyaces_tui.language.source import Place
@@ -13,7 +14,9 @@ from dirtyaces_tui.language.vocabulary import Position
 
 PanelPosition = Position
 # The widgets of the language, without `title` and `mark`: those end up on a panel and on its cards.
-WidgetKind = Literal["text", "note", "alert", "divider", "list", "cards", "slots", "pips", "track"]
+WidgetKind = Literal[
+    "text", "note", "alert", "divider", "list", "cards", "slots", "pips", "track", "dice"
+]
 # A `line` is what `tell` or `reveal` makes.
 ToldKind = Literal["line", "say", "scene", "session"]
 FieldShape = Literal["one", "several", "number", "text", "list", "per"]
@@ -24,6 +27,8 @@ class CardView(NamedTuple):
 
     code: str | None
     mark: Phrase | None = None
+    # Set for one of the game's own cards, whose code is its kind.
+    printing: Printing | None = None
 
 
 class Slot(NamedTuple):
@@ -45,6 +50,7 @@ class Widget(NamedTuple):
     limit: int | None = None
     # The name of the field that its number is, for whoever cannot tell that from its look.
     counts: str = ""
+    dice: tuple[int, ...] = ()
 
 
 # A screen looks up every panel for every frame, and most are the same from move to move.
@@ -133,6 +139,7 @@ class OptionView(NamedTuple):
     label: Phrase
     card: str | None = None
     refusal: Phrase | None = None
+    printing: Printing | None = None
 
 
 class FieldView(NamedTuple):

@@ -14,7 +14,9 @@ from dirtyaces_tui.engine.public.phrases import (
     CARD_GAP,
     Phrase,
     Span,
+    card_span,
     in_one_paragraph,
+    with_titles_apart,
     words,
 )
 from dirtyaces_tui.engine.runtime.run import Run
@@ -41,7 +43,7 @@ def pieces_of(run: Run, value: Any, type: Type) -> list[Span | Card]:
     if kind is Back:
         return [BACK]
     if kind is Face:
-        return [Span("card", value.code)]
+        return [card_span(value)]
     if kind is bool:
         return [Span("", "yes" if value else "no")]
     if kind is int:
@@ -72,9 +74,9 @@ def spans_of(run: Run, value: Any, type: Type) -> list[Span]:
         if isinstance(piece, Card):
             if run.traced is not None:
                 run.traced.append(piece)
-            piece = Span("card", piece.face.code)
+            piece = card_span(piece.face)
         spans.append(piece)
-    return spans
+    return with_titles_apart(spans)
 
 
 def label_of(run: Run, thing: Thing) -> list[Span]:

@@ -40,6 +40,7 @@ from dirtyaces_tui.engine.model.pieces import (
 )
 from dirtyaces_tui.engine.model.state import Frame, Queued, State
 from dirtyaces_tui.engine.public.errors import Fault
+from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.view_cache import Bits, Sources, ViewCache
@@ -79,6 +80,8 @@ class Code:
     pointers: dict[str, list[tuple[str, Field]]]
     # The parts of each deck, with how many copies there are of each.
     decks: dict[str, list[tuple[Evaluate, DeckPart]]]
+    # By deck and kind.
+    own_faces: dict[tuple[str, str], Face]
     waiting_for_seats: list[Field]
 
 

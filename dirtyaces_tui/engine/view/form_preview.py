@@ -166,7 +166,7 @@ def field_view(
         case domains.One() | domains.Several():
             listed = domain.options
             options = tuple(
-                OptionView(quoted(word), listed.label(each), _code(each))
+                _option_view(quoted(word), listed.label(each), each)
                 for word, each in zip(listed.words, listed.values, strict=True)
             )
             if isinstance(domain, domains.One):
@@ -185,6 +185,7 @@ def field_view(
     return field
 
 
-def _code(option: Any) -> str | None:
-    face = getattr(option, "face", None)
-    return face.code if face else None
+def _option_view(word: str, label: Phrase, option: Any) -> OptionView:
+    if face := getattr(option, "face", None):
+        return OptionView(word, label, face.code, printing=face.printing)
+    return OptionView(word, label)

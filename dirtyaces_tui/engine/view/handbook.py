@@ -32,6 +32,10 @@ def handbook(game: Game) -> list[Paragraph]:
     for phase in (*book.phases, ""):
         heading = f"In {book.phase_title(phase)}" if phase else "In any phase"
         found += _section(heading, _actions(game, phase))
+    for deck in book.decks:
+        own = (face.printing for face in game.program.own_faces.values() if face.deck == deck)
+        entries = (_entry(each.title, each.text) for each in own if each)
+        found += _section(f"Cards: {humanised(deck)}", entries)
     rules = (
         _entry(titled(name), _about(rule)) for name, rule in book.rules.items() if _about(rule)
     )
@@ -67,6 +71,9 @@ def named_entries(game: Game) -> Iterator[tuple[str, Paragraph]]:
     yield from ((name, _action_entry(game, each)) for name, each in book.actions.items())
     for each in book.questions.values():
         yield each.name, _entry(usage(game.program.forms[each]), "Answers a question.", each.help)
+    for face in game.program.own_faces.values():
+        if face.printing:
+            yield face.code, _entry(face.printing.title, face.printing.text)
     yield from zip(book.settings, setting_entries(game), strict=True)
     yield from ((each.name, _entry(each.title, each.help)) for each in book.variants)
     for name, rule in book.rules.items():

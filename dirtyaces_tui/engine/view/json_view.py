@@ -116,6 +116,8 @@ def widget_json(widget: Widget) -> Json:
             ]
         case "pips" | "track":
             found |= {"number": widget.number, "of": widget.limit}
+        case "dice":
+            found["dice"] = list(widget.dice)
         case "list":
             found["items"] = [plain(item) for item in widget.items]
         case "text" | "note" | "alert" | "divider":
@@ -129,4 +131,6 @@ def _cards_json(cards: tuple[CardView, ...], mark: Phrase | None) -> Json:
     found: Json = {"cards": [card.code for card in cards]}
     if marked := [card.code for card in cards if card.mark is not None]:
         found["marked"] = marked
+    if own := {(card.code, card.printing): None for card in cards if card.printing}:
+        found["own"] = [{"card": code, "title": on.title, "text": on.text} for code, on in own]
     return found | ({"mark": plain(mark)} if mark else {})

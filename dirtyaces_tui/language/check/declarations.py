@@ -7,6 +7,7 @@ from functools import partial
 
 from dirtyaces_tui.english import nearest, suggest
 from dirtyaces_tui.language import limits, types, vocabulary
+from dirtyaces_tui.language.check import decks
 from dirtyaces_tui.language.check.choices import every
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, already_taken, note_on
@@ -15,18 +16,12 @@ from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.lookup_keys import key_kind
 from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
-from dirtyaces_tui.language.rulebook import DeckPart, Field, Kind, Node, Note, Role, Routine
+from dirtyaces_tui.language.rulebook import Field, Kind, Node, Note, Role, Routine
 from dirtyaces_tui.language.source import BUILT_IN, Place, Word
 from dirtyaces_tui.language.types import NUMBER, Type, list_of
 from dirtyaces_tui.language.variants import Entry
-from dirtyaces_tui.language.vocabulary import JOKER_RANK, RANKS, SUITS, plural
+from dirtyaces_tui.language.vocabulary import RANKS, plural
 
-_DECK_PARTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "standard": (RANKS, SUITS),
-    **dict.fromkeys(("joker", "jokers"), ((JOKER_RANK,), ())),
-    **{plural(rank): ((rank,), SUITS) for rank in RANKS},
-    **{suit: (RANKS, (suit,)) for suit in SUITS},
-}
 _ONLY_PHASE = "play"
 _TAKEN = (*vocabulary.FIXED_WORDS, "phase", "me", "it")
 
@@ -62,6 +57,7 @@ def declare_types(world: World) -> None:
     for entry in entries["kind"].values():
         with world.reporting():
             _kind(world, entry)
+    decks.declare_kinds(world)
     for type in world.types.values():
         world.symbols |= dict.fromkeys(type.members, type)
 
@@ -104,6 +100,7 @@ def declare_values(world: World) -> None:
         with world.reporting():
             _declare_setting(world, entry)
             world.broken_fields.discard(name)
+    decks.declare_columns(world)
 
 
 def check_values(world: World) -> None:
@@ -112,10 +109,7 @@ def check_values(world: World) -> None:
     for name, setting in book.settings.items():
         with world.reporting():
             _check_setting(world, setting, entries["setting"][name])
-    for name, entry in entries["deck"].items():
-        with world.reporting():
-            parts = [part for layer in entry.layers() for part in layer.content.parts]
-            book.decks[str(name)] = tuple(_deck_part(world, *part) for part in parts)
+    decks.check_copies(world)
     for entry in entries["field"].values():
         kind = book.kinds.get(entry.content.owner)
         if kind and entry.content.name in kind.fields:
@@ -323,16 +317,6 @@ def _check_field(world: World, field: Field, written: syntax.Field) -> None:
             message = "A step that refills a pile takes nothing, or only the pile's owner."
             raise Mistake(name.place, message, "Give it a step of its own.")
         field.refill = step
-
-
-def _deck_part(world: World, copies: syntax.Expression | None, name: Word) -> DeckPart:
-    if name not in _DECK_PARTS:
-        fix = suggest(name, _DECK_PARTS, "Write `standard`, `2 jokers`, `aces` or `hearts`.")
-        raise Mistake(name.place, f"A deck cannot be made of `{name}`.", fix)
-    count = ExpressionChecker(Scope(world)).want(
-        copies or syntax.Number(name.place, 1), NUMBER, "A deck"
-    )
-    return DeckPart(count, *_DECK_PARTS[name])
 
 
 def _check_deck_has_one_home(deck: Entry, homes: list[Word]) -> None:

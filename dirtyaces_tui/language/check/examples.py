@@ -127,6 +127,8 @@ def _trial(written: syntax.Trial, scope: Scope, earlier: list[Node]) -> Node:
                 raise Mistake(role.place, f"There is no role called `{role}`.", fix)
         key = scope.bind(name, world.types[role]).key
         return made("seat", place, value=(key, str(name), str(role)))
+    if word == "rolls":
+        return made("rolls", place, value=tuple(map(int, names)))
     if word == "refused":
         if not world.diagnostics and (not earlier or earlier[-1].operation != "command"):
             message = "Only a move can be refused, and the line above is not one."

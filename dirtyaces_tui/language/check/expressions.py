@@ -21,7 +21,6 @@ from dirtyaces_tui.language.check.lookups import needs_a_cell, read_cell
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.check.unknown_names import unknown_field, unknown_formula, unknown_value
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake
-from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node, Routine, Variable
 from dirtyaces_tui.language.source import Place, Word
@@ -184,17 +183,21 @@ class ExpressionChecker:
             return shallow(Node("map", list_of(each.type), place, (items, each), key))
         fields = self.world.fields_of(owner.type)
         facts = types.FACTS.get(owner.type.kind, {})
+        printed = self.world.card_facts if owner.type.kind == "card" else {}
+        if name in printed:
+            key, type = printed[name]
+            return Node("card_fact", type, place, (owner,), key)
         if name in facts:
-            fact: Operation = "card_fact" if owner.type.kind == "card" else "poker_hand_fact"
-            return Node(fact, facts[name], place, (required(owner),), str(name))
+            return Node("poker_hand_fact", facts[name], place, (required(owner),), str(name))
         if name in fields:
             return Node("field", fields[name].type, place, (owner,), fields[name])
         if name == "name" and owner.type.kind == "seat":
             return Node("seat_name", types.TEXT, place, (owner,))
-        raise unknown_field(self.world, owner, name, [*facts, *fields])
+        raise unknown_field(self.world, owner, name, [*(printed or facts), *fields])
 
     def _has(self, owner: Type, name: str) -> bool:
-        return name in self.world.fields_of(owner)
+        is_printed = owner.kind == "card" and name in self.world.card_facts
+        return is_printed or name in self.world.fields_of(owner)
 
     def _index(self, written: syntax.Index) -> Node:
         if cell := self._cell(written):
@@ -410,17 +413,23 @@ def _among(
         message = f"{item.place.quoted} is {item.type}, so it is never in {items.type}."
         fix = f"Look for {items.type.item}."
         if items.type.item.kind == "card" and item.type.kind == "symbol":
-            fact = "suit" if types.fits(item.type, types.SUIT) else "rank"
+            fact = _fact_holding(item.type)
             fix = f"Write `{item.place.text} in {items.place.text}.{fact}`."
         raise Mistake(place, message, fix)
     return Node("among", FLAG, place, (item, items))
+
+
+def _fact_holding(symbol: Type) -> str:
+    if fits(symbol, types.SUIT):
+        return "suit"
+    return "rank" if fits(symbol, types.RANK) else "kind"
 
 
 def _never_alike(left: Node, right: Node, place: Place) -> Mistake:
     message = f"{left.place.quoted} is {left.type}, so it is never {right.type}."
     fix = mismatch(right, left.type, "").diagnostic.fix
     if left.type.kind == "card" and right.type.kind in ("symbol", "number"):
-        fact = "suit" if types.fits(right.type, types.SUIT) else "rank"
+        fact = _fact_holding(right.type)
         fix = f"Compare `{left.place.text}.{'value' if right.type == NUMBER else fact}`."
     elif left.type.is_collection and right.type.kind == "number":
         fix = f"Compare `count({left.place.text})`."

@@ -260,7 +260,7 @@ def _item_and_list(call: _Call) -> tuple[Node, Node]:
     return item, items
 
 
-def _range(call: _Call) -> Node:
+def _two_numbers_to_list(call: _Call) -> Node:
     return call.giving(list_of(NUMBER), call.want(0, NUMBER), call.want(1, NUMBER))
 
 
@@ -333,8 +333,9 @@ FUNCTIONS: dict[FunctionName, BuiltIn] = {
     "abs": BuiltIn("abs(number)", 1, 1, _abs),
     "position": BuiltIn("position(item, list)", 2, 2, _position),
     "next": BuiltIn("next(item, list)", 2, 2, _next),
-    "range": BuiltIn("range(from, to)", 2, 2, _range),
+    "range": BuiltIn("range(from, to)", 2, 2, _two_numbers_to_list),
     "shuffled": BuiltIn("shuffled(list)", 1, 1, _list_of_the_same, is_random=True),
+    "roll": BuiltIn("roll(how_many, sides)", 2, 2, _two_numbers_to_list, is_random=True),
     "spread": BuiltIn("spread(total, keys)", 2, 2, _spread),
     "can": BuiltIn("can(seat, action)", 2, None, _can),
     "peek": BuiltIn("peek(secret)", 1, 1, _peek),

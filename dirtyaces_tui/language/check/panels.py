@@ -113,6 +113,8 @@ def _shown(kind: WidgetKind, value: Node) -> Node:
             return _said(value)
         case "pips" | "track":
             return coerce(value, types.NUMBER, purpose)
+        case "dice":
+            return one_or_many(value, types.NUMBER, purpose)
         case "list":
             return value if value.type.kind == "map" else as_list(value, purpose)
         case "cards" | "mark":

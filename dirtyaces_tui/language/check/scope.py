@@ -12,7 +12,15 @@ from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.diagnostics import MOST_SHOWN, Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.parse import syntax
-from dirtyaces_tui.language.rulebook import Field, Node, Note, Routine, Rulebook, Variable
+from dirtyaces_tui.language.rulebook import (
+    CardDesign,
+    Field,
+    Node,
+    Note,
+    Routine,
+    Rulebook,
+    Variable,
+)
 from dirtyaces_tui.language.source import Place, Word
 from dirtyaces_tui.language.types import Type
 from dirtyaces_tui.language.variants import Entry, Outline
@@ -56,6 +64,12 @@ class World:
     values: dict[str, Callable[[Place], Node]] = field(factory=dict)
     # Checked on first use, since that is how their types are found.
     formulas: dict[str, Callable[[], Routine]] = field(factory=dict)
+    # What can be read of a card beside its fields: the key among its face's facts, and the type.
+    card_facts: dict[str, tuple[str, Type]] = field(
+        factory=lambda: {name: (name, type) for name, type in types.FACTS["card"].items()}
+    )
+    # By deck and kind.
+    designs: dict[tuple[str, str], CardDesign] = field(factory=dict)
     question_names: set[str] = field(factory=set)
     # Of every `require`, `warn` and `choose`.
     check_names: set[str] = field(factory=set)

@@ -33,7 +33,8 @@ def chance_in_views(book: Rulebook) -> Iterator[Diagnostic]:
                 yield Diagnostic(
                     node.place,
                     "This is read by a form or a panel, and would change at every look.",
-                    "Shuffle in an effect, and keep the result in a field.",
+                    f"{'Roll' if node.operation == 'roll' else 'Shuffle'} in an effect, "
+                    "and keep the result in a field.",
                 )
             elif node.operation == "apply" and node.value not in seen:
                 seen.add(node.value)

@@ -8,7 +8,7 @@ from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Word
-from dirtyaces_tui.language.types import FACTS, Type
+from dirtyaces_tui.language.types import Type
 from dirtyaces_tui.language.vocabulary import plural
 
 _WORDS_ELSEWHERE = {
@@ -19,7 +19,7 @@ _WORDS_ELSEWHERE = {
     **dict.fromkeys(("len", "length", "size"), "count"),
     "shuffle": "shuffled",
     **dict.fromkeys(("random", "pick"), "first(shuffled(list))"),
-    **dict.fromkeys(("rand", "randbetween", "roll"), "first(shuffled(range(1, 6)))"),
+    **dict.fromkeys(("rand", "randbetween", "randint"), "roll(1, 6)"),
 }
 _USAGES: dict[str, str] = {name: each.usage for name, each in FUNCTIONS.items()}
 _OUT_OF_PLACE = {
@@ -53,14 +53,14 @@ def unknown_value(scope: Scope, name: Word, wanted: Type) -> Exception:
     elif kinds := [kind for kind, gone in world.outline.removed.items() if name in gone]:
         message = f"A variant removes the {kinds[0]} `{name}`, and this line still needs it."
         fix = "Have the variant `replace` it instead, or remove what uses it too."
-    elif name in FACTS["card"] and subject and subject.type.kind == "card":
+    elif name in world.card_facts and subject and subject.type.kind == "card":
         message, fix = f"`{name}` belongs to each card.", f"Write `it.{name}`."
     elif scope.used_names[name]:
         message = f"`{name}` is known only inside the block that names it."
         fix = "Name it above that block, as in `let x = if ... then ... else ...`."
     elif name in _WORDS_ELSEWHERE:
         fix = f"Write `{_WORDS_ELSEWHERE[name]}`."
-    elif owners or (name in FACTS["card"] and name not in world.types):
+    elif owners or (name in world.card_facts and name not in world.types):
         message = f"`{name}` belongs to each {owners[0] if owners else 'card'}."
         fix = f"Say whose, as in `{holders[0] if holders else 'it'}.{name}`."
     elif name in book.steps or name in book.actions:

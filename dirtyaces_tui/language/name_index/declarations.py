@@ -23,7 +23,9 @@ _HEADING = re.compile(
     rf"(?:(?P<change>replace|extend|remove) +)?(?P<word>{NAME})(?: +(?P<name>{NAME}))?"
 )
 _NAMED = ("role", "setting", "deck", "lookup", "define", "step", "action", "rule", "panel", "page")
-_ROW = re.compile(rf'^[ \t]+(?:[0-9]+ +)?({NAME})(?: +"[^"\n]*")? *:', re.MULTILINE)
+_ROW = re.compile(rf"^[ \t]+({NAME}) *:", re.MULTILINE)
+_CARD_ROW = re.compile(rf'^[ \t]+(?:\w+ +)?({NAME}) *"', re.MULTILINE)
+_COLUMN = re.compile(rf"(?:\bby|,) *({NAME})")
 _ASK = re.compile(rf'^[ \t]+ask\b[^"\n]*\bto +({NAME}) *"', re.MULTILINE)
 _LISTED = re.compile(rf"(?:phases|,) +({NAME})")
 _LONGEST_KEPT = 24_000
@@ -131,7 +133,7 @@ def _names_in(block: Declared, code: str) -> Iterator[Declared]:
         yield block
     if block.kind in ("kind", "lookup", "deck"):
         kind: Kind = "field" if block.kind == "kind" else "key"
-        for row in _ROW.finditer(code, start, end):
+        for row in (_CARD_ROW if block.kind == "deck" else _ROW).finditer(code, start, end):
             place = source.place(*row.span(1))
             line = source.place(row.start(), row.start() + len(place.line_text))
             change = block.change if kind == "field" else ""
@@ -139,6 +141,9 @@ def _names_in(block: Declared, code: str) -> Iterator[Declared]:
     elif re.match(r"(extend +)?phases\b", block.heading):
         for phase in _LISTED.finditer(code, start, end):
             yield Declared("phase", phase[1], source.place(*phase.span(1)), block.whole)
+    if block.kind == "deck" and ":" not in (heading := code[start:end].partition("\n")[0]):
+        for column in _COLUMN.finditer(code, block.place.end, start + len(heading)):
+            yield Declared("field", column[1], source.place(*column.span(1)), block.whole, "card")
     for ask in _ASK.finditer(code, start, end):
         yield Declared(
             "question", ask[1], source.place(*ask.span(1)), _with_block(source, ask, end)

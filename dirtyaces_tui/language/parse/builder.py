@@ -131,6 +131,15 @@ class Builder:
     def deck(self, _: Place, name: Word, *parts: Any) -> Declaration:
         return Declaration("deck", name, syntax.Deck(parts))
 
+    def own_deck(self, _: Place, name: Word, columns: Any, *rows: Any) -> Declaration:
+        return Declaration("deck", name, syntax.Deck((), columns or (), rows))
+
+    def card_row(
+        self, place: Place, copies: Word | None, kind: Word, title: Word, cells: Any
+    ) -> syntax.CardRow:
+        one_line = Word.at(" ".join(_unquote(title).split()), title.place)
+        return syntax.CardRow(*self.part(place, copies, kind), one_line, cells or ())
+
     def part(self, _: Place, copies: Word | None, name: Word) -> tuple[Expression | None, Word]:
         if copies is None:
             return None, name
@@ -211,6 +220,10 @@ class Builder:
     def example(self, _: Place, name: Word | None, title: Word, *body: Any) -> Declaration:
         key = name or Word.at(f"at {title.place}", title.place)
         return Declaration("example", key, syntax.Example(_unquote(title), body))
+
+    def rolls(self, place: Place, *results: Word) -> syntax.Trial:
+        numbers = (Word.at(str(_whole(each)), each.place) for each in results)
+        return syntax.Trial(place, "rolls", tuple(numbers))
 
     def until(self, _: Place, routine: Word) -> Declaration:
         return Declaration("simulate", Word.at("until", routine.place), syntax.Until(routine))

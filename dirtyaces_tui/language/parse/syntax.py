@@ -166,7 +166,7 @@ class Ask(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """A line that only an example has: `command`, `given`, `seat` or `refused`."""
+    """A line that only an example has: `command`, `given`, `rolls`, `seat` or `refused`."""
 
     place: Place
     word: str
@@ -219,8 +219,17 @@ class Setting(NamedTuple):
     default: Expression
 
 
+class CardRow(NamedTuple):
+    copies: Expression | None
+    kind: Word
+    title: Word
+    cells: tuple[Expression, ...]
+
+
 class Deck(NamedTuple):
-    parts: tuple[tuple[Expression | None, Word], ...]
+    parts: tuple[tuple[Expression | None, Word], ...] = ()
+    columns: tuple[Word, ...] = ()
+    rows: tuple[CardRow, ...] = ()
 
 
 class Field(NamedTuple):

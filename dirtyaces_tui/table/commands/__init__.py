@@ -2,6 +2,7 @@
 
 from dirtyaces_tui.table.commands import (
     dealer,
+    dice,
     info,
     look,
     notebook,
@@ -18,6 +19,7 @@ from dirtyaces_tui.table.commands.registry import COMMANDS
 __all__ = [
     "COMMANDS",
     "dealer",
+    "dice",
     "info",
     "look",
     "notebook",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.faces import Printing
 from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, words
 from dirtyaces_tui.engine.public.tokens import quoted, unquoted
 from dirtyaces_tui.engine.view.json_view import Json, panel_json, widget_json
@@ -55,7 +56,8 @@ async def hand(turn: Turn, rest: str) -> Reply:
     held = [each for each in widgets if each.kind in ("cards", "slots")]
     if not held:
         return Reply.saying("You hold no cards just now.", hand=[])
-    page = [Paragraph("text", descriptions.widget_phrase(each)) for each in held]
+    phrases = [*map(descriptions.widget_phrase, held), *descriptions.card_texts(held)]
+    page = [Paragraph("text", each) for each in phrases]
     data = {"hand": [widget_json(each) for each in held]}
     return Reply(page=[paragraph("title", "Your cards"), *page], data=data, request="hand")
 
@@ -76,7 +78,9 @@ async def _about(turn: Turn, typed: str, entries: list[_Answer]) -> Reply:
     drawn = {folded(name) for each in subjects for name in each.names}
     things = (await _as_json(turn))["things"]
     undrawn = [_thing(each) for each in things if folded(each["label"]) not in drawn]
-    found = _called(unquoted(typed), [*subjects, *entries], undrawn)
+    faces = turn.table.game.program.own_faces.values()
+    cards = [_card(face.code, face.printing) for face in faces if face.printing]
+    found = _called(unquoted(typed), [*subjects, *entries], [*undrawn, *cards])
     page = [line for each in found for line in each.page]
     return Reply(page=page, data={"about": [each.data for each in found]}, request="about")
 
@@ -104,6 +108,13 @@ def _called(typed: str, chief: Sequence[_Answer], lesser: Sequence[_Answer]) -> 
     near = nearest(typed, names)
     advice = f"Did you mean {near}?" if near else _either(names)
     raise Refusal("name", f"Nothing that you can see is called {cited(typed)}. {advice}")
+
+
+def _card(kind: str, printing: Printing) -> _Answer:
+    """What a kind of card says is no secret, wherever its copies lie."""
+    title, text, _ = printing
+    page = [paragraph("title", title), paragraph("prose", text or "It has only its title.")]
+    return _Answer((title, kind), page, {"name": title, "kind": "card", "card": kind, "text": text})
 
 
 def _either(names: list[str]) -> str:

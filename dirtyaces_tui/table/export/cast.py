@@ -60,6 +60,8 @@ def _said(widget: Widget) -> str:
         case "pips" | "track":
             number = "?" if widget.number is None else str(widget.number)
             return number if widget.limit is None else f"{number} of {widget.limit}"
+        case "dice":
+            return ", ".join(map(str, widget.dice))
         case "list":
             return "; ".join(map(plain, widget.items))
         case "text" | "note" | "alert" | "divider":
@@ -68,5 +70,12 @@ def _said(widget: Widget) -> str:
             assert_never(widget.kind)
 
 
-def _cards(cards: Iterable[CardView]) -> str:
-    return " ".join(FACES[card.code].symbol if card.code else BACK.text for card in cards)
+def _cards(cards: tuple[CardView, ...]) -> str:
+    between = ", " if any(card.printing for card in cards) else " "
+    return between.join(map(_card, cards))
+
+
+def _card(card: CardView) -> str:
+    if card.printing:
+        return card.printing.title
+    return FACES[card.code].symbol if card.code else BACK.text

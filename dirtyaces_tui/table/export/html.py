@@ -80,6 +80,8 @@ def _passage(passage: Passage, colours: dict[str, int]) -> str:
 
 def _span(span: Span) -> str:
     text = escape(plain((span,)))
+    if span.kind == "own_card":
+        return f'<bdi class="card own">{text}</bdi>'
     if span.kind != "card":
         return text
     return f'<span class="card{" red" if text[-1] in "♥♦" else ""}">{text}</span>'

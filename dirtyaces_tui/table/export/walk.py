@@ -95,6 +95,8 @@ def _block(line: Line, is_narrator: bool, is_story: bool) -> Block | None:
             return None if is_story else said._replace(manner="aside")
         case "game" if line.weight == "moment":
             return Passage("moment", line.text)
+        case "roll":
+            return Passage("bookkeeping", line.text)
         case "game" | "table" | "fault" | "retracted":
             return None if is_story else Passage("bookkeeping", line.text)
         case "session" | "retraction" | "amendment":

@@ -146,7 +146,8 @@ def _stepper(key: str, value: Row) -> Row:
 
 def _option(option: OptionView, is_rich: bool, lifted: bool = False) -> Row:
     if option.card:
-        return chip(option.card, is_rich, lifted=lifted, spent=option.refusal is not None)
+        spent = option.refusal is not None
+        return chip(option.card, is_rich, lifted=lifted, spent=spent, printing=option.printing)
     return phrase(option.label, "dim italic" if option.refusal else "")
 
 

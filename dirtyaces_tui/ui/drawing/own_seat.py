@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.engine.public.views import Widget
 from dirtyaces_tui.english import titled
+from dirtyaces_tui.table.descriptions import printed_phrase
 from dirtyaces_tui.table.views import Presence, TableView, own_widgets, waiting_words
 from dirtyaces_tui.ui.drawing import cards
 from dirtyaces_tui.ui.drawing.cache import shared
@@ -32,6 +33,7 @@ from dirtyaces_tui.ui.rows import (
 )
 
 _MENU_WIDTH = 34
+_CARD_TEXT_ROWS = 4
 # What is at the right of the status is left out, rather than cut shorter than this.
 _LEAST_ASIDE = 24
 
@@ -58,10 +60,28 @@ def console(state: ScreenState, view: TableView, room: Room, has_advice: bool = 
         body += form_window(form, width, max(2, min(most - 5, most * 2 // 3)), is_rich)
     else:
         body = _hand_and_menu(state, held, room)
+    body += _picked_text(state.draft, width - 2, min(_CARD_TEXT_ROWS, most - 3 - len(body)))
     spare = most - 1 - len(body)
     prompts = _indented(prompt, width - 2, max(1, spare - (2 if state.message else 1)))
     advice = advice_rows(state, width, max(1, spare - len(prompts))) if has_advice else []
     return [status_rule(state, view, width), *prompts, *body, *advice][: max(0, most)]
+
+
+def _picked_text(draft: Draft | None, width: int, most: int) -> list[Row]:
+    """What the picked card says, in as many rows as any other would need, so that nothing jumps."""
+    spot = draft.spot if draft else None
+    fields = [*([spot.field] if spot else []), *(draft.form.fields if draft else ())]
+    field = next((each for each in fields if any(o.printing for o in each.options)), None)
+    if draft is None or field is None:
+        return []
+    texts = {
+        each.word: _indented(phrase(printed_phrase(each.printing)), width, max(1, most))
+        for each in field.options
+        if each.printing
+    }
+    is_ticking = spot is not None and spot.field == field and field.shape == "several"
+    picked = texts.get(draft.topic if is_ticking else field.value, [])
+    return padded(picked, max(map(len, texts.values()), default=0))
 
 
 def form_window(form: Draft, width: int, most: int, is_rich: bool) -> list[Row]:
@@ -223,7 +243,9 @@ def _hand_and_menu(state: ScreenState, held: list[Widget], room: Room) -> list[R
         hand = hand or cards.small_hand(shown, width - 1, 2, is_rich)
         tall = 3 if height else 1 if most < 8 else 2
         return [gap(1) + row for row in hand + menu_rows(menu, draft, width - 2, tall, is_rich)]
-    wanted = cards.hand_width(max(len(shown), 5), height > 4)
+    wanted = max(
+        len(shown) * cards.pitch_for(shown, height > 4), 5 * cards.pitch_for((), height > 4)
+    )
     left = min(wanted, width - 2 - (_MENU_WIDTH if len(shown) < 11 else _MENU_WIDTH - 10))
     rows = padded(menu_rows(menu, draft, width - left - 2, height, is_rich), height)
     hand = _hand(shown, left, height, is_rich)
@@ -235,15 +257,19 @@ def _shown_in_hand(state: ScreenState, held: list[Widget]) -> tuple[cards.Held, 
     options = [option for option in (spot.field.options if spot else ()) if option.card]
     shown = []
     for card in (card for widget in held for card in widget.cards):
-        option = next((each for each in options if each.card == card.code), None)
+        option = next(
+            (each for each in options if (each.card, each.printing) == (card.code, card.printing)),
+            None,
+        )
+        held_card = cards.Held(card.code, marked=card.mark is not None, printing=card.printing)
         if option is None or spot is None:
-            shown.append(cards.Held(card.code, "", card.mark is not None))
+            shown.append(held_card)
             continue
         options.remove(option)
         lies: cards.CardState = "spent" if option.refusal else ""
         if option.word == spot.field.value:
             lies = "lifted"
-        shown.append(cards.Held(card.code, lies, card.mark is not None, option.word))
+        shown.append(held_card._replace(state=lies, word=option.word))
     # The arrows go through the options in their order, so the cards lie in that order too.
     if not any(card.marked for card in shown) and len(held) == 1:
         shown.sort(key=cards.order)

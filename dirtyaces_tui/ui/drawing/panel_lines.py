@@ -8,7 +8,8 @@ from typing import NamedTuple, assert_never
 
 from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain
 from dirtyaces_tui.engine.public.views import Slot, Widget
-from dirtyaces_tui.ui.drawing.cards import Held, chips, hand
+from dirtyaces_tui.ui.drawing.cards import Held, chips, hand, pitch_for
+from dirtyaces_tui.ui.drawing.dice import large_dice, small_dice
 from dirtyaces_tui.ui.rows import (
     Row,
     apart,
@@ -67,6 +68,8 @@ def inline(widget: Widget, is_rich: bool, room: int = _MOST_PIPS) -> Row:
             return joined([label, meter(widget, room)])
         case "cards":
             return joined([label, *_cards(widget, is_rich)]) if widget.cards or label else ()
+        case "dice":
+            return joined([label, *_dice(widget, is_rich)])
         case "slots":
             piles = (joined(_slot(slot, is_rich, brief=True)) for slot in widget.slots)
             return joined([*piles, phrase(widget.label)])
@@ -147,17 +150,26 @@ def _run_on(widgets: list[Widget], width: int, fit: Fit) -> list[Row]:
             else:
                 is_open, free = can_share and width_of(short) <= width, []
                 rows += [short] if is_open else drawn
-                follows_cards = widget.kind in ("slots", "cards")
+                follows_cards = widget.kind in ("slots", "cards", "dice")
     return rows
 
 
 def _large(widget: Widget, width: int, is_rich: bool) -> list[Row]:
     """Cards in play, three rows tall. Nothing, if it has none or they would not fit."""
     least, most = _CARD_PITCHES
+    if widget.kind == "dice" and (rows := large_dice(widget.dice, width, is_rich)):
+        return [*(wrapped(phrase(widget.label, "dim"), width, 1) if widget.label else []), *rows]
     if widget.kind == "cards" and 0 < len(widget.cards) * least <= width + 1 and not widget.text:
         pitch = min(most - is_rich, (width + 1) // len(widget.cards))
         has_marks = any(card.mark is not None for card in widget.cards)
-        held = tuple(Held(card.code, marked=card.mark is not None) for card in widget.cards)
+        held = tuple(
+            Held(card.code, marked=card.mark is not None, printing=card.printing)
+            for card in widget.cards
+        )
+        if any(card.printing for card in held):
+            pitch = pitch_for(held, is_tall=False)
+            if pitch * len(held) > width + 1:
+                return []
         rows = hand(held, pitch * len(held), 4, is_rich)[: 4 if has_marks else 3]
         label = wrapped(phrase(widget.label, "dim"), width, 1) if widget.label else []
         # As wide as each other, so that what stands beside them lines up.
@@ -194,6 +206,8 @@ def _boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
             rows = flowed(filter(None, [label, *_cards(widget, is_rich)]), width)
             # The latest cards of a long pile are the ones to see.
             return rows if len(rows) <= most else [rows[0], *rows[len(rows) - most + 1 :]]
+        case "dice":
+            return flowed(filter(None, [label, *_dice(widget, is_rich)]), width)[:most]
         case "slots" if len(widget.slots) == 4 and all(len(s.cards) < 3 for s in widget.slots):
             return _corners(widget, width, is_rich)
         case "slots":
@@ -215,6 +229,10 @@ def _boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
 def _cards(widget: Widget, is_rich: bool) -> list[Row]:
     nothing = [say("–", "dim")] if widget.label else []
     return [*(chips(widget.cards, is_rich) or nothing), *_mark(widget.text)]
+
+
+def _dice(widget: Widget, is_rich: bool) -> list[Row]:
+    return small_dice(widget.dice, is_rich) or ([say("–", "dim")] if widget.label else [])
 
 
 def _mark(mark: Phrase | None) -> list[Row]:

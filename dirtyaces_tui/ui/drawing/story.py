@@ -92,6 +92,9 @@ def _rows(lines: tuple[Line, ...], setting: Setting, is_fresh: bool, time: Row) 
         case "fault":
             parts = [say(part, "wrong") for part in plain(line.text).splitlines()]
             return _hung("!", "!", "wrong", parts, width)
+        case "roll":
+            rolled = phrase(line.text, "", setting.cast.colours)
+            return _hung("■", " ", "accent", [rolled], width)
         case "narration":
             return _narrated(line, setting)
         case "game" | "table" | "retracted" | "retraction" | "amendment":
