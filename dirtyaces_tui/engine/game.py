@@ -18,7 +18,7 @@ from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.operations.control import call
 from dirtyaces_tui.engine.operations.seats import take_out
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.public.errors import Fault, OutOfWork, Refusal
 from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.fields import fill_in, first_value, make_room_for
 from dirtyaces_tui.engine.runtime.run import Run
@@ -184,6 +184,16 @@ class Game:
             call(run, step, {who.key: seat}, step.place)
 
     def _settle(self, run: Run) -> None:
+        queued: list[Routine] = []
+        try:
+            self._follow_up(run, queued)
+        except OutOfWork as fault:
+            if len(queued) > limits.DEPTH:
+                fault.fix = "Look for a step or rule that keeps setting itself off with `then`."
+            raise
+
+    def _follow_up(self, run: Run, queued: list[Routine]) -> None:
+        """Runs what a move has set off. `queued` gathers the steps taken from the queue."""
         state = self.state
         fired: set[tuple[Routine, object]] = set()
         while state.started:
@@ -202,6 +212,7 @@ class Game:
                 return
             if state.queue:
                 (step, frame), state.queue = state.queue[-1], state.queue[:-1]
+                queued.append(step)
                 run.spend(len(state.queue) // 16, step.place)
                 call(run, step, dict(frame), step.place)
             elif not (

@@ -90,7 +90,7 @@ def _check(world: World, examples_of: Sequence[Source]) -> None:
             book.pages[str(name)] = check_page(world, entry)
     for entry in entries["simulate"].values():
         with world.reporting():
-            book.until = followed_routines(world, entry.content.routine)
+            book.until = followed_routines(world, entry.content.routine, is_until=True)
     world.are_winners_known = True
     for entry in entries["measure"].values():
         with world.reporting():

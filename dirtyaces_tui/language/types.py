@@ -75,6 +75,8 @@ class Type:
 
     @property
     def plural(self) -> str:
+        if self.kind == "list":
+            return "empty lists" if self.item == NOTHING else f"lists of {self.item.plural}"
         return vocabulary.plural(self.noun.replace(" ", "_")).replace("_", " ")
 
 

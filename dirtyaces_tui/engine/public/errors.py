@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
+from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Routine
 from dirtyaces_tui.language.source import BUILT_IN, Place
 
@@ -42,6 +43,18 @@ class Fault(Exception):
         """A limit can be met where no line is known. The nearest one that is will do."""
         if self.place is BUILT_IN:
             self.place = place
+
+
+class OutOfWork(Fault):
+    """Its place is only where the count happened to run out."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(
+            place,
+            f"The rules took more than {limits.STEPS:,} steps, and were stopped here.",
+            "That is too much work for one move, even if it would end. Try fewer cases: "
+            "narrow a list before going through it, and work out once what is used often.",
+        )
 
 
 def is_none(place: Place) -> Fault:

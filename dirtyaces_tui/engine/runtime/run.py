@@ -39,7 +39,7 @@ from dirtyaces_tui.engine.model.pieces import (
     size_of,
 )
 from dirtyaces_tui.engine.model.state import Frame, Queued, State
-from dirtyaces_tui.engine.public.errors import Fault
+from dirtyaces_tui.engine.public.errors import Fault, OutOfWork
 from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.engine.public.views import Told
@@ -180,11 +180,7 @@ class Run:
     def spend(self, steps: int, place: Place) -> None:
         self.fuel -= steps
         if self.fuel < 0:
-            raise Fault(
-                place,
-                f"The rules took more than {limits.STEPS:,} steps, and were stopped here.",
-                "Look for a step, rule or formula that keeps setting itself off.",
-            )
+            raise OutOfWork(place)
 
     def descend(self, place: Place, steps: int = 0) -> None:
         self.fuel -= steps

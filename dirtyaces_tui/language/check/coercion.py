@@ -9,6 +9,15 @@ from dirtyaces_tui.language.types import Type, fits, list_of
 
 # For these `none` is caught where it arrives. For the rest, where a field of it is read.
 _NEVER_NONE = ("number", "text", "flag", "list", "map", "pile", "poker_hand")
+ME_INSIDE_ASK = (
+    "Inside `ask`, `me` is whoever answers. For the seat that asked, "
+    "write `let asker = me` above the `ask`, and use `asker`."
+)
+
+
+def is_inner_me(node: Node) -> bool:
+    """Whether it is a question's `me`, which hides that of the action around it."""
+    return node.operation == "variable" and bool(node.value.startswith("me#"))
 
 
 def required(node: Node) -> Node:
@@ -90,7 +99,9 @@ def mismatch(node: Node, expected: Type, purpose: str) -> Mistake:
     if str(actual) == written:
         message = f"{purpose} needs {expected}, not {written}."
     fix = f"Put {expected} here."
-    if expected.kind == "flag" and actual.kind == "number":
+    if expected.kind == "seat" and is_inner_me(node):
+        fix = ME_INSIDE_ASK
+    elif expected.kind == "flag" and actual.kind == "number":
         fix = f"Compare it with something, as in `{text} > 0`."
     elif expected.kind == "flag" and (actual.is_collection or actual.kind == "text"):
         fix = f"To ask whether it holds anything, write `{text} is not empty`."

@@ -7,9 +7,10 @@ from functools import partial
 
 from dirtyaces_tui.english import counted
 from dirtyaces_tui.language import limits, types
-from dirtyaces_tui.language.check.coercion import coerce
+from dirtyaces_tui.language.check.coercion import coerce, shallow
 from dirtyaces_tui.language.check.declarations import claim_name
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
+from dirtyaces_tui.language.check.functions import FUNCTIONS
 from dirtyaces_tui.language.check.lookups import check_lookup, every_key, needs_a_cell
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, note_on
 from dirtyaces_tui.language.diagnostics import Mistake
@@ -17,11 +18,14 @@ from dirtyaces_tui.language.lookup_keys import key_kind
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Routine, Variable
 from dirtyaces_tui.language.source import Place, Word
-from dirtyaces_tui.language.types import Type, unify
+from dirtyaces_tui.language.types import Type, list_of, unify
 from dirtyaces_tui.language.variants import Entry
 from dirtyaces_tui.language.vocabulary import plural
 
 Parameters = tuple[tuple[Word, syntax.TypeName], ...]
+
+# Of these, only the first child is sure to be worked out.
+_MAY_STOP = {"and", "or", "where", *(name for name, each in FUNCTIONS.items() if each.binds_it)}
 
 
 class _Circular(Exception):
@@ -112,32 +116,49 @@ class DefineChecker:
         except _Circular as circular:
             if circular.entry is not entry:
                 raise
-            guess = self._guess(checker, written, entry)
-            routine.body = Node("constant", guess, entry.place)
-            body = checker.want(written, guess.or_none, f"`{entry.name}`")
-            routine.body = coerce(body, guess, f"`{entry.name}`")
+            self._recursive(checker, entry, routine)
 
-    def _guess(self, checker: ExpressionChecker, written: syntax.Expression, entry: Entry) -> Type:
-        """A formula that uses itself has the type of its ways out."""
-        found = types.NOTHING
-        for way in _ways(written):
+    def _recursive(self, checker: ExpressionChecker, entry: Entry, routine: Routine) -> None:
+        """Tries each type that it might give. If none fits, the likeliest is the one to explain."""
+        found = _type_of_ways_out(checker, entry.content.value)
+        failures = []
+        for guess in _guesses(found, [each.type for each in routine.parameters]):
             try:
-                found = unify(found, checker.check(way).type) or found
-            except _Circular:
-                if isinstance(way, syntax.Operation) and way.operator in ("and", "or"):
-                    found = types.FLAG
-        if found.innermost.kind in ("nothing", "none"):
-            parameters = [each.type for each in checker.scope.variables.values() if each]
-            similar = [each for each in parameters if each.is_collection == found.is_collection]
-            if found == types.NOTHING or not similar:
-                raise Mistake(
-                    entry.place,
-                    f"`{entry.name}` is worked out from itself, with no way to stop.",
-                    "Give it an `if` with an answer that does not use it. "
-                    "In a `replace`, the old value is `previous`.",
-                )
-            return unify(found, similar[0]) or found
-        return found
+                routine.body = self._widened(checker, entry, routine, guess)
+                break
+            except Mistake as mistake:
+                failures.append(mistake)
+        else:
+            raise failures[0]
+        if found == types.NOTHING and (
+            routine.body.type == types.NOTHING or _always_calls(routine.body, routine, {})
+        ):
+            raise Mistake(
+                entry.place,
+                f"`{entry.name}` is worked out from itself, with no way to stop.",
+                "Give it an `if` with an answer that does not use it. "
+                "In a `replace`, the old value is `previous`.",
+            )
+
+    def _widened(
+        self, checker: ExpressionChecker, entry: Entry, routine: Routine, guess: Type
+    ) -> Node:
+        """Its body, once what it gives fits what its own calls were taken to give."""
+        known, purpose = len(self._routines), f"`{entry.name}`"
+        while True:
+            routine.body = shallow(Node("constant", guess, entry.place))
+            body = None
+            try:
+                body = checker.check(entry.content.value, guess.or_none)
+                return coerce(coerce(body, guess.or_none, purpose), guess, purpose)
+            except Mistake:
+                # Those that were checked meanwhile leaned on a wrong guess.
+                while len(self._routines) > known:
+                    self._routines.popitem()
+                wider = unify(guess, body.type) if body else None
+                if wider is None or wider == guess:
+                    raise
+                guess = wider
 
     def _lookup(self, entry: Entry, routine: Routine) -> None:
         checker = ExpressionChecker(Scope(self._world, routine))
@@ -176,6 +197,45 @@ def check_same_parameters(entry: Entry, routine: Routine) -> None:
             f"{counted(len(old.content.parameters), 'value')}, and so must this.",
             f"Write `{entry.name}{f'({shape})' if shape else ''}`.",
         )
+
+
+def _type_of_ways_out(checker: ExpressionChecker, written: syntax.Expression) -> Type:
+    """Of the answers in which a formula does not use itself."""
+    found = types.NOTHING
+    for way in _ways(written):
+        try:
+            found = unify(found, checker.check(way).type) or found
+        except _Circular:
+            if isinstance(way, syntax.Operation) and way.operator in ("and", "or"):
+                found = types.FLAG
+    return found
+
+
+def _guesses(found: Type, parameters: list[Type]) -> list[Type]:
+    """`none` and `[]` do not say what they stand in for, so what it is given is tried."""
+    if found.innermost.kind not in ("nothing", "none"):
+        return [found]
+    similar = [each for each in parameters if each.is_collection == found.is_collection]
+    likeliest = unify(found, similar[0]) if similar and found != types.NOTHING else None
+    items = [each.innermost for each in parameters] + [types.NUMBER, types.TEXT]
+    shapes = [*items, *map(list_of, items), *(list_of(list_of(each)) for each in items)]
+    others = (unify(found, shape) for shape in shapes)
+    return [*dict.fromkeys(each for each in (likeliest, found, *others) if each)]
+
+
+def _always_calls(node: Node, routine: Routine, seen: dict[Routine, bool]) -> bool:
+    if node.operation == "apply":
+        if node.value is routine:
+            return True
+        if node.value not in seen:
+            seen[node.value] = False
+            seen[node.value] = _always_calls(node.value.body, routine, seen)
+        if seen[node.value]:
+            return True
+    calls = [_always_calls(child, routine, seen) for child in node.children]
+    if node.operation == "conditional":
+        return calls[0] or all(calls[1:])
+    return any(calls[:1] if node.operation in _MAY_STOP else calls)
 
 
 def _ways(written: syntax.Expression) -> Iterator[syntax.Expression]:

@@ -87,7 +87,7 @@ def named_routines(world: World, name: str) -> list[Routine]:
     return [question for question in book.questions.values() if question.name == name]
 
 
-def followed_routines(world: World, name: Word) -> list[Routine]:
+def followed_routines(world: World, name: Word, *, is_until: bool = False) -> list[Routine]:
     removed = world.outline.removed
     if name in world.broken_steps or name in removed["step"] or name in removed["action"]:
         raise AlreadyReported
@@ -96,7 +96,13 @@ def followed_routines(world: World, name: Word) -> list[Routine]:
     steps = [each for each in world.book.steps if each != SEAT_REMOVED]
     known = [*steps, *world.book.actions, *sorted(world.question_names)]
     fix = suggest(name, known, "`dirtyaces rulebook` lists the steps and actions of a game.")
-    if name in world.book.phases:
+    if name == "finish":
+        fix = "Nothing runs after `finish`. Put these lines in the step that has it."
+        if is_until:
+            fix = "A run ends at `finish` anyway, so leave out this line."
+    elif name in world.book.phases and is_until:
+        fix = "That is a phase. Name the step or action that sets it."
+    elif name in world.book.phases:
         fix = f"That is a phase. Try `when phase is {name}`."
     raise Mistake(name.place, f"There is no step or action called `{name}`.", fix)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dirtyaces_tui.english import nearest, suggest
+from dirtyaces_tui.language.check.coercion import ME_INSIDE_ASK, is_inner_me
 from dirtyaces_tui.language.check.functions import FUNCTIONS
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World
 from dirtyaces_tui.language.diagnostics import Mistake
@@ -66,9 +67,14 @@ def unknown_value(scope: Scope, name: Word, wanted: Type) -> Exception:
     elif name in book.steps or name in book.actions:
         message = f"`{name}` is something that happens, not a value."
         fix = f"Run it with `do {name}`." if name in book.steps else f"Try `can(me, {name})`."
+    elif path := _held_as(scope, plural(name)):
+        fix = f"Did you mean `{path}`?"
     elif name in world.types:
         message = f"`{name}` is a type, and does not say which one."
+        every = plural(name)
         fix = f"Name one first, as in `for {name} in ...` or `choose {name} from ...`."
+        if every in world.values:
+            fix = f"Did you mean `{every}`? For one at a time, write `for {name} in {every}`."
         if "me" in scope.variables and world.types[name].kind == "seat":
             fix = f"The one who acts is `me`, and all of them are `{plural(name)}`."
         elif "it" in scope.variables and plural(name) in world.values:
@@ -81,6 +87,14 @@ def unknown_value(scope: Scope, name: Word, wanted: Type) -> Exception:
         known = [*scope.variables, *world.values, *world.symbols, *world.formulas]
         fix = suggest(name, known, "Declare it under `the table has`, or name it with `let`.")
     return Mistake(name.place, message, fix)
+
+
+def _held_as(scope: Scope, name: str) -> str:
+    """How a field of that name is reached from the names at hand, if it is."""
+    for each in scope.variables.values():
+        if each and name in scope.world.fields_of(each.type):
+            return f"{each.name}.{name}"
+    return ""
 
 
 def unknown_formula(world: World, name: Word) -> Mistake:
@@ -99,7 +113,14 @@ def unknown_field(world: World, owner: Node, name: Word, known: list[str]) -> Ex
         return AlreadyReported()
     whose = str(owner.type)[0].upper() + str(owner.type)[1:]
     fix = suggest(name, known, "" if known else "It has no fields.")
-    if name in world.book.kinds["table"].fields and not nearest(name, known):
+    roles = [each for each in world.book.roles if name in world.book.kinds[each].fields]
+    if plural(name) in known:
+        fix = f"Did you mean `{plural(name)}`?"
+    elif roles and is_inner_me(owner):
+        fix = ME_INSIDE_ASK
+    elif roles and owner.type.kind == "seat" and not _way_to(world, owner.type, name):
+        fix = f"Each {roles[0]} has one. Say which {roles[0]}, in place of {owner.place.quoted}."
+    elif name in world.book.kinds["table"].fields and not nearest(name, known):
         fix = f"That is the table's: write `{name}` alone."
     elif way := _way_to(world, owner.type, name):
         fix = f"Did you mean `{owner.place.text}{way}`?"

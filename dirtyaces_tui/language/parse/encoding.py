@@ -21,6 +21,8 @@ _NOT_PLAIN_TEXT = {
     b"%PDF": "a PDF",
     b"\x1f\x8b": "a compressed file",
 }
+# A terminal's colour codes, pasted in with the text, and the Ctrl+Z with which DOS ends a file.
+_TERMINAL_CODES = re.compile(rb"\x1b\[[0-9;:]*[mK]|\x1b\(B|(?<!\0)\x1a\Z")
 _LINE_END = re.compile("\r\r\n|\r\n|[\r\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\f\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\x1a]")
@@ -54,13 +56,15 @@ def read_text(name: str, data: bytes) -> str:
     for mark, what in _NOT_PLAIN_TEXT.items():
         if data.startswith(mark):
             raise _refusal(name, f"This is {what}, not plain text.", _SAVE_AS_TEXT)
+    data = _TERMINAL_CODES.sub(b"", data)
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)
     try:
         text = data.decode(found["encoding"]) if found["encoding"] else None
     except UnicodeDecodeError:
         raise _refusal(name, "This file is damaged, or is not text.", _SAVE_AS_TEXT) from None
     if text is None or "\0" in text:
-        raise _refusal(name, "This file holds bytes that are not text.", _SAVE_AS_TEXT)
+        message = "This file holds bytes that are not text, such as a terminal's control codes."
+        raise _refusal(name, message, _SAVE_AS_TEXT)
     return _with_plain_line_ends(text)
 
 

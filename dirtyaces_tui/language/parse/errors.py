@@ -59,6 +59,7 @@ def explain(error: UnexpectedInput, source: Source, start: int, end: int, in_tex
     habits = [*FIELD_HABITS, *HABITS] if block in ("the", "each") else HABITS
     return (
         _indentation(place, kind, expected, start)
+        or _control_code(place)
         or _escaped_quote(place)
         or _unclosed_quote(place)
         or _unclosed_bracket(place, start)
@@ -100,6 +101,13 @@ def _indentation(place: Place, kind: str, expected: set[str], start: int) -> Mis
         "This line opens a block, but nothing is indented under it.",
         "Indent the lines that belong to it by two more spaces.",
     )
+
+
+def _control_code(place: Place) -> Mistake | None:
+    if place.text != "\x1b":
+        return None
+    message = "This is one of a terminal's control codes, such as it uses for colour."
+    return Mistake(place, message, "Remove it, or copy the text again from the file itself.")
 
 
 def _escaped_quote(place: Place) -> Mistake | None:

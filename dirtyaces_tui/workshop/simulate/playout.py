@@ -15,7 +15,7 @@ from dirtyaces_tui.engine.game import Game, Outcome
 from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.moves.forms import Move
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.engine.public.errors import Fault, past_limit
+from dirtyaces_tui.engine.public.errors import Fault, OutOfWork, past_limit
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.engine.replay import Replay
 from dirtyaces_tui.engine.runtime.run import Run
@@ -53,6 +53,8 @@ class Playout:
     seed: int
     ending: Ending = "finished"
     problem: str = ""
+    # What runs that met one and the same fault have in common.
+    cause: str = ""
     moves: int = 0
     ran: set[str] = field(factory=set)
     notes: list[str] = field(factory=list)
@@ -73,6 +75,7 @@ def play_out(program: Program, seed: int, conditions: Conditions) -> Playout:
             result.measures = [(str(label(run, {})), v) for label, v in values if v is not None]
     except Fault as fault:
         result.ending, result.problem = "fault", explain_fault(fault, Run(program, game.state))
+        result.cause = fault.message if isinstance(fault, OutOfWork) else str(fault.place)
     return result
 
 

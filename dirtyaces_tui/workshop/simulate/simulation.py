@@ -116,7 +116,7 @@ def simulate(
         for label, value in playout.measures:
             values[label].append(value)
         if playout.problem:
-            kind = playout.problem.partition("\n")[0]
+            kind = playout.cause or playout.problem.partition("\n")[0]
             first, count = simulation.problems.get(kind, (playout, 0))
             simulation.problems[kind] = first, count + 1
         progress()

@@ -68,6 +68,8 @@ SAVED = {
     "trailing spaces": CLEAN.replace("\n", " \t\n").encode(),
     "no-break spaces": CLEAN.replace(" ", "\u00a0").encode(),
     "curly quotes": re.sub(r'"([^"\n]*)"', r"“\1”", CLEAN).encode(),
+    "colour codes": re.sub(r"(?m)^\w+|Señor", "\x1b[1;38;5;4m\\g<0>\x1b[0m", CLEAN).encode(),
+    "a closing Ctrl+Z": CLEAN.encode() + b"\x1a",
     "zero-width spaces": CLEAN.replace("pot", "\u200bpot").encode(),
 }
 
@@ -98,6 +100,8 @@ def test_a_file_means_the_same_however_it_is_saved(name):
         (CLEAN.encode("utf-16")[:-1], "damaged"),
         (CLEAN.encode() + b"\0\0", "not text"),
         (bytes(range(256)), "not text"),
+        (b'game a "A"\n\x1b[2J', "terminal's control codes"),
+        (CLEAN.replace("role", "\x1b[2Jrole").encode("utf-16"), "terminal's control codes"),
         # In two encodings at once.
         (CLEAN[:17].encode("cp1252") + CLEAN[17:].encode(), "damaged.*\n.*in UTF-8"),
         (CLEAN.replace("  set motto", "\tset motto").encode(), "mix tabs and spaces"),
@@ -106,6 +110,11 @@ def test_a_file_means_the_same_however_it_is_saved(name):
 def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(data, cause):
     with pytest.raises(RulesError, match=cause):
         meaning(data)
+
+
+@pytest.mark.parametrize("data", [b'\x1b[32mgame\x1b[m a "A"', b'game a "A"\r\n\x1a'])
+def test_the_smallest_file_from_a_terminal_is_read(data):
+    assert read_source("a.rules", data).text == 'game a "A"\n'
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
