@@ -1,0 +1,119 @@
+"""Rule files written for the released version keep their meaning.
+
+The archive is `git archive 9da25a1:rules | xz`, and never changes.
+"""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from dirtyaces_tui.engine.examples import run_example
+from dirtyaces_tui.engine.game import compile_rules
+from dirtyaces_tui.language.checker import load
+from dirtyaces_tui.language.library import Library
+from dirtyaces_tui.language.parse.encoding import read_source
+
+ARCHIVE = Path(__file__).with_name("released-9da25a1.tar.xz")
+NEW_WORDS = [
+    *("voice", "say", "scene", "session", "recommend", "page", "secretly", "rename", "told"),
+    *("top", "winners", "sorted", "reversed", "combinations", "abs", "without", "lowercase"),
+    *("roll", "rolls", "dice", "title", "kind", "turn", "with", "list"),
+]
+OPENING = """\
+game old "Old"
+role player: 2 seats
+deck cards: standard
+the table has
+  stock: pile starting with cards
+  pot: number
+"""
+SEATED = 'example "it"\n  seat ann: player\n  seat bo: player\n'
+# Each has the word in place of WORD, and passes in the released version.
+USES = {
+    "pile": f"""  WORD: pile
+{SEATED}  move 2H to WORD
+  move 3H to WORD
+  expect WORD = [2H, 3H]
+""",
+    "field": f"""  WORD: number = 2
+each card has
+  WORD: number = 4
+panel shown
+  pips WORD of 5
+{SEATED}  set WORD += 1
+  expect WORD = 3 and first(stock).WORD = 4
+""",
+    "seat, action and choice": """action WORD by player
+  choose WORD: number 1 to 3
+  set pot = WORD
+action poll
+  let WORD = me
+  ask WORD to reply "Well?"
+    set pot = 9
+example "it"
+  seat WORD: player
+  seat bo: player
+  WORD: WORD 2
+  if pot = 2
+    set pot = 5
+  WORD: poll
+  WORD: reply
+  expect pot = 9 and WORD is not bo
+""",
+    "define and step": f"""define WORD(n: number) = n + 7
+step WORD(WORD: number)
+  set pot = WORD
+{SEATED}  do WORD(WORD(-8))
+  expect WORD(pot) = 6
+""",
+    "key and phase": f"""phases first, WORD
+lookup size
+  small: 1
+  WORD: 2
+action go by player in WORD
+  set pot = size[WORD]
+{SEATED}  set phase = WORD
+  ann: go
+  let key = WORD
+  expect pot = size[key]
+""",
+    "kind": f"""  all_made: list of WORD
+each WORD has
+  size: number = 1
+{SEATED}  create made: WORD
+  set all_made += made
+  expect sum(all_made.size) = 1
+""",
+}
+
+
+def failures(game, variants=()):
+    """How many examples were run, and why any failed."""
+    program = compile_rules(load(game, variants, examples_of=variants or game))
+    examples = program.book.examples
+    return len(examples), [why for each in examples if (why := run_example(program, each))]
+
+
+def test_every_released_file_passes_its_examples_unchanged(tmp_path):
+    with tarfile.open(ARCHIVE) as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / member.name).write_bytes(archive.extractfile(member).read())
+    library = Library()
+    # Named as the shipped files are, so that one which has not changed is parsed only once.
+    library.add(tmp_path, relative=True)
+    results = [failures(game.sources) for game in library.games.values()]
+    results += [
+        failures(library.games[base].sources, variant.sources)
+        for (base, _), variant in library.variants.items()
+    ]
+    assert [why for _, whys in results for why in whys] + library.problems == []
+    assert (len(results), sum(count for count, _ in results)) == (20, 328)
+
+
+@pytest.mark.parametrize("word", NEW_WORDS)
+def test_a_new_word_may_already_be_a_name(word):
+    for use, text in USES.items():
+        source = read_source("old.rules", (OPENING + text.replace("WORD", word)).encode())
+        assert failures([source]) == (1, []), use
