@@ -40,12 +40,13 @@ def load(
     """Raises RulesError. A saved table is not `strict`: a newer warning must not shut it."""
     files = _parse_all([*game, *variants], examples_of, parse)
     outline = merge(files[: len(game)], files[len(game) :])
-    apply_renames(outline)
+    reword = apply_renames(outline)
     headings = [
         Heading(str(header.name), header.title, header.help)
         for header in (outline.game, *outline.variants)
     ]
     world = World(outline, Rulebook(headings[0], tuple(headings[1:]), (*game, *variants)))
+    world.book.reword = reword
     try:
         _check(world, examples_of)
     except RecursionError:

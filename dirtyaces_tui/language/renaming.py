@@ -10,16 +10,17 @@ from functools import partial
 from typing import Any
 
 from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.source import Word
 from dirtyaces_tui.language.variants import Entry, Outline
 
 Reword = Callable[[str], str]
 
 
-def apply_renames(outline: Outline) -> None:
-    """All are made at once, so two words can be swapped."""
+def apply_renames(outline: Outline) -> Reword:
+    """All are made at once, so two words can be swapped. Returns what does it to other text."""
     words = {str(old): entry.content for old, entry in outline.entries["rename"].items()}
     if not words:
-        return
+        return str
     longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     # A word after a lone slash is a command, which keeps its name.
     pattern = re.compile(rf"(?<!\w)(?<!(?<!\w)/)(?:{longest_first})(?!\w)")
@@ -39,6 +40,7 @@ def apply_renames(outline: Outline) -> None:
                 elif not renamers & {entry.origin, *outline.builds_on.get(entry.origin, ())}:
                     entry.declaration = _with_told_reworded(entry.declaration, reword)
                 entry = entry.previous
+    return reword
 
 
 def _with_told_reworded(example: syntax.Declaration, reword: Reword) -> syntax.Declaration:
@@ -66,6 +68,10 @@ def _reworded(piece: Any, reword: Reword) -> Any:
             return piece._replace(help=reword(piece.help), comment=reword(piece.comment))
         case syntax.Ask():
             return piece._replace(help=reword(piece.help))
+        case syntax.Choose():
+            return piece._replace(label=reword(piece.label))
+        case syntax.CardRow():
+            return piece._replace(title=Word.at(reword(piece.title), piece.title.place))
         case syntax.Phases():
             return piece._replace(titles=tuple(map(reword, piece.titles)))
         case syntax.Page():

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal
 
 from attrs import define, field, frozen
 
-from dirtyaces_tui.english import humanised
+from dirtyaces_tui.english import humanised, titled
 from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.source import BUILT_IN, Place, Source
 from dirtyaces_tui.language.types import NONE, NOTHING, Type
@@ -307,10 +308,16 @@ class Rulebook:
     until: list[Routine] = field(factory=list)
     # Whether it says when a session begins.
     marks_sessions: bool = False
+    # Makes every `rename`. The rules' own texts have had it done.
+    reword: Callable[[str], str] = str
 
     @property
     def panels_and_pages(self) -> list[Panel]:
         return [*self.panels.values(), *(page.panel for page in self.pages.values())]
+
+    def label(self, name: str) -> str:
+        """What players read for something that has only a name."""
+        return self.reword(titled(name))
 
     def phase_title(self, phase: str) -> str:
         return self.phase_titles.get(phase) or humanised(phase)

@@ -31,6 +31,19 @@ def test_whole_words_change_at_once_but_never_what_was_typed():
     assert Table(RULES).game.program.book.actions["speak"].help == "Face your Devil."
 
 
+def test_labels_that_are_made_from_names_change_too():
+    rules = """
+    action devil
+      choose devil_rating: number 1 to 3
+      choose side "Which Devil?": suit
+      set pot = devil_rating
+    """
+    table = Table(rules, SWAP).play("ann: devil devil_rating=2 side=hearts")
+    assert [(each.name, each.label) for each in table.view("ann").actions] == [("devil", "Angel")]
+    choices = table.game.program.book.actions["devil"].form.choices
+    assert [each.label for each in choices] == ["Angel rating", "Which Angel?"]
+
+
 def test_the_games_examples_follow_and_the_variants_own_are_as_written():
     own = 'example "typed"\n  given spoken\n  ann: speak O Devil\n  expect told "O Devil"'
     program = program_of(RULES, SWAP + own)

@@ -13,7 +13,6 @@ from dirtyaces_tui.engine.public.views import CardView, PanelView, Slot, Widget
 from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.formatting import spans_of, symbol_phrase
 from dirtyaces_tui.engine.runtime.run import Evaluate, PanelLine, Run
-from dirtyaces_tui.english import titled
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Panel
 from dirtyaces_tui.language.source import BUILT_IN
@@ -101,7 +100,7 @@ class CompiledPanel:
         if titles:
             title = titles[-1]
         elif subject is None:
-            title = words(titled(panel.name))
+            title = words(run.program.book.label(panel.name))
         else:
             title = phrase_of(run, subject, panel.subjects.type.item)
         if isinstance(subject, Thing):

@@ -107,6 +107,8 @@ class ActionView(NamedTuple):
     is_rare: bool = False
     # What its own `recommend` lines say. The one to show is the view's `advice`.
     recommendation: Advice | None = None
+    # What a menu calls it.
+    label: str = ""
 
 
 class GameView(NamedTuple):

@@ -37,7 +37,7 @@ def handbook(game: Game) -> list[Paragraph]:
         entries = (_entry(each.title, each.text) for each in own if each)
         found += _section(f"Cards: {humanised(deck)}", entries)
     rules = (
-        _entry(titled(name), _about(rule)) for name, rule in book.rules.items() if _about(rule)
+        _entry(book.label(name), _about(rule)) for name, rule in book.rules.items() if _about(rule)
     )
     found += _section("What happens by itself", rules)
     found += _section("Rulings", _rulings(book))
@@ -78,8 +78,8 @@ def named_entries(game: Game) -> Iterator[tuple[str, Paragraph]]:
     yield from ((each.name, _entry(each.title, each.help)) for each in book.variants)
     for name, rule in book.rules.items():
         if about := _about(rule):
-            yield name, _entry(titled(name), about)
-    yield from ((each.term, each._replace(term=titled(each.term))) for each in _rulings(book))
+            yield name, _entry(book.label(name), about)
+    yield from ((each.term, each._replace(term=book.label(each.term))) for each in _rulings(book))
 
 
 def glossary(book: Rulebook) -> list[Paragraph]:

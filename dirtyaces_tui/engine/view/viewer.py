@@ -32,7 +32,6 @@ from dirtyaces_tui.engine.runtime.voices import voice_of
 from dirtyaces_tui.engine.view.form_preview import preview
 from dirtyaces_tui.engine.view.json_view import Json, look_as_json
 from dirtyaces_tui.engine.view.recommendation import offered, recommendation
-from dirtyaces_tui.english import titled
 from dirtyaces_tui.language import limits, types
 
 _EXAMPLES = 5
@@ -228,6 +227,7 @@ class Viewer:
         prompt = self._prompt(action) if action.question else None
         return ActionView(
             name=routine.name,
+            label=run.program.book.label(routine.name),
             help=routine.help,
             usage=usage(action.form),
             refusal=refusal,
@@ -258,14 +258,14 @@ def _private_piles(run: Run) -> Iterator[Widget]:
     for pile in run.state.piles():
         readers = run.pile_readers(pile)
         if pile.cards and readers & run.reader and not readers & SPECTATORS:
-            yield cards_widget(run, words(titled(pile.field.name)), pile, {})
+            yield cards_widget(run, words(run.program.book.label(pile.field.name)), pile, {})
 
 
 def _plain_panel(run: Run, owner: Thing) -> PanelView:
     """For a game with no panels of its own: every field, as it is."""
     widgets = []
     for name, field in owner.kind.fields.items():
-        label, value = words(titled(name)), owner.fields[name]
+        label, value = words(run.program.book.label(name)), owner.fields[name]
         if field.is_pile and type(value) is Pile:
             widgets.append(cards_widget(run, label, value, {}))
         elif field.is_pile:

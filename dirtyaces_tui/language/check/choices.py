@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
+from dirtyaces_tui.english import titled
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.coercion import one_or_many
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
@@ -41,7 +42,9 @@ def check_choice(written: syntax.Choose, scope: Scope) -> Node:
             wanted = type if type.is_collection else type.or_none
             default = stored(checker, written.default, wanted, purpose)
     variable = scope.bind(written.name, type)
-    choice = evolve(choice, variable=variable, default=default, label=written.label)
+    renamed = scope.world.book.label(written.name)
+    label = written.label or (renamed if renamed != titled(written.name) else "")
+    choice = evolve(choice, variable=variable, default=default, label=label)
     parts = (choice.options, choice.low, choice.high, choice.default, choice.per)
     return made("choose", written.place, *parts, value=choice)
 

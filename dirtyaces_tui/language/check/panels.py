@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from dirtyaces_tui.english import suggest, titled
+from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.check.choices import every
 from dirtyaces_tui.language.check.coercion import as_list, coerce, one_or_many
@@ -54,7 +54,7 @@ def check_page(world: World, entry: Entry) -> Page:
             raise Mistake(node.place, f"A page cannot show `{node.value}`.", fix)
     written: list[syntax.Page] = [layer.content for layer in entry.layers()]
     name = str(entry.name)
-    title = next((each.title for each in reversed(written) if each.title), titled(name))
+    title = next((each.title for each in reversed(written) if each.title), world.book.label(name))
     aliases = tuple(alias for each in written for alias in each.aliases)
     return Page(name, title, aliases, Panel(name, ABSENT, "sheet", ABSENT, body, note_on(entry)))
 

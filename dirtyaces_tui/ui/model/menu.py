@@ -84,7 +84,7 @@ def _items_for(action: ActionView, own: Advice | None) -> tuple[Item, ...]:
     if question and own and own.words:
         question = (*question, *words(" "), *own.words)
     item = Item(
-        titled(action.name),
+        action.label or titled(action.name),
         f"/{action.name}",
         words(action.help),
         action.refusal,
