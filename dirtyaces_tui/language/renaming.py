@@ -66,6 +66,8 @@ def _reworded(piece: Any, reword: Reword) -> Any:
             return piece._replace(parts=tuple(texts))
         case syntax.Declaration():
             return piece._replace(help=reword(piece.help), comment=reword(piece.comment))
+        case syntax.CardRow():
+            return piece._replace(title=Word.at(reword(piece.title), piece.title.place))
         case syntax.Ask():
             return piece._replace(help=reword(piece.help))
         case syntax.Choose():

@@ -94,7 +94,7 @@ class LineMode(Conversation):
             length = "all" if reply.line == EVERYTHING else self._length()
             await self.say(overview.look_lines(view, length))
         elif view and reply.request == "hand":
-            await self.say(overview.card_lines(view))
+            await self.say(overview.hand_lines(view))
         elif view:
             await self.say(prompts.all_moves(view, reply.data["moves"]))
         elif reply.request == "about":

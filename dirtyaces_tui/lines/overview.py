@@ -50,8 +50,8 @@ def table_lines(view: TableView, length: Length) -> Iterator[str]:
 
 def look_lines(view: TableView, length: Length) -> list[str]:
     more = [_FOR_MORE] if length == "table" and view.game.started else []
-    lines = [*table_lines(view, length), *more, *card_lines(view), *card_text_lines(view)]
-    return [*lines, *advice_lines(view), *waiting_lines(view)]
+    lines = [*table_lines(view, length), *more, *hand_lines(view), *advice_lines(view)]
+    return [*lines, *waiting_lines(view)]
 
 
 def about_lines(page: Iterable[Paragraph], legend: Legend) -> list[str]:
@@ -71,6 +71,10 @@ def about_lines(page: Iterable[Paragraph], legend: Legend) -> list[str]:
             lines[-1] += f" {_sentences([text], NO_LEGEND if is_key else legend)}"
         previous = style
     return lines
+
+
+def hand_lines(view: TableView) -> list[str]:
+    return [*card_lines(view), *card_text_lines(view)]
 
 
 def card_lines(view: TableView) -> list[str]:

@@ -157,6 +157,11 @@ def test_with_no_standard_cards_a_suit_can_be_anything():
     assert table.read("(tarot + 9C).suit") == "Cups and none"
 
 
+def test_a_variant_renames_words_on_them():
+    table = Table(COURT, 'rename "Heir" to "Cousin"\nrename "Discard" to "Drop"')
+    assert table.read("[court[3].title, court[3].words]").startswith("The Young Cousin and Drop")
+
+
 def test_a_standard_deck_can_be_extended_with_rows():
     table = Table("", 'extend deck cards by bite\n  2 wolf "Wolf": 3')
     assert table.game.state.cards[-1].face.facts["bite"] == 3 and len(table.game.state.cards) == 54

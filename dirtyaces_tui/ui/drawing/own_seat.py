@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from dirtyaces_tui.engine.public.faces import Printing
 from dirtyaces_tui.engine.public.phrases import Phrase
 from dirtyaces_tui.engine.public.views import Widget
 from dirtyaces_tui.english import titled
@@ -75,13 +76,22 @@ def _picked_text(draft: Draft | None, width: int, most: int) -> list[Row]:
     if draft is None or field is None:
         return []
     texts = {
-        each.word: _indented(phrase(printed_phrase(each.printing)), width, max(1, most))
+        each.word: _printed(each.card, each.printing, width, max(1, most))
         for each in field.options
-        if each.printing
+        if each.card and each.printing
     }
     is_ticking = spot is not None and spot.field == field and field.shape == "several"
     picked = texts.get(draft.topic if is_ticking else field.value, [])
     return padded(picked, max(map(len, texts.values()), default=0))
+
+
+@shared
+def _printed(kind: str, printing: Printing, width: int, most: int) -> list[Row]:
+    rows = wrapped(phrase(printed_phrase(printing)), width, most + 1)
+    if len(rows) > most:
+        whole = say(f" /look {kind}", "accent")
+        rows[most - 1 :] = [apart(rows[most - 1] + say(" …"), whole, width)]
+    return [gap(1) + row for row in rows]
 
 
 def form_window(form: Draft, width: int, most: int, is_rich: bool) -> list[Row]:
