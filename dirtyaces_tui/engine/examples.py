@@ -38,12 +38,15 @@ def run_example(
     ran: set[Routine] | None = None,
     blanks: list[Place] | None = None,
     before_line: Callable[[], object] = lambda: None,
+    drawn: set[Node] | None = None,
 ) -> str | None:
     """Why it fails, or None. `ran` gathers the routines run, and `blanks` each `Told.blanks`.
 
-    A caller with little time can raise from `before_line`.
+    A caller with little time can raise from `before_line`. `drawn` gathers the moves after which
+    the screens were drawn, so that a fixture which opens many examples has its own drawn once.
     """
     trial = _Trial(program, set() if ran is None else ran, [] if blanks is None else blanks)
+    trial.drawn = set() if drawn is None else drawn
     try:
         trial.run(example.lines, before_line)
     except _Failure as failure:
@@ -53,6 +56,7 @@ def run_example(
 
 class _Trial:
     def __init__(self, program: Program, ran: set[Routine], blanks: list[Place]) -> None:
+        self.drawn: set[Node] = set()
         self._blanks = blanks
         self._questions: Sequence[Question] = ()
         self._program = program
@@ -172,12 +176,15 @@ class _Trial:
             return
         if refused is not None:
             raise self._failure(refused, "The move above was accepted.", [])
+        if line in self.drawn:
+            return
         # Each example is also a test that every screen can be drawn after each of its moves.
         viewer = Viewer(game)
         for reader in (seat, None):
             viewer.view(reader)
         if viewer.faults:
             raise viewer.faults[0]
+        self.drawn.add(line)
 
     def _expect(self, line: Node) -> None:
         run = self._omniscient()

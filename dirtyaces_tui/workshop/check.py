@@ -13,6 +13,7 @@ from dirtyaces_tui.language.check.lints import blank_notes
 from dirtyaces_tui.language.check.open_asks import open_asks
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, NotFound
+from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.workshop.targets import Desk
 
@@ -54,7 +55,9 @@ def check(
             continue
         notes += [note.render() for note in open_asks(program.book).values()]
         examples = program.book.examples if run_examples else []
-        failures = [why for each in examples if (why := run_example(program, each, blanks=blanks))]
+        drawn: set[Node] = set()
+        results = (run_example(program, each, blanks=blanks, drawn=drawn) for each in examples)
+        failures = [why for why in results if why]
         report.problems += failures
         passes += len(examples) - len(failures)
         if not failures:

@@ -91,8 +91,9 @@ each WORD has
 def failures(game, variants=()):
     """How many examples were run, and why any failed."""
     program = compile_rules(load(game, variants, examples_of=variants or game))
-    examples = program.book.examples
-    return len(examples), [why for each in examples if (why := run_example(program, each))]
+    drawn = set()
+    results = [run_example(program, each, drawn=drawn) for each in program.book.examples]
+    return len(results), [why for why in results if why]
 
 
 def test_every_released_file_passes_its_examples_unchanged(tmp_path):

@@ -54,11 +54,13 @@ def _named_by_alerts(view: GameView, actions: list[ActionView]) -> list[ActionVi
     """Those that an `alert` at hand names with a capital or a slash, in the order that it does."""
     own = (widget for panel in view.panels if panel.position == "hand" for widget in panel.widgets)
     alerts = " ".join(plain(each.text) for each in own if each.kind == "alert")
-    mentions = ((_mention_of(each.name).search(alerts), each) for each in actions if alerts)
+    mentions = (
+        (_mention_of(each.name, each.label).search(alerts), each) for each in actions if alerts
+    )
     places = [(found.start(), each) for found, each in mentions if found]
     return [each for _, each in sorted(places, key=lambda pair: pair[0])]
 
 
 @lru_cache(maxsize=512)
-def _mention_of(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(\b{titled(name)}|/{name})\b")
+def _mention_of(name: str, label: str) -> re.Pattern[str]:
+    return re.compile(rf"(\b{re.escape(label or titled(name))}|/{name})\b")
