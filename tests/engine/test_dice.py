@@ -58,8 +58,17 @@ def test_a_roll_cannot_be_taken_back():
     assert replay.exposure(table.play("ann: throw 3").game).taught_mover
 
 
-def test_a_panel_cannot_roll():
-    assert "Roll in an effect" in str(mistakes("panel p\n  dice roll(2, 6)"))
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("panel p\n  dice roll(2, 6)", "Roll in an effect"),
+        ("step s\n  set pot = 2d6", "`sum(roll(2, 6))`"),
+        ("step s\n  set pot = roll(1, 6)", "`sum(roll(1, 6))`"),
+        ('example "x"\n  rolls 1 2', "with commas between"),
+    ],
+)
+def test_mistakes(rules, message):
+    assert message in str(mistakes(rules))
 
 
 def test_an_authors_own_names_win():

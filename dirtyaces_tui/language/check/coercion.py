@@ -92,6 +92,13 @@ def shallow(node: Node) -> Node:
     return node
 
 
+def fact_holding(symbol: Type) -> str:
+    """What to read of a card to get such a word."""
+    if fits(symbol, types.SUIT):
+        return "suit"
+    return "rank" if fits(symbol, types.RANK) else "kind"
+
+
 def mismatch(node: Node, expected: Type, purpose: str) -> Mistake:
     actual, written = node.type, node.place.quoted
     text = written.strip("`")
@@ -113,6 +120,8 @@ def mismatch(node: Node, expected: Type, purpose: str) -> Mistake:
         fix = f"For the card's number, write `{text}.value`."
     elif expected.kind == "number" and actual.name == "rank":
         fix = "A card's number is its `.value`: 2 to 10, then 11 for a jack up to 14 for an ace."
+    elif expected.kind == "number" and node.operation == "roll":
+        fix = f"For the total of the dice, write `sum({text})`."
     elif expected.kind == "number" and actual.is_collection:
         fix = f"For how many there are, write `count({text})`; `sum` adds numbers up."
     elif expected.kind == "number" and actual.kind == "text":
@@ -121,8 +130,10 @@ def mismatch(node: Node, expected: Type, purpose: str) -> Mistake:
         fix = f'To make it text, write "{{{text}}}".'
     elif expected.kind == "symbol" and actual.kind == "text":
         fix = f"Write it without quotes, like `{expected.members[0]}`."
-    elif expected.name in ("suit", "rank") and actual.kind == "card":
-        fix = f"Write `{text}.{expected.name}`."
+    elif expected.kind == "symbol" and actual.kind == "card":
+        fix = f"Write `{text}.{fact_holding(expected)}`."
+    elif expected.kind == "card" and actual.kind == "symbol":
+        fix = f"Find the card, as in `first(PILE where it.{fact_holding(actual)} is {text})`."
     elif actual.kind == "none":
         fix = "To allow `none`, add `or none` to the type where it is declared."
     elif expected.kind == "symbol":

@@ -12,6 +12,7 @@ from dirtyaces_tui.language.check.coercion import (
     as_list,
     as_number,
     coerce,
+    fact_holding,
     mismatch,
     required,
     shallow,
@@ -413,23 +414,17 @@ def _among(
         message = f"{item.place.quoted} is {item.type}, so it is never in {items.type}."
         fix = f"Look for {items.type.item}."
         if items.type.item.kind == "card" and item.type.kind == "symbol":
-            fact = _fact_holding(item.type)
+            fact = fact_holding(item.type)
             fix = f"Write `{item.place.text} in {items.place.text}.{fact}`."
         raise Mistake(place, message, fix)
     return Node("among", FLAG, place, (item, items))
-
-
-def _fact_holding(symbol: Type) -> str:
-    if fits(symbol, types.SUIT):
-        return "suit"
-    return "rank" if fits(symbol, types.RANK) else "kind"
 
 
 def _never_alike(left: Node, right: Node, place: Place) -> Mistake:
     message = f"{left.place.quoted} is {left.type}, so it is never {right.type}."
     fix = mismatch(right, left.type, "").diagnostic.fix
     if left.type.kind == "card" and right.type.kind in ("symbol", "number"):
-        fact = _fact_holding(right.type)
+        fact = fact_holding(right.type)
         fix = f"Compare `{left.place.text}.{'value' if right.type == NUMBER else fact}`."
     elif left.type.is_collection and right.type.kind == "number":
         fix = f"Compare `count({left.place.text})`."

@@ -24,6 +24,7 @@ _DECLARATION_WORD = re.compile(r"^(?:replace +|extend +)?([a-z]+)", re.MULTILINE
 _LINES_OF = {
     **dict.fromkeys(("the", "each"), "chips: number = 5"),
     **dict.fromkeys(("game", "variant", "setting"), '"A sentence of help."'),
+    "deck": '5 sentry "Sentry": 1, "Guess a card."',
     "lookup": "easy: 3",
     "define": "if pot > 0 then 1 else 2",
     "example": "ann: play 9c",
