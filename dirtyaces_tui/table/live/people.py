@@ -91,10 +91,16 @@ def called_in(text: str, ways: Mapping[str, list[Member]]) -> set[str]:
     return {
         member.person
         for name, members in ways.items()
-        for part in (folded(name), *(word for word in folded(name).split() if len(word) > 2))
+        for part in (folded(name), *_words_in(folded(name)))
         if re.search(rf"(?<!\w)@\"?{re.escape(part)}(?!\w)", said)
         for member in members
     }
+
+
+def _words_in(name: str) -> list[str]:
+    """Without the quotes round a nickname, or the comma before a title."""
+    bare = (word.strip("\"'«»().,") for word in name.split())
+    return [word for word in bare if len(word) > 2]
 
 
 def _index_of(typed: str, names: list[str], where: str, in_full: bool) -> int:

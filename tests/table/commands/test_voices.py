@@ -123,3 +123,12 @@ async def test_a_zone_is_named_as_people_know_it(parlour, typed, hour):
     await do(ann, f"/zone {typed}")
     assert local_time(0, ann.preferences.zone).hour == hour
     assert "not a time zone" in await refusal(ann, "/zone ../../etc/passwd")
+
+
+@pytest.mark.parametrize("name", ["Tobias “Eel” Marsh", "Tobias 'Eel' Marsh", "Eel, the Younger"])
+async def test_a_character_answers_to_a_word_that_has_marks_round_it(room, name):
+    dee, bo = await room.table("dirty_aces", "Dee", "Bo")
+    await do(dee, "/session")
+    await do(bo, f"/character {name}")
+    await do(dee, "Your boat, @Eel.")
+    assert (await bo.news())[-1].calls_you
