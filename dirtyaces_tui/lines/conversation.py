@@ -8,8 +8,9 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Protocol
 
 from dirtyaces_tui.engine.public.phrases import words
-from dirtyaces_tui.lines.posts import Composer, is_x_card
+from dirtyaces_tui.lines.posts import Composer
 from dirtyaces_tui.table.access import SeatAccess
+from dirtyaces_tui.table.slashes import is_x_card
 from dirtyaces_tui.table.views import Reply
 
 _BATCH_LETTERS = 16_384
@@ -81,10 +82,17 @@ class Conversation(ABC):
                     if reply:
                         await self.show(reply)
                 if reply and reply.request == "quit":
+                    await self._tell_of_unsent()
                     return
         # So that news which is half told is finished.
         async with self._speaking:
             await self._catch_up_if_changed()
+        await self._tell_of_unsent()
+
+    async def _tell_of_unsent(self) -> None:
+        if reply := self.composer.abandon():
+            async with self._speaking:
+                await self.show(reply)
 
     async def _reply_to(self, line: object) -> Reply | None:
         if not isinstance(line, str):

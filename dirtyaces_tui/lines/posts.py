@@ -8,7 +8,7 @@ from attrs import evolve
 
 from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.slashes import PRIVATE_COMMANDS, command_in, is_whole
+from dirtyaces_tui.table.slashes import PRIVATE_COMMANDS, command_in, is_whole, is_x_card
 from dirtyaces_tui.table.views import Reply
 
 _HOW_TO_END = "/send sends it, and /cancel drops it."
@@ -34,6 +34,11 @@ class Composer:
         self._text = first_line
         return Reply.saying(f"Write as many lines as you like. {_HOW_TO_END}", writing=True)
 
+    def abandon(self) -> Reply | None:
+        """When input ends. The words are handed back, as the screen's are when it closes."""
+        text, self._text = (self._text or "").strip(), None
+        return Reply(False, words(f"With no /send, this was not sent: {text}")) if text else None
+
     async def take(self, line: str) -> Reply:
         word, text = line.strip().lower(), self._text or ""
         if word == "/cancel":
@@ -51,10 +56,6 @@ class Composer:
             return Reply(False, words(why), data={"writing": True})
         self._text = f"{text}\n{line}" if text else line
         return Reply(data={"writing": True})
-
-
-def is_x_card(line: str) -> bool:
-    return line.lower().split() in (["/x"], ["/table", "x"])
 
 
 def posts_in(pasted: str, visit: SeatAccess) -> Iterator[str]:

@@ -69,3 +69,7 @@ def is_whole(name: str | None, visit: SeatAccess) -> bool:
     """Whether such a command has one line. One that is not known may be a mistyped whisper."""
     found = [each for each in visit.commands() if each.name.removeprefix("table ") == name]
     return visit.is_invited or (bool(found) and not any(each.takes_prose for each in found))
+
+
+def is_x_card(line: str) -> bool:
+    return line.lower().split() in (["/x"], ["/table", "x"])

@@ -172,3 +172,15 @@ async def test_the_x_card_does_not_wait_for_news_that_rules_hold_up(talk, parlou
     assert "X-card is up" in (await log(dee))[-1]
     release.set()
     assert any("/vote" in line for line in await listener.type("/resume"))
+
+
+@pytest.mark.parametrize("mode", [LineMode, JsonMode])
+@pytest.mark.parametrize("ending", [None, "/quit"])
+async def test_a_post_left_unsent_is_handed_back(talk, parlour, mode, ending):
+    _, ann, bo = parlour
+    since = ann.table.record.lines
+    writer = talk(mode, ann)
+    await writer.type("/write", "Rain.", "", "Thunder.", ending)
+    await writer.task
+    assert re.search(r"this was not sent: Rain\..*Thunder\.", writer.output, re.DOTALL)
+    assert not await heard_by(bo, since)
