@@ -199,7 +199,7 @@ def links_page(links: list[str]) -> list[Paragraph]:
 
 
 def rejoin_advice(line: str) -> Phrase:
-    return to_copy("You have no ssh key, so keep this private line to come back:", line)
+    return to_copy("You are a guest, so keep this private line to come back:", line)
 
 
 def waiting_words(game: GameView) -> str:

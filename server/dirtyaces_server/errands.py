@@ -59,7 +59,7 @@ async def make_table(visit: Visit, client: Client) -> int:
     own_line = visit.rejoin_line or invitation
     client.write(f"Sit down with: {own_line}\n")
     if visit.rejoin_line:
-        client.write("You have no ssh key, so keep that line private, and come back by it.\n")
+        client.write("You are a guest, so keep that line private, and come back by it.\n")
     client.write(f"Friends join with: {invitation}\n")
     client.write(f"To send a newer file: {own_line} upload {reply.data['code']} < FILE\n")
     return status
