@@ -55,6 +55,8 @@ class Preferences:
     advice: bool = True
     # Line mode says less.
     brief: bool = False
+    # Whether the screen's story has the game's small print.
+    bookkeeping: bool = True
 
 
 class Presence(NamedTuple):

@@ -13,7 +13,7 @@ from textual.geometry import Offset
 
 from dirtyaces_tui.engine.public.phrases import plain, words
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.slashes import command_in, is_whole
+from dirtyaces_tui.table.slashes import command_in, is_whole, is_x_card
 from dirtyaces_tui.table.views import Reply, rejoin_advice
 from dirtyaces_tui.ui.canvas import TypedCanvas
 from dirtyaces_tui.ui.controls import Controls
@@ -33,6 +33,7 @@ from dirtyaces_tui.ui.theme import THEMES, Look
 _AGAIN_TO_QUIT = Message(words("Press Ctrl+C again to disconnect. Your seat is kept."))
 _CLEARED = Message(words("Cleared. Ctrl+R brings it back."), "dim")
 _X_CARD = "f4"
+_LONGEST_X_CARD = 20
 # How often a screen that is waiting for the table looks for the X-card.
 _WAITING_SECONDS = 0.2
 
@@ -58,6 +59,9 @@ class TableApp(RemoteApp):
         self._drawn_input = DrawnInput([])
         self._busy = asyncio.Lock()
         self._is_pausing = False
+        # The start of the line that is arriving, and the Enter of a /x that went ahead.
+        self._arriving = ""
+        self._spent_enter: events.Key | None = None
         # The mouse's last row, and when. A click's own time is when Textual came to it.
         self._pointed = (0, 0.0)
         self._opens = opens
@@ -103,13 +107,17 @@ class TableApp(RemoteApp):
         """The X-card waits for no other key, nor for the table's answer to one."""
         if isinstance(message, events.MouseEvent) and len(self.screen_stack) == 1:
             is_button = isinstance(message, events.MouseDown | events.MouseUp)
-            is_x_card = is_button and self._main.target_at(message.x, message.y) == ("key", _X_CARD)
+            is_pressed = is_button and self._main.target_at(message.x, message.y) == (
+                "key",
+                _X_CARD,
+            )
         else:
-            is_x_card = isinstance(message, events.Key) and message.key == _X_CARD
-        if is_x_card and self.state.view and not self._is_pausing:
+            is_pressed = isinstance(message, events.Key) and message.key == _X_CARD
+        is_typed = isinstance(message, events.Key) and self._ends_waiting_x_card(message)
+        if (is_pressed or is_typed) and self.state.view and not self._is_pausing:
             self._is_pausing = True
             self.run_worker(self._pause())
-        return is_x_card
+        return is_pressed
 
     def is_one_line(self, line: str) -> bool:
         return is_whole(command_in(line, self.state.visit), self.state.visit)
@@ -121,6 +129,19 @@ class TableApp(RemoteApp):
 
     async def action_quit(self) -> None:
         self.carry_out(await self.state.visit.send("/quit"))
+
+    def _ends_waiting_x_card(self, key: events.Key) -> bool:
+        """Follows keys as they arrive, since the input gets none while a command is slow."""
+        line, typed = self._arriving, typed_by(key)
+        if key.is_printable:
+            self._arriving = (line + typed)[:_LONGEST_X_CARD]
+        else:
+            self._arriving = line[:-1] if key.key == "backspace" else ""
+        is_sent = name_of(key) == "enter" and self._busy.locked() and len(self.screen_stack) == 1
+        if not (is_sent and self.state.view and is_x_card(line)):
+            return False
+        self._spent_enter = key
+        return True
 
     async def _follow(self) -> None:
         state = self.state
@@ -143,6 +164,11 @@ class TableApp(RemoteApp):
             self.repaint()
         elif key == "ctrl+c" or (key == "ctrl+d" and not self.line):
             await self._interrupt()
+        elif event is self._spent_enter and is_x_card(self.line):
+            # Sent again, it would pause a table that may have resumed by now.
+            async with self._updating():
+                controls.composer.clear()
+                await controls.follow_edit()
         elif controls.wants(key):
             async with self._updating():
                 await controls.press(key)
@@ -210,7 +236,8 @@ class TableApp(RemoteApp):
             self._draw()
             story, reading = state.scrollback, self.screen_layout.reading
             if story.is_opening and reading:
-                await story.turn_to(story.missed.start, reading.height, reading.draw)
+                covered = reading.covered if reading.can_grow else 0
+                await story.turn_to(story.missed.start, reading.height, reading.draw, covered)
                 self._draw()
 
     def _look(self) -> Look:
@@ -227,8 +254,9 @@ class TableApp(RemoteApp):
         width, height = self.size
         drawn = draw_input(controls.composer, width, height, self._drawn_input.top)
         self._drawn_input, state.visit.is_typing = drawn, bool(self.line)
-        if not only_input or len(drawn.rows) != state.input_rows:
-            state.input_rows = len(drawn.rows)
+        now = (len(drawn.rows), controls.composer.has_prose)
+        if not only_input or now != (state.input_rows, state.has_prose):
+            state.input_rows, state.has_prose = now
             with self._shares:
                 self.screen_layout = draw(state, width, height, look.is_rich, controls.is_editing)
             state.scrollback.head = self.screen_layout.story_head

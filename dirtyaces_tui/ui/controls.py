@@ -180,7 +180,8 @@ class Controls:
             is_story = state.tab != "table" if has_tabs else state.tab == "story"
             await state.show("table" if is_story else "story")
         elif key == "f6" and state.view:
-            await state.show_bookkeeping()
+            wanted = "off" if state.scrollback.shows_bookkeeping else "on"
+            await state.send(f"/table bookkeeping {wanted}")
 
     async def _enter(self) -> None:
         state, line = self._state, self._input.text.strip()

@@ -230,6 +230,20 @@ async def test_the_x_card_passes_a_slow_command_and_the_keys_behind_it(table, sl
     assert dee.table.record.paused and not has_played(ann)
 
 
+@pytest.mark.parametrize("typed", ["/x\r", "/X \r", "/c\x7fx\r", "/table x\r"])
+async def test_a_typed_x_card_passes_a_slow_command_and_is_raised_once(table, slow, typed):
+    dee, ann = table
+    await ann.type("/why")
+    ann.send("\r")
+    await until(ann.app._busy.locked)
+    ann.send(typed)
+    await ann.shows("X-card: play is paused")
+    await do(dee, "/resume")
+    slow.set()
+    await ann.settle()
+    assert not dee.table.record.paused and ann.app.line == ""
+
+
 async def test_the_x_card_works_from_the_editor_and_keeps_the_rule(seated):
     dee, _ = await seated("dirty_aces", "Dee", "Ann")
     await dee.enter("/edit")

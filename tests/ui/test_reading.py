@@ -87,6 +87,43 @@ async def test_the_story_opens_at_the_first_unread_line(room, table, open_window
     assert "Later." in window.text and not rows_shown(window)
 
 
+@pytest.mark.parametrize("count", [1, 5, 8, 11, 14])
+async def test_the_table_hides_nothing_that_was_missed(table, open_window, count):
+    dee, ann, _ = table
+    await talk(dee, count)
+    await ann.news()
+    window = await open_window(ann)
+    assert "While you were away" in window.text and rows_shown(window)[0] == 0
+    assert count > 1 or "╭" in window.text
+
+
+async def test_hidden_bookkeeping_follows_the_person(room, table, open_window):
+    ann = await open_window(table[1], (120, 40))
+    assert "sits down" in ann.text
+    await ann.press("f6")
+    again = await open_window(await room.visit("Ann", login=ann.visit.table.record.code), (120, 40))
+    assert "sits down" not in again.text and "F6 more" in again.text
+
+
+@pytest.mark.parametrize("size", [PHONE, (80, 24)])
+async def test_someone_whose_key_is_lost_reads_all_of_the_way_back(room, table, open_window, size):
+    code = table[2].table.record.code
+    table[2].close()
+    window = await open_window(await room.visit("stranger", login=code), size)
+    await window.enter("Bo")
+    said = " ".join(window.text.split())
+    assert "/give Bo" in said and "pick another name" in said
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_a_pin_that_others_cannot_see_says_so(table, open_window, size):
+    await do(table[0], "/entry Krell: A marshal.", "/pin Krell")
+    dee = await open_window(table[0], size)
+    assert "Krell (private): A marshal." in dee.text
+    await dee.enter("/reveal Krell")
+    assert "Krell: A marshal." in dee.text
+
+
 async def test_a_greeting_is_in_no_keys_way(table, open_window):
     ann = await open_window(table[1], (120, 40))
     await ann.press("right")

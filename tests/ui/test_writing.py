@@ -65,6 +65,20 @@ async def test_paragraphs_can_be_typed_and_gone_back_to(pair, keys):
     assert (await log(dee.visit))[-1] == "Dee: Rain!\n\nMore rain."
 
 
+async def test_typed_paragraphs_survive_a_link_that_runs_keys_together(pair):
+    dee, _ = pair
+    await dee.enter("Rain.\\\r\\\rMore rain.\\\rThunder.")
+    assert (await log(dee.visit))[-1] == "Dee: Rain.\n\nMore rain.\nThunder."
+
+
+async def test_the_footer_tells_a_writer_of_new_lines(pair):
+    dee, _ = pair
+    await dee.type("It rains")
+    assert "Enter send  \\ Enter new line" in dee.text
+    await dee.press("ctrl+u")
+    assert "Enter do it" in dee.text
+
+
 async def test_every_script_and_emoji_arrives_as_typed(pair):
     dee, _ = pair
     await dee.enter(WRITING)

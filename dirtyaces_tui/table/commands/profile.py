@@ -142,8 +142,12 @@ def _on_or_off(flag: bool) -> str:
     return "on" if flag else "off"
 
 
-async def _prefer(visitor: Visitor, text: str, **changes: Any) -> Reply:
+async def keep_preferences(visitor: Visitor, **changes: Any) -> None:
     await _keep(visitor, preferences=evolve(visitor.person.preferences, **changes))
+
+
+async def _prefer(visitor: Visitor, text: str, **changes: Any) -> Reply:
+    await keep_preferences(visitor, **changes)
     return Reply.saying(text)
 
 

@@ -6,6 +6,7 @@ from typing import get_args
 
 from dirtyaces_tui.engine.public.phrases import plain, words
 from dirtyaces_tui.links import LINK
+from dirtyaces_tui.table.commands.profile import keep_preferences
 from dirtyaces_tui.table.commands.registry import command, misused, switched
 from dirtyaces_tui.table.live import history
 from dirtyaces_tui.table.views import Reply, Tab, links_page
@@ -28,9 +29,9 @@ async def view(visitor: Visitor, rest: str) -> Reply:
 
 @command("/bookkeeping on|off", "Show or hide the game's small print.", "Story", "table")
 async def bookkeeping(visitor: Visitor, rest: str) -> Reply:
-    """With no word it is switched, and only the screen knows from what."""
-    wanted = ("on" if switched("bookkeeping", rest, True) else "off") if rest else ""
-    return Reply(text=_NO_SCREEN, request="bookkeeping", line=wanted)
+    wanted = switched("bookkeeping", rest, visitor.person.preferences.bookkeeping)
+    await keep_preferences(visitor, bookkeeping=wanted)
+    return Reply(text=_NO_SCREEN, request="bookkeeping", line="on" if wanted else "off")
 
 
 @command("/links", "Show the latest links in the story, whole, to copy.", "Story", "table")

@@ -64,7 +64,7 @@ def _keys(state: ScreenState, is_editing: bool, has_tabs: bool) -> tuple[keys.Ke
         return (keys.Key("Enter", "sit down", "enter"), keys.ASCII, keys.QUIT)
     if state.page:
         return (keys.BACK, keys.UP, keys.DOWN, keys.COMMANDS)
-    if state.input_rows > 1 and not state.form:
+    if (state.input_rows > 1 or (state.has_prose and not state.completion)) and not state.form:
         return (keys.SEND, keys.NEW_LINE, keys.X_CARD, keys.BACK, keys.HELP)
     if state.completion:
         return (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dirtyaces_tui.table.views import EntryView, Tab, TableView
 from dirtyaces_tui.ui.drawing import bars, board, lobby, story
-from dirtyaces_tui.ui.drawing.boxes import NOTES, boxes_of, pinned_box
+from dirtyaces_tui.ui.drawing.boxes import NOTES, boxes_of, pin_name, pinned_box
 from dirtyaces_tui.ui.drawing.cast import Cast, cast_of
 from dirtyaces_tui.ui.drawing.own_seat import Room, advice_rows, console, status_rule
 from dirtyaces_tui.ui.drawing.pages import page_rows, scrolled
@@ -48,6 +48,8 @@ class Reading(NamedTuple):
     draw: Draw
     # It is short for now, and will take the table's place when it is scrolled.
     can_grow: bool = False
+    # How many rows of its height the table has meanwhile.
+    covered: int = 0
 
 
 class ScreenLayout(NamedTuple):
@@ -147,7 +149,7 @@ def _one_column(state: ScreenState, view: TableView, frame: _Frame) -> ScreenLay
     tall = room - len(felt)
     told = [gap((width - inner) // 2) + row for row in told[max(0, len(told) - tall) :]]
     rows = [*top, *felt, *[()] * (tall - len(told)), *told, *bottom]
-    return ScreenLayout([Pane(0, 0, width, rows)], reading=reading)
+    return ScreenLayout([Pane(0, 0, width, rows)], reading=reading._replace(covered=len(felt)))
 
 
 def _top(state: ScreenState, view: TableView, frame: _Frame, tab: Tab | None) -> list[Row]:
@@ -185,7 +187,7 @@ def _felt_strip(
 
 def _pinned_row(entries: tuple[EntryView, ...], width: int) -> Row:
     """Every name, and of a lone entry as much as fits."""
-    row = say(" Pinned ", "dim") + joined((say(each.name, "accent") for each in entries), DOT)
+    row = say(" Pinned ", "dim") + joined((say(pin_name(each), "accent") for each in entries), DOT)
     if len(entries) == 1:
         row += say(f": {' '.join(entries[0].text[: 2 * width].split())}")
     return styled(cropped(row, width - 1), target=NOTES)

@@ -29,10 +29,12 @@ def lobby(state: ScreenState, width: int, height: int, is_rich: bool) -> list[Ro
     form, is_invited = state.form, state.visit.is_invited
     column = min(width, _COLUMN if form else 64)
     banner = _banner(width, is_rich, is_tall=height >= 30 or (height >= 22 and not form))
-    advice = advice_rows(state, column, 4) if state.message or not is_invited else []
+    # Why a name will not do can be long, and it ends with what to do about that.
+    most = height - 6 if is_invited else 4
+    advice = advice_rows(state, column, most) if state.message or not is_invited else []
     room = height - len(banner) - 2 - len(advice)
     if is_invited:
-        body = _invitation(state.lobby.notice, column)
+        body = _invitation("" if state.message else state.lobby.notice, column)
     elif form:
         title = say(f" {state.menu.item.label if state.menu.item else ''}", "bold accent")
         body = [title, (), *form_window(form, column, max(1, room - 2), is_rich)]

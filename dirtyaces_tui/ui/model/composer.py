@@ -44,6 +44,12 @@ class Composer:
         return self._placed_at is not None
 
     @property
+    def has_prose(self) -> bool:
+        """From the second word, so that a key struck by mistake does not change the footer."""
+        text = self.input.text
+        return self._state.view is not None and " " in text and not text.startswith("/")
+
+    @property
     def audience(self) -> Audience:
         state, text = self._state, self.input.text
         if self.field:

@@ -61,6 +61,7 @@ class ScreenState:
         self.is_called = False
         # How many rows the input takes, between the panes and the footer.
         self.input_rows = 1
+        self.has_prose = False
         self._has_own_form = False
         # Forms that were closed or cut short keep what was filled in, by their commands.
         self._unsent: dict[str, Draft] = {}
@@ -201,9 +202,7 @@ class ScreenState:
             case _:
                 assert_never(tab)
 
-    async def show_bookkeeping(self, is_shown: bool | None = None) -> None:
-        """With None it is switched."""
-        is_shown = not self.scrollback.shows_bookkeeping if is_shown is None else is_shown
+    async def _show_bookkeeping(self, is_shown: bool) -> None:
         await self.scrollback.show_bookkeeping(is_shown)
         said = "shown" if is_shown else "hidden. F6 or /bookkeeping shows it again"
         self.message = Message(words(f"The bookkeeping is {said}."), "dim")
@@ -249,7 +248,7 @@ class ScreenState:
         elif reply.request == "view":
             await self.show(cast(Tab, reply.line))
         elif reply.request == "bookkeeping":
-            await self.show_bookkeeping(reply.line == "on" if reply.line else None)
+            await self._show_bookkeeping(reply.line == "on")
         elif reply.request == "form":
             await self.open_form(reply.line)
         elif reply.page:

@@ -35,7 +35,7 @@ Draw = Callable[[Passage], list[Row]]
 class Scrollback:
     def __init__(self, visit: SeatAccess) -> None:
         self._visit = visit
-        self.shows_bookkeeping = True
+        self.shows_bookkeeping = visit.preferences.bookkeeping
         # Only those that are shown.
         self.lines: list[Line] = []
         # The row at the foot of the pane. None: following.
@@ -145,14 +145,20 @@ class Scrollback:
         elif len(spots) <= by:
             await self.follow()
 
-    async def turn_to(self, number: int, height: int, draw: Draw) -> None:
-        """Puts that line at the head of the pane, unless all from there on is in sight anyway."""
+    async def turn_to(self, number: int, height: int, draw: Draw, covered: int = 0) -> None:
+        """Puts that line at the head of the pane, unless all from there on is in sight anyway.
+
+        `covered` rows of the pane are the table's for as long as the story is following.
+        """
         self.is_opening = False
         if not (self.lines and self.lines[0].number < number <= self.lines[-1].number):
             self.lines = await self._fetch_before(number)
             await self._fetch_later()
         self.anchor = number - 1, 0
         await self.scroll_down(height, draw)
+        hidden = self._upwards(height - covered + 1, draw)[height - covered :]
+        if self.anchor is None and any(place > number - 1 for (place, _), _ in hidden):
+            await self.scroll_up(0, height, draw)
 
     def _has_just_moved(self) -> bool:
         return bool(self.lines) and self.lines[-1].weight != "story"

@@ -2,6 +2,7 @@
 
 Only their company tells them apart. A line end with more text hard behind it is a paste's, unless
 that text is a command, or follows a command of one line, or came among keys that no paste holds.
+One after a backslash is Enter too, since that is how a new line is typed.
 """
 
 import math
@@ -66,15 +67,16 @@ class Bursts:
         self._letters = self._line_ends = 0
         # How the burst's present line began.
         self._opening = ""
-        self._is_typed = self._is_pasted = False
+        self._is_typed = self._is_pasted = self._after_backslash = False
 
     def _words(self, text: str) -> Iterator[Piece]:
         if self._line_ends and not (self._is_typed or self._is_pasted):
             is_apart = text.startswith("/") or self._is_one_line(self._opening)
-            self._is_pasted = self._line_ends > 1 or not is_apart
+            self._is_pasted = self._line_ends > 1 or not (is_apart or self._after_backslash)
         yield from self._release()
         self._opening = (self._opening + text)[:_OPENING]
         self._letters += len(text)
+        self._after_backslash = text.endswith("\\")
         yield Piece(text, self._is_pasted)
 
     def _release(self) -> Iterator[Piece]:
