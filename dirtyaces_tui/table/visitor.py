@@ -191,12 +191,14 @@ class Visitor:
             return await self._look(sight)
         if sight.under_way is None or sight.under_way.done():
             sight.under_way = self.lobby.start(self._look(sight))
-        while not (await asyncio.wait([sight.under_way], timeout=_PATIENCE_SECONDS))[0]:
+        # Another caller may put a later one in its place.
+        look = sight.under_way
+        while not (await asyncio.wait([look], timeout=_PATIENCE_SECONDS))[0]:
             if table.is_busy:
-                sight.under_way.remove_done_callback(self._look_again)
-                sight.under_way.add_done_callback(self._look_again)
+                look.remove_done_callback(self._look_again)
+                look.add_done_callback(self._look_again)
                 return sight.with_x_card(last[1], table.record.paused)
-        return sight.under_way.result()
+        return look.result()
 
     def _look_again(self, finished: object) -> None:
         self.changed.set()

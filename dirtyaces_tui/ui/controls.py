@@ -210,6 +210,8 @@ class Controls:
             state.page = None
         else:
             await self._act()
+            if not state.confirming:
+                self.pace.go_on()
 
     def _is_meant(self) -> bool:
         """Whether a press is to act on something that was not just typed. If not, it says why."""

@@ -59,6 +59,9 @@ class Reader:
             for prompt, line, shown in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
                 (self._shell if prompt == "$" else self._type)(line, shown)
             return
+        # Another program's settings.
+        if block.kind in ("lua", "toml"):
+            return
         assert block.kind in ("rules", "rules mistake", "diff"), "an unread block"
         (self._change if block.kind == "diff" else self._write)(block.text)
         status, output = dirtyaces("test", str(self._file))

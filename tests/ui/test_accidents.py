@@ -61,6 +61,15 @@ async def test_a_held_enter_plays_nothing(ann):
     assert not has_played(ann) and "press again" in ann.text
 
 
+async def test_someone_who_knows_the_way_is_not_made_to_wait_between_enters(seated):
+    dee, ann = await seated("dust_devils", "Dee", "Ann")
+    await ann.press("enter")
+    await ann.press("enter", after=SHORT)
+    assert not state_of(dee).lists["character"]
+    await ann.press("enter", after=0.3)
+    assert state_of(dee).lists["character"]
+
+
 async def test_an_enter_hard_behind_an_arrow_is_meant(ann):
     await ann.press("right")
     await ann.press("enter", after=0.01)

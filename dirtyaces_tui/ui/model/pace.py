@@ -8,7 +8,7 @@ from dirtyaces_tui.engine.public.phrases import Phrase, words
 
 # Longer than a double click, and than the wait before a held key repeats.
 DOUBLE_SECONDS = 0.7
-# Longer than the gap between a held key's repeats.
+# Longer than the gap between a held key's repeats, and than a key's bounce.
 _HELD_SECONDS = 0.25
 # For the screen to reach someone, and be seen. What comes sooner was meant for what it replaced.
 SEEING_SECONDS = 0.35
@@ -36,6 +36,11 @@ class Pace:
     def steer(self) -> None:
         """The next change of aim is their own choosing, so they need not see it to mean it."""
         self._is_steered = True
+
+    def go_on(self) -> None:
+        """They have acted on purpose, and may know what comes next: only a bounce is doubted."""
+        self._first_at = -math.inf
+        self.steer()
 
     def show(self, aim: object, at: float) -> None:
         """`aim` stands for what Enter would do, as the screen now shows it."""

@@ -77,3 +77,15 @@ async def test_any_number_of_slow_tables_leave_the_shipped_games_their_threads(r
     assert not moves.done()
     stall.set()
     assert all(reply.ok for reply in await moves)
+
+
+async def test_two_who_look_by_turns_on_one_connection_each_get_a_view(parlour):
+    ann = parlour[1]
+
+    async def look_again_and_again(delay):
+        for _ in range(20):
+            for _ in range(delay):
+                await asyncio.sleep(0)
+            assert (await ann.view(soon=True)).you == "ann"
+
+    await asyncio.gather(*map(look_again_and_again, range(4)))
