@@ -23,6 +23,7 @@ from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.live import house_rules
 from dirtyaces_tui.table.live.bot_runner import BotRunner
+from dirtyaces_tui.table.live.notices import Courier, Notices
 from dirtyaces_tui.table.live.table import RECENT_LINES, Attendee, Change, Table
 from dirtyaces_tui.table.notebook.entries import Notebook
 from dirtyaces_tui.table.quotas import StoryQuota, TableQuota, Throttle
@@ -45,6 +46,8 @@ class LobbyConfig:
     # Multiplies how long bots wait.
     bot_pace: float = 1.0
     idle_seconds: float = 60.0
+    # Carries word to people who are away. With none, /notify is refused.
+    courier: Courier | None = None
 
 
 # The names by which programs outside know them.
@@ -59,6 +62,7 @@ class Lobby:
         self.throttle = Throttle(self.limits.wrong_codes)
         self.story_quota = StoryQuota(self.limits)
         self.tables: dict[str, Table] = {}
+        self.notices = Notices(self.config.courier, store, self.person, self.tables)
         # Tests set this, to have the same cards every time.
         self.new_seed = fresh_seed
         self._table_quota = TableQuota(self.limits.tables_per_address)
@@ -85,6 +89,7 @@ class Lobby:
             await asyncio.gather(*self._tasks, return_exceptions=True)
         for table in list(self.tables.values()):
             self.put_away(table)
+        await self.notices.close()
         self.rule_sets.close()
         await self.store.close()
 
@@ -233,6 +238,7 @@ class Lobby:
     def _keep(self, table: Table) -> None:
         id = table.record.id
         self.tables[id] = table
+        table.on_stored = self.notices.note_change
         self._bot_runners[id] = self.start(BotRunner(table, self.config.bot_pace).run())
         self.note_idle(table)
 

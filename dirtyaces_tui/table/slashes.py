@@ -10,7 +10,7 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.tokens import split_command
 from dirtyaces_tui.table.access import SeatAccess
 
-PRIVATE_COMMANDS = ("whisper", "w", "tell", "msg", "note", "entry")
+PRIVATE_COMMANDS = ("whisper", "w", "tell", "msg", "note", "entry", "notify")
 _SLASHES = r"/\\／＼⁄∕∖⧵⧸⧹╱╲﹨"
 # What the key of the slash, or one beside it, gives on some keyboard; and what chat bots answer to.
 _NEAR_MISSES = "?.|7!;'¥、・؟"

@@ -12,7 +12,7 @@ from attrs import define, frozen
 
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.errors import Refusal
-from dirtyaces_tui.engine.public.phrases import Paragraph, plain
+from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
 from dirtyaces_tui.english import humanised
 from dirtyaces_tui.table import view_builder
 from dirtyaces_tui.table.live import history, joining, recap
@@ -229,6 +229,13 @@ class Visitor:
         return lines
 
     async def greeting(self) -> list[Paragraph]:
+        """What they are told once at a table: any recap that is due, and any failed notice."""
+        page = await self._recap()
+        if self.table and (failure := await self.lobby.notices.take_failure(self.person)):
+            return [*page, paragraph("fault", failure)]
+        return page
+
+    async def _recap(self) -> list[Paragraph]:
         """The recap, once: for a latecomer, someone long away, or the start of a session."""
         table, is_due, has_just_come = self.table, self._is_greeting_due, self._has_just_come
         self._is_greeting_due = self._has_just_come = False

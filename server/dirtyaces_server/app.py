@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,8 @@ class Options:
     public_address: str = ""
     limits: Limits = attrs.field(factory=Limits)
     lobby: LobbyConfig = attrs.field(factory=LobbyConfig)
+    relay: str = ""
+    notify_via: tuple[str, ...] = ()
 
 
 @asynccontextmanager
@@ -51,8 +53,10 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
     """Raises StartupError or StoreError."""
     if options.public_address:
         public_address(options.public_address)
+    config = _lobby_config(options)
     with data_folder.held(options.data) as path:
-        lobby = Lobby(Store(path), RuleSets(options.rules), options.lobby)
+        lobby = Lobby(Store(path), RuleSets(options.rules), config)
+        relaying = AsyncExitStack()
         try:
             router = Router(lobby)
             bans = Bans(await lobby.store.bans())
@@ -70,6 +74,8 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
             stop_watching = asyncio.Event()
             lobby.start(_watch_rules(lobby, stop_watching))
             try:
+                if options.relay:
+                    await relaying.enter_async_context(_relaying(options, listener, lobby))
                 async with control_socket.answering(options.data, Host(router, bans, admission)):
                     yield listener, lobby
             finally:
@@ -77,7 +83,34 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
                 stop_watching.set()
                 await listener.close()
         finally:
+            # After the listener, whose farewells pass through the relay.
+            await relaying.aclose()
             await lobby.close()
+
+
+def _lobby_config(options: Options) -> LobbyConfig:
+    if not options.notify_via:
+        return options.lobby
+    # Here, so that a host who sends no notices loads no web client.
+    from dirtyaces_server.notices.courier import HttpCourier
+
+    return attrs.evolve(options.lobby, courier=HttpCourier(options.notify_via, options.limits))
+
+
+@asynccontextmanager
+async def _relaying(options: Options, listener: Listener, lobby: Lobby) -> AsyncIterator[None]:
+    """Opens the relay, and has every invitation name it."""
+    from dirtyaces_server.ssh.relay import Relay, relay_login
+
+    login = relay_login(options.relay)
+    public = options.public_address or login.host
+    relay = Relay(login, public_address(public).port or options.port, listener)
+    await relay.open()
+    try:
+        lobby.config.ssh_line = _ssh_line(attrs.evolve(options, public_address=public), relay.port)
+        yield
+    finally:
+        await relay.close()
 
 
 async def serve_until_stopped(options: Options) -> None:
@@ -149,7 +182,9 @@ def _welcome(options: Options, listener: Listener, lobby: Lobby) -> str:
         f"Dirty Aces TUI is listening on {options.host}:{listener.port}. Ctrl+C stops it.",
         f"Players type, with their own name:  {lobby.ssh_line('ann')}",
     ]
-    if _is_local(options.host) and not options.public_address:
+    if options.relay:
+        lines.append(f"They come through the relay {options.relay}, and see this host key.")
+    elif _is_local(options.host) and not options.public_address:
         lines.append("Only this machine can connect. To let others in, add:")
         lines.append("  --host 0.0.0.0 --public-address YOUR.NAME.OR.ADDRESS")
     elif not options.public_address:

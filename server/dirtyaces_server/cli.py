@@ -72,6 +72,15 @@ def _read_limits(_: object, __: object, written: tuple[str, ...]) -> dict[str, i
 @click.option(
     "--bot-pace", type=click.FloatRange(0, 100), default=1.0, help="Multiplies how long bots wait."
 )
+@click.option(
+    "--relay", default="", metavar="USER@HOST[:PORT]", help="Let players in through your own sshd."
+)
+@click.option(
+    "--notify-via",
+    multiple=True,
+    metavar="PREFIX",
+    help="Let /notify send to addresses under this one, such as https://ntfy.sh/",
+)
 @click.option("--log-level", type=click.Choice(["debug", "info", "warning"]), default="info")
 @click.version_option(package_name="dirtyaces-tui")
 @click.pass_context

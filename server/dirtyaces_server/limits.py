@@ -37,6 +37,8 @@ class Limits:
         1_048_576, "Bytes kept for a client that has stopped reading, before it is dropped."
     )
     upload_size: int = limit(262_144, "Bytes in an uploaded file.")
+    notices_per_hour: int = limit(60, "Notices an hour for one person, and to one address.")
+    notices_waiting: int = limit(200, "Notices that wait to be sent, in all.")
 
     @property
     def terminal(self) -> TerminalLimits:

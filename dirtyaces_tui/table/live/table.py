@@ -211,6 +211,8 @@ class Table:
         self.lingering: int | None = None
         self.is_urged = False
         self.stored_keepers: list[str] = []
+        # Told of each stored change, with the record as it was and the entries. It must not wait.
+        self.on_stored: Callable[[Table, TableRecord, list[Entry]], None] | None = None
         self._stored_record = copy_of(record)
         self._storing = asyncio.Lock()
         # Whether rules are at work on a thread, and so may be for long.
@@ -485,7 +487,10 @@ class Table:
             self.saved_state = commit.state
             self._forget_views()
             self._viewer = viewer
+        before = self._stored_record
         self.note_stored()
+        if self.on_stored:
+            self.on_stored(self, before, commit.entries)
 
     def _forget_views(self) -> None:
         self.version += 1

@@ -107,8 +107,8 @@ class Database:
             "(SELECT digest FROM uses UNION SELECT digest FROM past_files)"
         )
 
-    async def clear(self, table: str) -> None:
-        """Clears what was erased at a table. That is stored, so what fails is tried again later."""
+    async def clear(self, table: str = "") -> None:
+        """Clears what was erased, at a table if one is named. What fails is tried again later."""
         if not await self._try_to_clear(self.deleted & {table}):
             self._is_uncleared = True
             if not self._retry or self._retry.done():

@@ -19,6 +19,9 @@ class Person:
     # A name that was typed outlasts the ssh user name, which is often only the machine's.
     chose_name: bool = False
     preferences: Preferences = field(factory=Preferences)
+    # Where word of their turn goes, which is their secret, and a failure that they are yet to hear.
+    notify_url: str = field(default="", repr=False)
+    notify_failure: str = ""
 
 
 @define

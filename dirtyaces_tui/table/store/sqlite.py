@@ -91,13 +91,21 @@ class Store:
         )
         return _converter.structure(json.loads(rows[0][0]), Person) if rows else None
 
-    async def save_person(self, person: Person, credential: str | None = None) -> None:
+    async def save_person(
+        self, person: Person, credential: str | None = None, *, erases: bool = False
+    ) -> None:
+        """With `erases`, no byte is left of what was stored of them before."""
+
         def write() -> None:
             self._write_person(person)
             if credential:
                 self._execute("REPLACE INTO credentials VALUES (?, ?)", credential, person.id)
 
-        await self._write(write)
+        if erases:
+            await self._database.erase(write)
+            await self._database.clear()
+        else:
+            await self._write(write)
 
     async def bans(self) -> set[str]:
         return {subject for (subject,) in await self._query("SELECT subject FROM bans")}

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import socket
 from collections.abc import Callable
 from pathlib import Path
 from typing import cast
@@ -68,6 +69,12 @@ class Listener:
         await asyncio.gather(*self._context.serving, return_exceptions=True)
         self._context.collector.stop()
 
+    async def adopt(self, connected: socket.socket, address: str) -> None:
+        """Treat a socket as a client that has just come from `address`."""
+        await asyncio.get_running_loop().connect_accepted_socket(
+            lambda: _NewSocket(lambda transport: self._greet(transport, address)), connected
+        )
+
     async def _open(self, host: str, port: int) -> None:
         loop = asyncio.get_running_loop()
         try:
@@ -79,12 +86,12 @@ class Listener:
         self.port: int = self._server.sockets[0].getsockname()[1]
         self._context.collector.start()
 
-    def _greet(self, transport: asyncio.Transport) -> None:
-        peer = transport.get_extra_info("peername")
-        if peer is None or not self._server.is_serving():
+    def _greet(self, transport: asyncio.Transport, address: str = "") -> None:
+        if peer := transport.get_extra_info("peername"):
+            address = address or peer[0]
+        if not address or not self._server.is_serving():
             transport.abort()
             return
-        address = peer[0]
         if reason := self._admission.refusal(address):
             logger.info("Refused %s: %s", address, reason)
             rejection = Rejection(reason, self._refused)
