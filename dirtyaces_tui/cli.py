@@ -139,17 +139,38 @@ def lsp() -> None:
 
 @main.command()
 @click.argument("name")
-@click.option("--of", "game", required=True, metavar="GAME", help="The game's name or path.")
-def new(name: str, game: str) -> None:
-    """Start a variant, in NAME.rules. It works as it is, and has an example."""
-    from dirtyaces_tui.workshop.new import start_variant
-    from dirtyaces_tui.workshop.targets import Desk
+@click.option("--of", "game", metavar="GAME", help="Start a variant of this game, by name or path.")
+@click.option("--from", "sheet", metavar="FILE", help="Make a prompt game from this CSV file.")
+def new(name: str, game: str | None, sheet: str | None) -> None:
+    """Start a game or a variant, in NAME.rules. It works as it is, and has examples."""
+    from pathlib import Path
 
+    from dirtyaces_tui.workshop.new.game import small_game
+    from dirtyaces_tui.workshop.new.new_file import create, path_for
+    from dirtyaces_tui.workshop.new.prompt_game import prompt_game, summary_of
+    from dirtyaces_tui.workshop.new.spreadsheet import read_sheet
+    from dirtyaces_tui.workshop.new.variant import small_variant
+    from dirtyaces_tui.workshop.targets import Desk, Target
+
+    if game is not None and sheet is not None:
+        raise click.UsageError("--of starts a variant, and --from a whole game. Give only one.")
     with _explained():
-        path = start_variant(name, Desk().one(game))
+        path = path_for(name)
+        if game is not None:
+            create(path, small_variant(path.stem, Target(Desk().one(game).game).load()))
+        elif sheet is not None:
+            prompts = read_sheet(Path(sheet))
+            create(path, prompt_game(path.stem, prompts))
+            click.echo("\n".join(summary_of(prompts)))
+        else:
+            create(path, small_game(path.stem))
+    alone = "" if sheet is None else " --players 1"
     click.echo(f"Wrote {path}. Edit it, and then:")
-    click.echo(f"  dirtyaces test {path}\n  dirtyaces play {path}")
-    click.echo(f"For the names that it can build on: dirtyaces rulebook {game}")
+    click.echo(f"  dirtyaces test {path}\n  dirtyaces play {path}{alone}")
+    if game is not None:
+        click.echo(f"For the names that it can build on: dirtyaces rulebook {game}")
+    else:
+        click.echo(f"To play it with friends, on any host: ssh HOST upload new < {path}")
 
 
 @contextmanager

@@ -1,15 +1,10 @@
-"""`dirtyaces new`."""
+"""A working variant to start from."""
 
 from __future__ import annotations
 
-import re
-from pathlib import Path
-
-from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.setup import usual_roles
 from dirtyaces_tui.english import humanised, titled
 from dirtyaces_tui.language.rulebook import Rulebook
-from dirtyaces_tui.workshop.targets import Target
 
 _SITTERS = ("ann", "bo", "cy", "di", "ed", "flo")
 # Every name in it starts from the variant's own, so that it clashes with no game or other variant.
@@ -41,25 +36,7 @@ example "it can be called on only once"
 """
 
 
-def start_variant(written: str, target: Target) -> Path:
-    path = Path(written)
-    name = re.sub(r"[\s-]+", "_", path.name.removesuffix(".rules").strip().lower())
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", name):
-        why = "A variant's name is letters a to z, digits and _, starting with a letter."
-        raise Refusal("name", why)
-    path = path.with_name(f"{name}.rules")
-    text = _starter(name, Target(target.game).load())
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise Refusal("name", f"{path} is already there, and was left as it is.") from None
-    except OSError as error:
-        raise Refusal("name", f"{path} cannot be written: {error.strerror}.") from None
-    return path
-
-
-def _starter(name: str, book: Rulebook) -> str:
+def small_variant(name: str, book: Rulebook) -> str:
     roles = sorted(usual_roles(book), key=lambda role: book.roles[role].runs_table)
     names = [*_SITTERS, *(f"guest{number}" for number in range(len(roles)))]
     return _STARTER.format(
