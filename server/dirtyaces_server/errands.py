@@ -61,7 +61,8 @@ async def make_table(visit: Visit, client: Client) -> int:
     if visit.rejoin_line:
         client.write("You are a guest, so keep that line private, and come back by it.\n")
     client.write(f"Friends join with: {invitation}\n")
-    client.write(f"To send a newer file: {own_line} upload {reply.data['code']} < FILE\n")
+    upload = f"upload {reply.data['code']}" if visit.rejoin_line else "upload"
+    client.write(f"To send a newer file: {own_line} {upload} < FILE\n")
     return status
 
 

@@ -110,12 +110,8 @@ step seat removed(who: seat)
 panel progress at header
   text "Prompts left: {draws_left}"
 
-panel place for each player
-  title "{it}"
-  alert "Their turn" if it is turn
-
 panel cue for each player at hand
-  alert "Draw a prompt." if it is turn and prompt is empty
+  alert "It is your turn." if it is turn and prompt is empty
 
 example "a prompt is drawn and answered, and the turn goes round"
   seat ann: player
