@@ -145,7 +145,7 @@ def test_a_broken_game_is_not_reported_again_for_each_variant(desk):
         ({"a.rules": 'variant a "A"'}, "a.rules", "a.rules:1:11: "),
         (FOLDER, "tiny --with lasy", "Did you mean `lazy`?"),
         ({}, "three_chip", "Did you mean `three_chips`?"),
-        ({}, "canasta", "Write `dirty_aces` or `dust_devils`."),
+        ({}, "canasta", "`dust_devils` or `high_water`."),
         pytest.param({}, "a" * 300, "cannot be read", id="a name too long for any file"),
     ],
 )

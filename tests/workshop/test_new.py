@@ -55,9 +55,7 @@ def test_a_sheet_is_read_however_it_is_laid_out(tmp_path, text, acts):
 
 
 def test_what_does_not_become_a_prompt_is_reported(desk):
-    sheet = (
-        f'# Draft\nThe "Sea"\nSit close.\nPrompt,By\n{WHO},Ann\n,Bo\nPrompt,By\n\x1b[1m{WHEN},\n'
-    )
+    sheet = f'# Draft\nThe "Sea"\nSit close.\nPrompt,By\n{WHO},Ann\n,Bo\nPrompt,By\n\x9b{WHEN},\n'
     said = desk("new sea --from sea.csv", {"sea.csv": sheet}).output
     for note in ("2 prompts", "header: line 1", "line 6", "line 7", '"By"', "control codes"):
         assert note in said

@@ -9,7 +9,6 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-import click
 from attrs import define, field
 
 from dirtyaces_tui.engine.public.errors import Refusal
@@ -83,7 +82,7 @@ class _Reading(NamedTuple):
 def read_sheet(path: Path) -> Sheet:
     """Raises Refusal or RulesError, with the cause."""
     text = _text_of(path)
-    printable = made_safe(click.unstyle(text), keep="\n\t")
+    printable = made_safe(text, keep="\n\t")
     try:
         sheet = _sheet_in(printable)
         _check_size(sheet)
