@@ -1,4 +1,4 @@
-"""`rename "Devil" to "Duty"`. It rewrites the rules before they run, so it never meets what
+"""`rename "Gold" to "Scrip"`. It rewrites the rules before they run, so it never meets what
 people type.
 """
 

@@ -22,9 +22,10 @@ from dirtyaces_tui.engine.saving import restore
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.live import house_rules
+from dirtyaces_tui.table.live.attendee import Attendee
 from dirtyaces_tui.table.live.bot_runner import BotRunner
 from dirtyaces_tui.table.live.notices import Courier, Notices
-from dirtyaces_tui.table.live.table import RECENT_LINES, Attendee, Change, Table
+from dirtyaces_tui.table.live.table import RECENT_LINES, Change, Table
 from dirtyaces_tui.table.notebook.entries import Notebook
 from dirtyaces_tui.table.quotas import StoryQuota, TableQuota, Throttle
 from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, listing_from

@@ -112,7 +112,7 @@ class Builder:
         for word in (old, new):
             if not 0 < len(_unquote(word).strip()) <= limits.RENAME_LENGTH:
                 message = f"A word to rename has from 1 to {limits.RENAME_LENGTH} characters."
-                raise Mistake(word.place, message, 'Write it like `rename "Devil" to "Duty"`.')
+                raise Mistake(word.place, message, 'Write it like `rename "Gold" to "Scrip"`.')
         name = Word.at(_unquote(old).strip(), old.place)
         return Declaration("rename", name, _unquote(new).strip())
 

@@ -21,7 +21,7 @@ DECLARATIONS = {
     "variant": 'variant my_rule of some_game "My Rule"',
     "role": "role player: 2 to 4 seats",
     "voice": "voice of player = it.character",
-    "rename": 'rename "Devil" to "Duty"',
+    "rename": 'rename "Gold" to "Scrip"',
     "phases": "phases setup, play",
     "setting": "setting hand_size: number 1 to 9 = 5",
     "deck": "deck cards: standard, 2 jokers",

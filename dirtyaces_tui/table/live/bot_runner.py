@@ -13,8 +13,9 @@ from dirtyaces_tui.engine.bots import next_decision
 from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.table.live.attendee import Attendee
 from dirtyaces_tui.table.live.moves import play
-from dirtyaces_tui.table.live.table import Attendee, Table
+from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.quotas import OverQuota
 from dirtyaces_tui.table.store.records import BOT, StoreError
 

@@ -7,7 +7,8 @@ from textwrap import shorten
 
 from dirtyaces_tui.engine.public.phrases import Paragraph, paragraph, plain
 from dirtyaces_tui.table.live.history import entries_within, last_number, shown
-from dirtyaces_tui.table.live.table import QUIET_SECONDS, Table
+from dirtyaces_tui.table.live.new_lines import QUIET_SECONDS
+from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.log import Entry, Reader
 
 _SCENES = 3

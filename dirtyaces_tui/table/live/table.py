@@ -14,9 +14,9 @@ import json
 import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple, Protocol, TypeVar, assert_never
+from typing import Any, NamedTuple, TypeVar
 
 from attrs import define, evolve, field
 
@@ -24,8 +24,8 @@ from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.advice import without_verdicts
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
-from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
-from dirtyaces_tui.engine.public.views import GameView, Told
+from dirtyaces_tui.engine.public.phrases import words
+from dirtyaces_tui.engine.public.views import GameView
 from dirtyaces_tui.engine.saving import restore, save
 from dirtyaces_tui.engine.view.fault_report import explain_fault
 from dirtyaces_tui.engine.view.viewer import Viewer
@@ -33,7 +33,9 @@ from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, sources_of
 from dirtyaces_tui.table.limits import TableLimits
-from dirtyaces_tui.table.log import Entry, LineKind, Reader, seat_key
+from dirtyaces_tui.table.live.attendee import Attendee
+from dirtyaces_tui.table.live.new_lines import NewLines
+from dirtyaces_tui.table.log import Entry, Reader
 from dirtyaces_tui.table.notebook.entries import Notebook
 from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, digest_of, part_of, texts_of
 from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
@@ -54,91 +56,34 @@ Result = TypeVar("Result")
 RECENT_LINES = 200
 # A dead link goes unnoticed for about this long, so what was sent within it may not have arrived.
 _SECONDS_IN_DOUBT = 120
-# Where nobody says when a session begins, one does after this long with no line.
-QUIET_SECONDS = 6 * 60 * 60
-
-
-class Attendee(Protocol):
-    """One connection at a table. A person may have several."""
-
-    person: Person
-    address: str
-    changed: asyncio.Event
-    is_typing: bool
-
-    def wake(self) -> None: ...
-
-    def pay_for(self, entries: list[Entry]) -> None: ...
 
 
 @define
-class Change:
+class Change(NewLines):
     """What one command has done so far."""
 
     table: Table
     # Whose quota its lines count against.
     payer: Attendee | None = None
-    entries: list[Entry] = field(factory=list)
     # Earlier entries, as they are to read from now on.
     revised: list[Entry] = field(factory=list)
     step: UndoPoint | None = None
     # No earlier state fits the game any more.
     ends_undo: bool = False
     people: list[Person] = field(factory=list)
-    touched_game: bool = False
     # Announced if it fails, where the failure itself could tell someone a secret.
     told_if_refused: str = ""
     # Of the notebook: the entries that are new or changed, and the ids of those that are gone.
     written: list[NotebookEntry] = field(factory=list)
     erased: list[str] = field(factory=list)
 
-    def add(self, kind: LineKind, public: Phrase | None, **details: Any) -> None:
-        record = self.table.record
-        record.lines += 1
-        # One command's lines have one time, by which a screen knows that they belong together.
-        at = self.entries[0].at if self.entries else time.time()
-        self.entries.append(Entry(record.lines, at, kind, public, **details))
+    @property
+    def record(self) -> TableRecord:
+        return self.table.record
 
-    def announce(self, text: str, before: int | None = None, **details: Any) -> None:
-        """`before` puts it ahead of that one of this change's entries."""
-        self.add("table", words(text), **details)
-        if before is not None:
-            self.entries.insert(before, self.entries.pop())
-
-    def begin_session(self, title: str = "") -> None:
-        """It is given its number as it is stored."""
-        self.add("session", words(title))
-
-    def played(self, told: Iterable[Told]) -> None:
-        self.touched_game = True
-        for each in told:
-            private = {seat_key(seat): text for seat, text in each.private.items()}
-            match each.kind:
-                case "line":
-                    if each.public is not None or private:
-                        self.add("game", each.public, private=private, is_moment=each.is_moment)
-                case "say":
-                    self.add("narration", each.public, private=private, voice=each.voice)
-                case "scene":
-                    self.table.record.scene = self._title_of(each)
-                    self.add("scene", words(self.table.record.scene))
-                case "session":
-                    self.begin_session(self._title_of(each))
-                case _:
-                    assert_never(each.kind)
-
-    def _title_of(self, told: Told) -> str:
-        """A heading is the same for everyone, so it is as a spectator reads it."""
-        title, most = " ".join(plain(told.public or ()).split()), self.table.limits.title_length
-        return title if len(title) <= most else f"{title[: most - 1]}…"
-
-    def ruled(self, told: Told, person: str, seat: Seat | None) -> None:
-        """What a ruling showed whoever made it stays theirs, whoever later has their seat."""
-        private = {
-            person if seat and index == seat.id else seat_key(index): text
-            for index, text in told.private.items()
-        }
-        self.add("table", told.public, private=private, is_moment=True)
+    @property
+    def title_length(self) -> int:
+        return self.table.limits.title_length
 
     def report(self, fault: Fault) -> None:
         """To whoever runs the table, with only the values that their seat may see."""
@@ -449,21 +394,12 @@ class Table:
         return commit, viewer
 
     def _number(self, change: Change, commit: Commit) -> None:
-        record, entries, first = self.record, change.entries, self._stored_record.lines + 1
-        is_after_quiet = (
-            entries and self.recent and entries[0].at - self.recent[-1].at >= QUIET_SECONDS
-        )
+        record, stored = self.record, self._stored_record
         record.marks_sessions |= self.game.program.book.marks_sessions
-        if is_after_quiet and not record.marks_sessions:
-            record.sessions = record.sessions or [1]
-            entries = [Entry(0, entries[0].at, "session", ()), *entries]
-        for number, entry in enumerate(entries, first):
-            if entry.kind == "session":
-                record.sessions = [*record.sessions, number]
-                entry = _numbered_session(entry, len(record.sessions))
-            commit.entries.append(evolve(entry, number=number))
-        end = first + len(entries)
-        record.lines, record.paused = end - 1, self._stored_record.paused
+        last_at = self.recent[-1].at if self.recent else None
+        commit.entries = change.numbered(stored.lines + 1, last_at)
+        end = stored.lines + 1 + len(commit.entries)
+        record.lines, record.paused = end - 1, stored.paused
         commit.entries += change.revised
         if change.step:
             commit.step = evolve(change.step, first_line=end - len(change.entries), end_line=end)
@@ -500,8 +436,3 @@ class Table:
 def _amended(change: Change) -> list[Entry]:
     """Of the entries that it revises, those that it gives new words."""
     return change.revised if any(each.kind == "amendment" for each in change.entries) else []
-
-
-def _numbered_session(entry: Entry, number: int) -> Entry:
-    heading = words(f"Session {number}: " if entry.public else f"Session {number}")
-    return evolve(entry, public=heading + (entry.public or ()), detail=str(number))

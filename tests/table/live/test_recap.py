@@ -3,7 +3,7 @@
 import time
 
 from dirtyaces_tui.engine.public.phrases import plain, words
-from dirtyaces_tui.table.live.table import QUIET_SECONDS
+from dirtyaces_tui.table.live.new_lines import QUIET_SECONDS
 from tests.support.tables import do, lengthen_story, upload
 
 SHOUT = """

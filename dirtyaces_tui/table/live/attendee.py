@@ -1,0 +1,24 @@
+"""What a table knows of a connection."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Protocol
+
+from dirtyaces_tui.table.log import Entry
+from dirtyaces_tui.table.store.records import (
+    Person,
+)
+
+
+class Attendee(Protocol):
+    """One connection at a table. A person may have several."""
+
+    person: Person
+    address: str
+    changed: asyncio.Event
+    is_typing: bool
+
+    def wake(self) -> None: ...
+
+    def pay_for(self, entries: list[Entry]) -> None: ...

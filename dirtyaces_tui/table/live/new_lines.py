@@ -1,0 +1,104 @@
+"""The lines that one command adds to the story, until they are numbered and stored."""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from attrs import define, evolve, field
+
+from dirtyaces_tui.engine.model.pieces import Seat
+from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
+from dirtyaces_tui.engine.public.views import Told
+from dirtyaces_tui.table.log import Entry, LineKind, seat_key
+from dirtyaces_tui.table.store.records import (
+    TableRecord,
+)
+
+# Where nobody says when a session begins, one does after this long with no line.
+QUIET_SECONDS = 6 * 60 * 60
+
+
+@define(kw_only=True)
+class NewLines(ABC):
+    entries: list[Entry] = field(factory=list)
+    touched_game: bool = False
+
+    @property
+    @abstractmethod
+    def record(self) -> TableRecord: ...
+
+    @property
+    @abstractmethod
+    def title_length(self) -> int: ...
+
+    def add(self, kind: LineKind, public: Phrase | None, **details: Any) -> None:
+        record = self.record
+        record.lines += 1
+        # One command's lines have one time, by which a screen knows that they belong together.
+        at = self.entries[0].at if self.entries else time.time()
+        self.entries.append(Entry(record.lines, at, kind, public, **details))
+
+    def announce(self, text: str, before: int | None = None, **details: Any) -> None:
+        """`before` puts it ahead of that one of this change's entries."""
+        self.add("table", words(text), **details)
+        if before is not None:
+            self.entries.insert(before, self.entries.pop())
+
+    def begin_session(self, title: str = "") -> None:
+        """It is given its number as it is stored."""
+        self.add("session", words(title))
+
+    def played(self, told: Iterable[Told]) -> None:
+        self.touched_game = True
+        for each in told:
+            private = {seat_key(seat): text for seat, text in each.private.items()}
+            match each.kind:
+                case "line":
+                    if each.public is not None or private:
+                        self.add("game", each.public, private=private, is_moment=each.is_moment)
+                case "say":
+                    self.add("narration", each.public, private=private, voice=each.voice)
+                case "scene":
+                    self.record.scene = self._title_of(each)
+                    self.add("scene", words(self.record.scene))
+                case "session":
+                    self.begin_session(self._title_of(each))
+                case _:
+                    assert_never(each.kind)
+
+    def _title_of(self, told: Told) -> str:
+        """A heading is the same for everyone, so it is as a spectator reads it."""
+        title, most = " ".join(plain(told.public or ()).split()), self.title_length
+        return title if len(title) <= most else f"{title[: most - 1]}…"
+
+    def ruled(self, told: Told, person: str, seat: Seat | None) -> None:
+        """What a ruling showed whoever made it stays theirs, whoever later has their seat."""
+        private = {
+            person if seat and index == seat.id else seat_key(index): text
+            for index, text in told.private.items()
+        }
+        self.add("table", told.public, private=private, is_moment=True)
+
+    def numbered(self, first: int, last_at: float | None) -> list[Entry]:
+        """As they are to be stored, after a line of that time. Notes any session that begins."""
+        record, entries, numbered = self.record, self.entries, []
+        is_after_quiet = (
+            entries and last_at is not None and entries[0].at - last_at >= QUIET_SECONDS
+        )
+        if is_after_quiet and not record.marks_sessions:
+            record.sessions = record.sessions or [1]
+            entries = [Entry(0, entries[0].at, "session", ()), *entries]
+        for number, entry in enumerate(entries, first):
+            if entry.kind == "session":
+                record.sessions = [*record.sessions, number]
+                entry = _numbered_session(entry, len(record.sessions))
+            numbered.append(evolve(entry, number=number))
+        return numbered
+
+
+def _numbered_session(entry: Entry, number: int) -> Entry:
+    heading = words(f"Session {number}: " if entry.public else f"Session {number}")
+    return evolve(entry, public=heading + (entry.public or ()), detail=str(number))
