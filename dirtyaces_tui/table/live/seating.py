@@ -5,11 +5,12 @@ from __future__ import annotations
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.model.pieces import Seat
 from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.english import cited, counted, humanised, series, suggest
 from dirtyaces_tui.language.vocabulary import SPECTATOR
 from dirtyaces_tui.table.live.people import kept_seat
 from dirtyaces_tui.table.live.table import Change, Table
-from dirtyaces_tui.table.names import is_like_any, unlike
+from dirtyaces_tui.table.names import are_alike, is_like_any, unlike
 from dirtyaces_tui.table.store.records import BOT, VACANT, Member
 
 _BOT_NAMES = ("Ash", "Birch", "Cedar", "Dune", "Elm", "Fern", "Gorse", "Heath", "Ivy", "Juniper")
@@ -115,11 +116,22 @@ def rename(change: Change, member: Member, name: str) -> None:
     seat = table.seat_of(member.person) or kept_seat(table, member)
     others = [each for each in names_taken(table, seat.role if seat else "") if each != member.name]
     if unlike(name, others) != name:
-        raise Refusal("name", f"{cited(name)} is too like another name at this table.")
+        why = f"{cited(name)} is too like another name at this table."
+        raise Refusal("name", why + _how_to_free(table, name))
     change.announce(f"{member.name} is now called {name}.")
     member.name = name
     if seat:
         seat.name, change.touched_game = name, True
+
+
+def _how_to_free(table: Table, name: str) -> str:
+    """A name can be held by someone whom no list shows, such as its owner on a lost key."""
+    for each in table.record.members:
+        is_seen = table.is_here(each.person) or table.seat_of(each.person) or kept_seat(table, each)
+        if are_alike(each.name, name) and not is_seen:
+            command = f"/remove {quoted(each.name)}"
+            return f" {each.name} is away, with no seat. The Dealer can free the name: {command}"
+    return ""
 
 
 def names_taken(table: Table, own_role: str = "") -> list[str]:

@@ -124,3 +124,14 @@ async def test_a_new_name_is_announced_and_cannot_resemble_another(parlour):
     await do(bo, "/nick Doc Sallow")
     assert (await log(ann))[-1] == "(Table) bo is now called Doc Sallow."
     assert (await look(bo))["you"] == "Doc Sallow"
+
+
+async def test_a_name_that_a_lost_key_holds_can_be_freed(room, parlour):
+    dee, _, bo = parlour
+    bo.close()
+    again = await room.spectator("bobo", dee)
+    await do(dee, "/give bo bobo")
+    assert "/remove" not in await refusal(again, "/nick ann")
+    assert (await refusal(again, "/nick bo")).endswith("/remove bo")
+    await do(dee, "/remove bo")
+    await do(again, "/nick bo")
