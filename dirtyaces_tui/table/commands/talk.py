@@ -107,7 +107,7 @@ async def whisper(turn: Turn, rest: str) -> None:
     takes_prose=True,
 )
 async def write(visitor: Visitor, rest: str) -> Reply:
-    advice = words("On the screen, paragraphs can be typed or pasted into any line.")
+    advice = words("On the screen, paste paragraphs, or type \\ and then Enter for a new line.")
     return Reply(text=advice, request="write", line=rest)
 
 
