@@ -45,7 +45,7 @@ def table_lines(view: TableView, length: Length) -> Iterator[str]:
         if text := _sentences(panel_phrases(kept), legend):
             yield f"About {said(words(names[0]))}. {text}"
     if view.pinned and length != "brief":
-        yield f"Pinned in the notebook: {series(said(words(each.name)) for each in view.pinned)}."
+        yield f"Pinned in the notebook: {series(said(words(each.label)) for each in view.pinned)}."
 
 
 def look_lines(view: TableView, length: Length) -> list[str]:

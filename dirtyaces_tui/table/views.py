@@ -96,6 +96,11 @@ class EntryView(NamedTuple):
     is_pinned: bool = False
     is_scene: bool = False
 
+    @property
+    def label(self) -> str:
+        """For where it stands among what is shown, so that a secret is not spoken of by mistake."""
+        return self.name if self.is_shown else f"{self.name} (private)"
+
 
 class TableView(NamedTuple):
     id: str

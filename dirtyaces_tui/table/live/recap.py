@@ -30,7 +30,7 @@ async def recap(table: Table, reader: Reader) -> list[Paragraph]:
         page = await _moments(table, reader, range(1, end)) + page
     if pinned := table.notebook.digest(reader.person).pinned:
         page.append(paragraph("heading", "Keep in mind"))
-        page += [paragraph("entry", excerpt(each.text), each.name) for each in pinned]
+        page += [paragraph("entry", excerpt(each.text), each.label) for each in pinned]
     return [paragraph("title", "Previously…"), *page] if page else []
 
 

@@ -83,13 +83,8 @@ def boxes_of(view: TableView, cast: Cast) -> tuple[Box, ...]:
 
 @shared
 def pinned_box(entries: tuple[EntryView, ...]) -> Box:
-    widgets = [Widget("text", words(f"{pin_name(each)}:"), words(each.text)) for each in entries]
+    widgets = [Widget("text", words(f"{each.label}:"), words(each.text)) for each in entries]
     return Box(say("Pinned", "bold accent"), sheet=tuple(widgets), is_pinned=True)
-
-
-def pin_name(entry: EntryView) -> str:
-    """So that a Dealer does not speak of a secret as if all could see it."""
-    return entry.name if entry.is_shown else f"{entry.name} (private)"
 
 
 def heading(box: Box, width: int) -> Row:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dirtyaces_tui.table.views import EntryView, Tab, TableView
 from dirtyaces_tui.ui.drawing import bars, board, lobby, story
-from dirtyaces_tui.ui.drawing.boxes import NOTES, boxes_of, pin_name, pinned_box
+from dirtyaces_tui.ui.drawing.boxes import NOTES, boxes_of, pinned_box
 from dirtyaces_tui.ui.drawing.cast import Cast, cast_of
 from dirtyaces_tui.ui.drawing.own_seat import Room, advice_rows, console, status_rule
 from dirtyaces_tui.ui.drawing.pages import page_rows, scrolled
@@ -187,7 +187,7 @@ def _felt_strip(
 
 def _pinned_row(entries: tuple[EntryView, ...], width: int) -> Row:
     """Every name, and of a lone entry as much as fits."""
-    row = say(" Pinned ", "dim") + joined((say(pin_name(each), "accent") for each in entries), DOT)
+    row = say(" Pinned ", "dim") + joined((say(each.label, "accent") for each in entries), DOT)
     if len(entries) == 1:
         row += say(f": {' '.join(entries[0].text[: 2 * width].split())}")
     return styled(cropped(row, width - 1), target=NOTES)

@@ -31,7 +31,7 @@ async def test_a_recap_has_the_last_scenes_their_moments_and_what_is_pinned(parl
     await lengthen_story(dee.table, 300)
     told = ["Two", "Three", "It is dark.", "ann shouts fire!", "Four"]
     assert (await do(bo, "/recap")).data["recap"] == told
-    hers = [*told, "A sign!", "Keep in mind", "Plan: Run."]
+    hers = [*told, "A sign!", "Keep in mind", "Plan (private): Run."]
     assert (await do(ann, "/recap")).data["recap"] == hers
 
 
