@@ -5,7 +5,7 @@ import re
 from tests.support.server import launch_server  # noqa: F401
 from tests.support.ssh import pick, picked, together
 
-TELLING = ("Judge", "Wound", "Done")
+TELLING = ("Settle", "Fate")
 CHARACTERS = {"Ann": "Doc", "Bo": "Belle", "Cy": "Cole"}
 
 
@@ -63,15 +63,14 @@ def test_a_three_way_conflict(launch_server):  # noqa: F811
     pick(dee, "Close")
     dee.press("enter")
     cy.wait_for("Doc narrates")
-    answers = 0
-    # How many questions there are depends on the other two hands.
-    while (label := picked(ann.wait_for(lambda text: picked(text) in TELLING))) != "Done":
-        ann.type(f"/{label.lower()}\n/ooc Answered {(answers := answers + 1)}.\n")
-        ann.wait_for(f"Answered {answers}.")
-    ann.type("/curse belle guts 1\n/done\n")
+    # Whether anything is left to settle depends on the other two hands.
+    if picked(ann.wait_for(lambda text: picked(text) in TELLING)) == "Settle":
+        ann.type("/settle\n")
+    ann.wait_for("▸ Fate")
+    ann.type("/curse belle guts 1\n/fate Rides south.\n/done\n")
     ann.wait_for("▸ Character")
 
     story = server.run("Cy", f"export {code}").stdout
-    for told in ("Doc harms Belle", "Doc harms Cole", "last effort", "The story of Doc is over"):
+    for told in ("Doc harms Belle", "Doc harms Cole", "last effort", "Rides south", "Doc is over"):
         assert told in story
     assert "Traceback" not in server.log

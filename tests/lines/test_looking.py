@@ -79,7 +79,7 @@ async def test_a_table_of_six_is_described_without_noise_and_briefly_if_asked(ro
     sheet, brief = [" ".join(await listener.type(*e)) for e in (["/sheet"], ["/brief", "/look"])]
     assert "Chips: " in brief and "Eye (diamonds): " in sheet
     assert not re.search("Heart hearts|Eye diamonds|Counters|marked", everything + sheet)
-    assert len(brief.split()) < 120 < len(usual.split()) < 330 < len(everything.split())
+    assert len(brief.split()) < 120 < len(usual.split()) < 360 < len(everything.split())
 
 
 async def test_brief_spares_only_the_bookkeeping_of_others(talk, parlour):

@@ -228,7 +228,7 @@ async def test_a_start_that_would_be_refused_is_not_highlighted(room):
     [
         (0, "/strike", "/strike is for the Deal, and this is the story."),
         (1, "/strike", "Only the Dealer can /strike."),
-        (0, "/bid", "Only a player can /bid."),
+        (0, "/no_bid", "Only a player can /no_bid."),
         (0, "/grant", "Who? Choose"),
     ],
 )

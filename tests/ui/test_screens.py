@@ -141,7 +141,7 @@ async def test_dust_devils(seated, capture, capture_phase, size):
     await play_to_phase(windows, "narration")
     assert state_of(dee).table.fields["narrator"].name == "Ann"
     await capture_phase("narration", windows)
-    await play_until(windows, lambda: "▸ Wound" in ann.text)
+    await play_until(windows, lambda: "▸ Settle" in ann.text)
     await ann.press("enter")
     await capture("harm form", ann)
     await play_to_phase(windows, "story")
