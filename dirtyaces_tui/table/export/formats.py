@@ -15,6 +15,6 @@ from dirtyaces_tui.table.store.records import Person
 async def exported(table: Table, person: Person, options: ExportOptions) -> AsyncIterator[str]:
     written = partial(html.written, colours={}) if options.html else markdown.written
     async for blocks in walk(table, person.id, options, person.preferences.zone):
-        yield "".join(map(written, blocks))
+        yield "".join(map(written, html.run_on(blocks) if options.html else blocks))
     if options.html:
         yield html.ENDING

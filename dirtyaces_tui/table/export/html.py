@@ -9,7 +9,7 @@ from html import escape
 from importlib.resources import files
 from typing import assert_never
 
-from dirtyaces_tui.engine.public.phrases import Span, plain
+from dirtyaces_tui.engine.public.phrases import Span, plain, words
 from dirtyaces_tui.table.export.blocks import Block, Cast, Heading, Opening, Passage, Sheet
 
 ENDING = "</main>\n</body>\n</html>\n"
@@ -32,6 +32,25 @@ def written(block: Block, colours: dict[str, int]) -> str:
             return _passage(block, colours)
         case _:
             assert_never(block)
+
+
+def run_on(blocks: list[Block]) -> list[Block]:
+    """Lines that one speaker sent in a row become one speech, whose later paragraphs are set in.
+
+    Markdown sets nothing in, so there only the name tells them from the narrator's.
+    """
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        if isinstance(last, Passage) and isinstance(block, Passage) and _goes_on(last, block):
+            joined[-1] = last._replace(text=last.text + words("\n\n") + block.text)
+        else:
+            joined.append(block)
+    return joined
+
+
+def _goes_on(last: Passage, passage: Passage) -> bool:
+    return last.manner == "speech" and last._replace(text=()) == passage._replace(text=())
 
 
 def _opening(opening: Opening) -> str:

@@ -113,6 +113,16 @@ async def test_the_story_alone_is_prose_under_sessions_and_scenes(parlour):
     assert "Private: this is as ann saw it" in first[:200]
 
 
+async def test_the_page_names_a_speaker_once_for_lines_in_a_row(parlour):
+    dee, ann, _ = parlour
+    await do(ann, "Nine.", "/ooc brb", "Nine again.")
+    await do(dee, "/as Sal: Hush.", "/as Krell: No.")
+    await do(ann, "Ten.")
+    html = await exported(dee, story=True, html=True)
+    assert 'Nine.</p><p dir="auto">Nine again.</p></div>' in html
+    assert [html.count(f"<bdi>{name}:") for name in ("ann", "Sal", "Krell")] == [2, 1, 1]
+
+
 async def test_the_cast_and_the_story_go_by_characters_names(parlour):
     dee, ann, _ = parlour
     assert (await upload(dee, f"{SHEET}\nvoice of player = it.motto\n")).ok
