@@ -31,6 +31,7 @@ zipper
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 REJOIN = "rejoin"
 LINK = "link"
+_TOKEN = "token:"
 
 
 def new_code() -> str:
@@ -61,4 +62,9 @@ def normalised(code: str) -> str:
 
 def credential_of(token: str) -> str:
     """What is stored for a token, so that a copy of the store lets nobody in."""
-    return f"token:{hashlib.sha256(normalised(token).encode()).hexdigest()}"
+    return f"{_TOKEN}{hashlib.sha256(normalised(token).encode()).hexdigest()}"
+
+
+def is_guest(person: str) -> bool:
+    """By their id: whether they first came with no key."""
+    return person.startswith(_TOKEN)

@@ -7,6 +7,7 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.english import humanised, series
 from dirtyaces_tui.language.vocabulary import SPECTATOR
+from dirtyaces_tui.table.codes import is_guest
 from dirtyaces_tui.table.live.people import kept_seat, seat_named
 from dirtyaces_tui.table.live.seating import (
     add_seat,
@@ -80,8 +81,10 @@ def vacant_seats(table: Table) -> list[Seat]:
 
 def is_unclear(table: Table, vacant: list[Seat], has_room: bool) -> bool:
     """Whether a newcomer must say which seat is theirs. One that was left is for whoever comes."""
-    names = {each.name for each in table.record.members}
-    return len(vacant) > 1 or (has_room and any(seat.name in names for seat in vacant))
+    names = {seat.name for seat in vacant}
+    owners = [each.person for each in table.record.members if each.name in names]
+    is_key_lost = any(not (table.is_here(person) or is_guest(person)) for person in owners)
+    return len(vacant) > 1 or is_key_lost or (has_room and bool(owners))
 
 
 def _keepers(table: Table, person: Person) -> list[str]:

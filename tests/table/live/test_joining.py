@@ -64,6 +64,15 @@ async def test_someone_who_could_be_anyone_is_asked_which_seat(room, parlour, fr
     assert await hand(robert) == cards
 
 
+async def test_a_full_tables_one_seat_is_kept_for_a_lost_key_too(room):
+    ann, bo = await room.table("duel", "ann", "bo")
+    bo.close()
+    await do(ann, "/give bo")
+    cy = await room.visit("cy")
+    await do(cy, f"/join {ann.table.record.code}")
+    assert (await look(cy))["role"] == "spectator"
+
+
 async def test_where_nobody_may_watch_the_question_is_a_refusal(room, parlour):
     dee = parlour[0]
     code = dee.table.record.code
