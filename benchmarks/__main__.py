@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import campaign, checking, crowd, engine, memory, one_table, poker
+from benchmarks import browsers, campaign, checking, crowd, engine, memory, one_table, poker
 from benchmarks.findings import HEADING, Bench, Finding, as_row
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
@@ -21,6 +21,7 @@ ROWS: dict[str, Callable[[Bench], AsyncIterator[Finding]]] = {
     "moves": one_table.moves,
     "echo": one_table.echo,
     "login": one_table.login,
+    "browsers": browsers.browsers,
     "crowd": crowd.crowd,
     "memory": memory.memory,
     "engine": engine.engine,

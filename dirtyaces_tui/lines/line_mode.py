@@ -172,6 +172,7 @@ class LineMode(Conversation):
         lines += await self._missed()
         if view.invitation and not view.game.started:
             lines.append(f"Friends join with: {view.invitation}")
+            lines += [f"Or in a browser: {view.link}"] if view.link else []
         lines += [plain(rejoin_advice(visit.rejoin_line))] if visit.rejoin_token else []
         lines += [f"(Table) {view.notice}"] if view.notice else []
         await self.say(lines)

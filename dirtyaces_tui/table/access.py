@@ -55,6 +55,10 @@ class SeatAccess(Protocol):
 
     async def upload(self, data: bytes) -> Reply: ...
 
+    async def upload_new(self, data: bytes) -> Reply: ...
+
+    async def import_notebook(self, data: bytes) -> Reply: ...
+
     # Seeing
 
     async def view(self, soon: bool = False) -> TableView | None:

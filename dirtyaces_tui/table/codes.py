@@ -29,9 +29,13 @@ violin volcano waffle wagon walnut walrus wasp willow window winter wizard wolf 
 zipper
 """.split()  # noqa: SIM905
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+# How the fingerprint of a key begins.
+KEY = "SHA256:"
 REJOIN = "rejoin"
 LINK = "link"
 _TOKEN = "token:"
+# Kept in a cookie, and never typed.
+BROWSER = "browser"
 
 
 def new_code() -> str:
@@ -42,6 +46,11 @@ def new_code() -> str:
 def new_token(purpose: str) -> str:
     groups = ("".join(secrets.choice(_TOKEN_LETTERS) for _ in range(5)) for _ in range(4))
     return "-".join([purpose, *groups])
+
+
+def is_token(text: str, purpose: str) -> bool:
+    """Exactly as `new_token` makes one."""
+    return re.fullmatch(f"{purpose}(-[{_TOKEN_LETTERS}]{{5}}){{4}}", text) is not None
 
 
 def is_code_shaped(text: str) -> bool:

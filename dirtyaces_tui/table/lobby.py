@@ -49,6 +49,8 @@ class LobbyConfig:
     idle_seconds: float = 60.0
     # Carries word to people who are away. With none, /notify is refused.
     courier: Courier | None = None
+    # Where the page is, with no slash at its end. Empty if none is served.
+    web_url: str = ""
 
 
 # The names by which programs outside know them.
@@ -105,6 +107,10 @@ class Lobby:
     def ssh_line(self, user: str) -> str:
         return self.config.ssh_line.replace("{user}", user)
 
+    def web_link(self, code: str) -> str:
+        """The code follows a #, so that no proxy's log and no chat's preview is given it."""
+        return f"{self.config.web_url}/#{code}" if self.config.web_url else ""
+
     # People
 
     async def person(self, credential: str) -> Person:
@@ -128,30 +134,34 @@ class Lobby:
         return token
 
     async def link(self, token: str, fingerprint: str | None, address: str) -> Person:
+        """In place of a key's fingerprint, a browser gives its credential."""
         await self.throttle.take_turn(address)
         person, deadline = self._links.get(codes.normalised(token), (None, 0.0))
         if person is None or deadline < time.monotonic():
             raise Refusal("code", "That link is used, mistyped or too old. Ask for another: /link")
         if fingerprint is None:
             raise Refusal("code", "You came with no key to link. Make one with ssh-keygen.")
-        owner = await self.person(fingerprint)
-        if owner is not person and await self.store.summaries(owner.id):
-            raise Refusal(
-                "code", "This key has seats of its own, which it would lose. Leave them first."
-            )
+        await self.check_nothing_lost(fingerprint, person)
         self._links.pop(codes.normalised(token), None)
         self.throttle.was_right(address)
         await self.store.save_person(person, fingerprint)
         return person
+
+    async def check_nothing_lost(self, credential: str, person: Person) -> None:
+        """Raises Refusal if it would lose seats by becoming this person's."""
+        owner = await self.person(credential)
+        if owner is not person and await self.store.summaries(owner.id):
+            what = "key" if credential.startswith(codes.KEY) else "browser"
+            why = f"This {what} has seats of its own, which it would lose. Leave them first."
+            raise Refusal("code", why)
 
     # Tables
 
     async def find(self, code: str, person: Person, address: str) -> Table:
         """Someone already at a table may use any code that it has had."""
         code = codes.normalised(code)
-        for summary in await self.store.summaries(person.id):
-            if code == summary.code or (summary.record and code in summary.record.old_codes):
-                return await self.table(summary.id)
+        if own := await self.find_own(code, person):
+            return own
         await self.throttle.take_turn(address)
         found = await self.store.table_with_code(code)
         if found is None:
@@ -159,6 +169,12 @@ class Lobby:
             raise Refusal("code", NO_SUCH_TABLE)
         self.throttle.was_right(address)
         return await self.table(found)
+
+    async def find_own(self, code: str, person: Person) -> Table | None:
+        for summary in await self.store.summaries(person.id):
+            if code == summary.code or (summary.record and code in summary.record.old_codes):
+                return await self.table(summary.id)
+        return None
 
     async def table(self, id: str) -> Table:
         if id not in self.tables:

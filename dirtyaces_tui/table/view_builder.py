@@ -66,6 +66,7 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         extras=_extras(table, runs_table),
         pinned=table.notebook.digest(person.id).pinned,
         entry_names=table.notebook.digest(person.id).names,
+        link=lobby.web_link(record.code),
     )
 
 

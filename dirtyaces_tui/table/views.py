@@ -36,6 +36,8 @@ Request = Literal[
     "write",
     "view",
     "bookkeeping",
+    "invite",
+    "files",
 ]
 # After /look, it asks for the table with every sheet.
 EVERYTHING = "all"
@@ -128,6 +130,8 @@ class TableView(NamedTuple):
     # Of the notebook: what is to be kept in view, and what completes an entry's name.
     pinned: tuple[EntryView, ...] = ()
     entry_names: tuple[str, ...] = ()
+    # The invitation for a browser, where the page is served.
+    link: str = ""
 
 
 class Glance(NamedTuple):
@@ -198,6 +202,14 @@ def to_copy(lead: str, line: str) -> Phrase:
 def for_powershell(line: str) -> str:
     """A shell line with < or > in it. PowerShell lacks the one, and re-encodes with the other."""
     return f'cmd /c "{line}"'
+
+
+def ways_in(title: str, with_ssh: str, line: str, link: str) -> list[Paragraph]:
+    """A page that gives an ssh line and a link, each whole. With no link it is empty."""
+    page = [paragraph("title", title)]
+    for lead, address in ((with_ssh, line), ("In a browser:", link)):
+        page += [paragraph("text", lead), Paragraph("prose", (Span("copy", address),))]
+    return page if link else []
 
 
 def links_page(links: list[str]) -> list[Paragraph]:

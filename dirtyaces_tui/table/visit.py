@@ -55,6 +55,23 @@ class Visit(Visitor):
     def is_invited(self) -> bool:
         return self.invited_to is not None
 
+    async def follow_invitation(self, code: str) -> None:
+        """Raises Refusal for a wrong code. A newcomer with no name is left `invited_to` it."""
+        table = await self.lobby.find(code, self.person, self.address)
+        self.invited_to, self.invitation = table, code
+        try:
+            if self.person.name:
+                await self.come_to(table)
+        except NameOfAnother as refusal:
+            self.parting = str(refusal)
+
+    async def return_to_latest(self) -> None:
+        summaries = await self.lobby.store.summaries(self.person.id)
+        if own := [each for each in summaries if not each.archived]:
+            # A damaged table must not keep them from their others.
+            with suppress(Refusal):
+                await self.come_to(await self.lobby.table(own[0].id))
+
     async def answer_invitation(self, name: str) -> Reply:
         """With no name they are seated as a guest."""
 
@@ -227,21 +244,10 @@ async def identify(lobby: Lobby, login: str, fingerprint: str | None, address: s
 async def arrive(lobby: Lobby, login: str, fingerprint: str | None, address: str) -> Visit:
     """Raises Refusal for a wrong code. A newcomer with no name is left `invited_to` the table."""
     visit, login = await identify(lobby, login, fingerprint, address), clean(login)
-    person = visit.person
     if not codes.is_code_shaped(login):
         visit.offer_name(login)
     elif codes.purpose_of(login):
-        own = [each for each in await lobby.store.summaries(person.id) if not each.archived]
-        if own:
-            # A damaged table must not keep them from their others.
-            with suppress(Refusal):
-                await visit.come_to(await lobby.table(own[0].id))
+        await visit.return_to_latest()
     else:
-        table = await lobby.find(login, person, address)
-        visit.invited_to, visit.invitation = table, login
-        try:
-            if person.name:
-                await visit.come_to(table)
-        except NameOfAnother as refusal:
-            visit.parting = str(refusal)
+        await visit.follow_invitation(login)
     return visit

@@ -52,6 +52,8 @@ class Visitor:
         self.table: Table | None = None
         # Only a guest has one.
         self.rejoin_token = ""
+        # They have a page, and so no shell to type a line into.
+        self.is_in_browser = False
         # The table that an invitation leads to, while its newcomer is asked their name.
         self.invited_to: Table | None = None
         self.invitation = ""

@@ -18,8 +18,10 @@ from dirtyaces_server.access.admission import Admission
 from dirtyaces_server.access.bans import Bans
 from dirtyaces_server.admin import control_socket, data_folder
 from dirtyaces_server.admin.commands import Host
+from dirtyaces_server.errors import StartupError
+from dirtyaces_server.gc_policy import Collector
 from dirtyaces_server.limits import Limits
-from dirtyaces_server.public_address import public_address
+from dirtyaces_server.public_address import PublicAddress, public_address
 from dirtyaces_server.routes import Router
 from dirtyaces_server.ssh.allow_list import AllowList
 from dirtyaces_server.ssh.listener import Listener, listen
@@ -42,6 +44,9 @@ class Options:
     rules: tuple[Path, ...] = ()
     allow: Path | None = None
     public_address: str = ""
+    web: int | None = None
+    public_url: str = ""
+    trusted_proxies: tuple[str, ...] = ()
     limits: Limits = attrs.field(factory=Limits)
     lobby: LobbyConfig = attrs.field(factory=LobbyConfig)
     relay: str = ""
@@ -53,6 +58,8 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
     """Raises StartupError or StoreError."""
     if options.public_address:
         public_address(options.public_address)
+    if options.web is None and (options.public_url or options.trusted_proxies):
+        raise StartupError("--public-url and --trusted-proxy are about the page. Add --web PORT.")
     config = _lobby_config(options)
     with data_folder.held(options.data) as path:
         lobby = Lobby(Store(path), RuleSets(options.rules), config)
@@ -76,7 +83,10 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
             try:
                 if options.relay:
                     await relaying.enter_async_context(_relaying(options, listener, lobby))
-                async with control_socket.answering(options.data, Host(router, bans, admission)):
+                async with (
+                    _seating_browsers(options, router, admission, listener.collector),
+                    control_socket.answering(options.data, Host(router, bans, admission)),
+                ):
                     yield listener, lobby
             finally:
                 loading.cancel()
@@ -111,6 +121,28 @@ async def _relaying(options: Options, listener: Listener, lobby: Lobby) -> Async
         yield
     finally:
         await relay.close()
+
+
+@asynccontextmanager
+async def _seating_browsers(
+    options: Options, router: Router, admission: Admission, collector: Collector
+) -> AsyncIterator[None]:
+    if options.web is None:
+        yield
+        return
+    # Here, so that a host who serves no page loads none of it.
+    from dirtyaces_server.web.addresses import Addresses
+    from dirtyaces_server.web.listener import WebListener
+
+    addresses = Addresses(options.public_url, _public_host(options)[0], options.trusted_proxies)
+    listener = WebListener(router, admission, addresses, collector)
+    try:
+        port = await listener.open(options.host, options.web)
+        router.lobby.config.web_url = addresses.url(port)
+        logger.info("Browsers are served on %s:%d.", options.host, port)
+        yield
+    finally:
+        await listener.close()
 
 
 async def serve_until_stopped(options: Options) -> None:
@@ -169,11 +201,16 @@ def _is_local(host: str) -> bool:
     return host == "localhost"
 
 
-def _ssh_line(options: Options, port: int) -> str:
-    host = socket.gethostname() if options.host in ("0.0.0.0", "::", "") else options.host
+def _public_host(options: Options) -> PublicAddress:
     if options.public_address:
-        host, public_port = public_address(options.public_address)
-        port = public_port or port
+        return public_address(options.public_address)
+    is_any = options.host in ("0.0.0.0", "::", "")
+    return PublicAddress(socket.gethostname() if is_any else options.host)
+
+
+def _ssh_line(options: Options, port: int) -> str:
+    host, public_port = _public_host(options)
+    port = public_port or port
     return f"ssh {f'-p {port} ' if port != 22 else ''}{{user}}@{host}"
 
 
@@ -182,6 +219,10 @@ def _welcome(options: Options, listener: Listener, lobby: Lobby) -> str:
         f"Dirty Aces TUI is listening on {options.host}:{listener.port}. Ctrl+C stops it.",
         f"Players type, with their own name:  {lobby.ssh_line('ann')}",
     ]
+    if url := lobby.config.web_url:
+        lines.append(f"Or they open, in a browser:  {url}/")
+        if url.startswith("http:") and not _is_local(options.host):
+            lines.append("That is not encrypted. Beyond your own network, put HTTPS in front.")
     if options.relay:
         lines.append(f"They come through the relay {options.relay}, and see this host key.")
     elif _is_local(options.host) and not options.public_address:

@@ -62,6 +62,17 @@ def _read_limits(_: object, __: object, written: tuple[str, ...]) -> dict[str, i
 )
 @click.option("--public-address", default="", metavar="HOST[:PORT]", help="What invitations say.")
 @click.option(
+    "--web", type=click.IntRange(0, 65535), metavar="PORT", help="Seat browsers too, on this port."
+)
+@click.option("--public-url", default="", metavar="URL", help="What links to the page say.")
+@click.option(
+    "--trusted-proxy",
+    "trusted_proxies",
+    multiple=True,
+    metavar="ADDRESS",
+    help="Believe this proxy about a browser's address.",
+)
+@click.option(
     "--limit",
     "limits",
     multiple=True,

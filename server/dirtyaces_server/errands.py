@@ -30,7 +30,7 @@ def errand_from(verb: Verb, arguments: list[str], login: str) -> Errand | None:
     """None if the words do not make one. Raises Refusal for a wrong flag."""
     options = ExportOptions()
     if verb == "export":
-        arguments, options = _without_flags(arguments)
+        arguments, options = without_flags(arguments)
     if not (arguments and is_code_shaped(arguments[0])) and is_code_shaped(login):
         arguments = [login, *arguments]
     if not 1 <= len(arguments) <= (2 if verb == "download" else 1):
@@ -61,6 +61,8 @@ async def make_table(visit: Visit, client: Client) -> int:
     if visit.rejoin_line:
         client.write("You are a guest, so keep that line private, and come back by it.\n")
     client.write(f"Friends join with: {invitation}\n")
+    if link := visit.lobby.web_link(reply.data["code"]):
+        client.write(f"Or in a browser: {link}\n")
     upload = f"upload {reply.data['code']}" if visit.rejoin_line else "upload"
     client.write(f"To send a newer file: {own_line} {upload} < FILE\n")
     return status
@@ -74,7 +76,7 @@ async def run(errand: Errand, visit: Visit, client: Client) -> int:
                 client.write(part)
                 await client.drain()
         case "download":
-            client.write(await _rule_file(visit, errand.name))
+            client.write(await rule_file(visit, errand.name))
         case "notebook":
             if not (text := await visit.notebook_file()):
                 client.write_error("Your notebook is empty. To fill it: import CODE < FILE\n")
@@ -88,7 +90,7 @@ async def run(errand: Errand, visit: Visit, client: Client) -> int:
     return 0
 
 
-def _without_flags(arguments: list[str]) -> tuple[list[str], ExportOptions]:
+def without_flags(arguments: list[str]) -> tuple[list[str], ExportOptions]:
     others, options, remaining = [], ExportOptions(), iter(arguments)
     for word in remaining:
         # A phone makes one long dash of two hyphens.
@@ -112,7 +114,7 @@ def _without_flags(arguments: list[str]) -> tuple[list[str], ExportOptions]:
     return others, options
 
 
-async def _rule_file(visit: Visit, name: str) -> str:
+async def rule_file(visit: Visit, name: str) -> str:
     table = visit.own_table()
     own = {each: listing.sources[0].text for each, listing in table.own_rules.items()}
     if not name and len(own) != 1:

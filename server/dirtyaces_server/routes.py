@@ -4,6 +4,7 @@ import json
 import logging
 
 from dirtyaces_server import errands
+from dirtyaces_server.access.admission import Peer
 from dirtyaces_server.client.client import Client
 from dirtyaces_server.errors import UploadError
 from dirtyaces_tui.engine.public.errors import Refusal
@@ -41,7 +42,7 @@ In PowerShell, wrap a line that has < or > in it: cmd /c "ssh ... > story.md"
 class Router:
     def __init__(self, lobby: Lobby) -> None:
         self.lobby = lobby
-        self.visits: dict[Client, Visit] = {}
+        self.visits: dict[Client | Peer, Visit] = {}
 
     async def serve(self, client: Client) -> int:
         word, *arguments = clean((client.command or "")[:_LONGEST_COMMAND]).split() or [""]
@@ -64,14 +65,12 @@ class Router:
                 client.write_error(f"{error}\n")
             return 1
         finally:
-            if visit := self.visits.pop(client, None):
-                visit.close()
-                logger.info("Left: %s", _described(client))
+            self.note_departure(client)
 
     async def _converse(self, client: Client, mode: str) -> int:
         visit = await arrive(self.lobby, client.login, client.fingerprint, client.address)
         is_screen = mode in ("", "ascii") and client.can_draw
-        self._note_arrival(client, visit, "a screen" if is_screen else mode or "lines")
+        self.note_arrival(client, visit, "a screen" if is_screen else mode or "lines")
         if is_screen:
             # On a screen, what was written before it opened is hidden until it closes.
             if client.key_failed:
@@ -89,13 +88,18 @@ class Router:
             await visit.note_all_read()
         return 0
 
-    def _note_arrival(self, client: Client, visit: Visit, purpose: str) -> None:
+    def note_departure(self, client: Client | Peer) -> None:
+        if visit := self.visits.pop(client, None):
+            visit.close()
+            logger.info("Left: %s", _described(client))
+
+    def note_arrival(self, client: Client | Peer, visit: Visit, purpose: str) -> None:
         self.visits[client] = visit
         logger.info("Came: %s, for %s", _described(client), purpose)
 
     async def _identify(self, client: Client, verb: errands.Verb) -> Visit:
         visit = await identify(self.lobby, client.login, client.fingerprint, client.address)
-        self._note_arrival(client, visit, verb)
+        self.note_arrival(client, visit, verb)
         return visit
 
     async def _run(self, client: Client, errand: errands.Errand) -> int:
@@ -108,6 +112,6 @@ class Router:
         return await errands.run(errand, visit, client)
 
 
-def _described(client: Client) -> str:
+def _described(client: Client | Peer) -> str:
     """Names a client for the log. Never by its login, which may be a code or a token."""
     return f"{client.fingerprint or 'a guest'} at {client.address}"

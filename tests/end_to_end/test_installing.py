@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import server as servers
+from tests.support.pages import http
 from tests.support.server import launch_server  # noqa: F401
 from tests.support.ssh import require
 
@@ -63,10 +64,14 @@ def test_the_installed_server_seats_a_player(packaged, tmp_path, monkeypatch, la
     assert str(home) in run(python, "-c", "from dirtyaces_tui.data import GRAMMAR; print(GRAMMAR)")
 
     monkeypatch.setattr(servers, "PROGRAM", home / "bin" / "dirtyaces-server")
-    ann = launch_server().terminal("Ann")
+    server = launch_server("--web", "0")
+    ann = server.terminal("Ann")
     ann.wait_for("Welcome, Ann")
     ann.type("/practice dirty_aces ace_up_my_sleeve\n")
     ann.wait_for("Ann (you)")
+    for file in ("", "page.js", "page.css", "icon.svg"):
+        assert http(f"{server.url}/{file}")[0] == 200
+    server.page().named("Bo").wait_for("Welcome, Bo")
     assert "no mistakes" in run(home / "bin" / "dirtyaces", "check", "dust_devils")
 
 

@@ -8,6 +8,7 @@ import pytest
 from dirtyaces_tui.engine.public.faces import FACES
 from tests.end_to_end.referee import Referee
 
+SERVER_FLAGS = ("--web", "0")
 COLOURS = re.compile(r"\x1b\[[0-?]*m")
 ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 PAGES = ("/look", "/moves", "/history 99", "/search quinc", "/notes", "/why", "/rules", "/who")
@@ -37,13 +38,14 @@ class Watcher:
         server, login = self._server, {"login": self._code}
         self.json, self.lines = server.json(self._name, **login), server.lines(self._name, **login)
         self.screen = server.terminal(self._name, size=self._size, **login)
+        self.page = server.page(self.json.do("/link")["link"])
         self.json.event("table")
         self.lines.wait_for("At the table")
         self.screen.wait_for("Type to speak")
 
     def reconnect(self):
         self._earlier = "\n".join([self._earlier, *self.streams()])
-        for client in (self.json, self.lines, self.screen):
+        for client in (self.json, self.lines, self.screen, self.page):
             client.close()
         self._connect()
 
@@ -52,10 +54,12 @@ class Watcher:
         self.lines.wait_for(marker)
         self.json.event("line", text=marker)
         self.screen.wait_for(marker)
+        self.page.wait_for(marker)
 
     def streams(self):
         """What each mode has been sent since it connected."""
-        return [readable(client.received) for client in (self.json, self.lines, self.screen)]
+        clients = (self.json, self.lines, self.screen)
+        return [*(readable(client.received) for client in clients), self.page.readable]
 
     def everything(self, *more):
         """Having first asked for all that can be asked for."""
@@ -63,9 +67,13 @@ class Watcher:
         for line in (*PAGES, "/recap", *more):
             self.json.send(line)
             self.lines.write(line)
+            self.page.say(line)
+        for tab in ("sheets", "notes", "story"):
+            self.page.send("show", tab)
         self.lines.write(f"/table note {marker}")
         self.wait_for(marker)
         self._earlier += self._server.run(self._name, f"export {self._code}").stdout
+        self._earlier += self.page.download(file="html") + self.page.download(file="notebook")
         return "\n".join([self._earlier, *self.streams()])
 
 
@@ -170,7 +178,7 @@ def test_in_a_shipped_game_nobody_is_sent_a_card_before_they_may_see_it(
 ):
     """One whole conflict, watched by the Dealer, a player and a spectator who comes in late."""
     referee = Referee(tmp_path, game)
-    server, code = launch_server(), referee.code
+    server, code = launch_server(*SERVER_FLAGS), referee.code
     players = {name: server.json(name) for name in ("dee", "ann", "bo")}
     for client in players.values():
         client.do(f"/join {code}")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from dirtyaces_server.gc_policy import QUIET_SECONDS
+from tests.support.pages import enter
 from tests.support.prepared_tables import Prepared
 from tests.support.server import ServerProcess
 from tests.support.timed_screens import Screen, settle
@@ -86,12 +87,19 @@ class Real(Server):
     # From the footer, which is drawn last and offers this only at a table.
     drawn = b"X-card"
 
-    def __init__(self, folder: Path, profile: Path | None = None) -> None:
+    def __init__(self, folder: Path, profile: Path | None = None, *flags: str) -> None:
         super().__init__()
         probe = (sys.executable, "-m", "tests.support.probe", str(profile or ""))
         # Every client comes from the one address.
-        self._server = ServerProcess(folder, "--limit", "connections_per_address=500", prefix=probe)
+        flags += ("--limit", "connections_per_address=500")
+        self._server = ServerProcess(folder, *flags, prefix=probe)
         self.process, self.port = self._server.process, self._server.port
+
+    def browser_of(self, key: Path) -> tuple[str, str]:
+        """The page's address, and the cookie of a browser that is linked to this key."""
+        link = self._server.json(key.stem, key=key).do("/link")["link"]
+        self._server.close_clients()
+        return self._server.url, enter(self._server.url, link)[0]
 
     def inside(self) -> Inside:
         assert self.process.stdout

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.pages import PageClient
 from tests.support.ssh import PATIENCE, SshTerminal, make_key, run_ssh, ssh_command
 from tests.support.tables import TEST_RULES
 
@@ -128,7 +129,7 @@ class ServerProcess:
             )
         found = re.search(rb"listening on \S+:(\d+)", self.process.stdout.readline())
         assert found, f"The server did not start:\n{self.log}"
-        self.port = int(found[1])
+        self.port, self._url = int(found[1]), None
 
     @property
     def log(self):
@@ -165,6 +166,19 @@ class ServerProcess:
         if start:
             first.do("/start")
         return code, clients
+
+    def page(self, code="", **options):
+        """A browser's connection, with no browser. Pass another's `cookie` to be that person."""
+        return self._keep(PageClient(self.url, code, **options))
+
+    @property
+    def url(self):
+        """Of the page, if it is served."""
+        if self._url is None:
+            lines = iter(self.process.stdout.readline, b"")
+            next(line for line in lines if b"in a browser" in line)
+            self._url = "http://" + re.findall(r"Browsers are served on (\S+)\.", self.log)[-1]
+        return self._url
 
     def host(self, *arguments):
         """One of the host's commands. Returns its CompletedProcess."""
@@ -214,9 +228,10 @@ def run_server_command(*arguments):
 
 
 @pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
+def shared_server(request, tmp_path_factory):
     """With the small test games, for tests that neither stop it nor count its tables."""
-    with closing(ServerProcess(tmp_path_factory.mktemp("server"), "--rules", TEST_RULES)) as server:
+    flags = ("--rules", TEST_RULES, *getattr(request.module, "SERVER_FLAGS", ()))
+    with closing(ServerProcess(tmp_path_factory.mktemp("server"), *flags)) as server:
         yield server
         assert "crashed" not in server.log
 

@@ -21,7 +21,7 @@ from dirtyaces_tui.table.commands.registry import (
 from dirtyaces_tui.table.live import moves, people, seating
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.store.records import BOT, VACANT
-from dirtyaces_tui.table.views import Reply, to_copy
+from dirtyaces_tui.table.views import Reply, to_copy, ways_in
 from dirtyaces_tui.table.visitor import Turn
 
 _OLD_CODES_KEPT = 100
@@ -262,7 +262,12 @@ async def change_code(turn: Turn, rest: str) -> Reply:
     record.code = await turn.visitor.lobby.unused_code()
     turn.change.announce(f"{turn.name} changes the table's code. /invite shows the new one.")
     invitation = turn.visitor.lobby.ssh_line(record.code) or record.code
-    return Reply(text=to_copy("The invitation is now:", invitation), data={"code": record.code})
+    link = turn.visitor.lobby.web_link(record.code)
+    return Reply(
+        text=to_copy("The invitation is now:", invitation),
+        page=ways_in("The new invitation", "In a terminal:", invitation, link),
+        data={"code": record.code},
+    )
 
 
 @turn_command("/title TITLE", "Rename the table.", RUNNING, "keeper")

@@ -17,7 +17,7 @@ from dirtyaces_tui.table.commands.registry import (
 )
 from dirtyaces_tui.table.live import history, recap
 from dirtyaces_tui.table.log import NOTES, Line, as_paragraph, line_as_json
-from dirtyaces_tui.table.views import Reply, for_powershell, to_copy
+from dirtyaces_tui.table.views import Reply, for_powershell, to_copy, ways_in
 from dirtyaces_tui.table.visitor import Visitor
 
 _MOST_LINES = 500
@@ -68,7 +68,13 @@ async def invite(visitor: Visitor, rest: str) -> Reply:
     code = visitor.own_table().record.code
     if not (line := visitor.lobby.ssh_line(code)):
         raise Refusal("table", "This table is on your own machine. To host one: dirtyaces-server")
-    return Reply(text=to_copy("Friends join with:", line), data={"code": code})
+    link = visitor.lobby.web_link(code)
+    return Reply(
+        text=to_copy("Friends join with:", line),
+        page=ways_in("Friends join", "In a terminal:", line, link),
+        data={"code": code} | ({"url": link} if link else {}),
+        request="invite" if visitor.is_in_browser else "",
+    )
 
 
 @command("/history [COUNT] [before|after NUMBER]", "Read the story so far.", "Story", "table")
@@ -124,6 +130,8 @@ async def notes(visitor: Visitor, rest: str) -> Reply:
     "/export", "Show how to save the story, or carry the notebook in a file.", "Story", "table"
 )
 async def export(visitor: Visitor, rest: str) -> Reply:
+    if visitor.is_in_browser:
+        return Reply(request="files")
     line = visitor.lobby.ssh_line(visitor.rejoin_token or "me")
     if not line:
         raise Refusal("table", "A practice table on your own machine keeps no story.")

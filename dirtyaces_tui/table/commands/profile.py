@@ -16,7 +16,7 @@ from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.commands.registry import command, misused, switched
 from dirtyaces_tui.table.live import seating
 from dirtyaces_tui.table.names import checked_name
-from dirtyaces_tui.table.views import Reply, rejoin_advice, to_copy
+from dirtyaces_tui.table.views import Reply, rejoin_advice, to_copy, ways_in
 from dirtyaces_tui.table.visitor import Visitor
 
 LINK_MINUTES = 10
@@ -108,19 +108,26 @@ async def zone(visitor: Visitor, rest: str) -> Reply:
     return await _prefer(visitor, f"Times are in {zones[typed]}.", zone=zones[typed])
 
 
-@command("/link", "Let another ssh key be you too.", "You")
+@command("/link", "Let another ssh key, or a browser, be you too.", "You")
 async def link(visitor: Visitor, rest: str) -> Reply:
     lobby = visitor.lobby
     if not lobby.config.ssh_line:
         raise Refusal("command", "Keys matter only on a server.")
     await _keep(visitor)
     token = lobby.offer_link(visitor.person, LINK_MINUTES * 60)
-    advice = to_copy(f"Within {LINK_MINUTES} minutes, with the other key:", lobby.ssh_line(token))
-    return Reply(text=advice, data={"link": token})
+    line, url = lobby.ssh_line(token), lobby.web_link(token)
+    title = f"Private: use one of these within {LINK_MINUTES} minutes"
+    return Reply(
+        text=to_copy(f"Within {LINK_MINUTES} minutes, with the other key:", line),
+        page=ways_in(title, "With the other key:", line, url),
+        data={"link": token} | ({"url": url} if url else {}),
+    )
 
 
 @command("/rejoin", "Show a guest's private line for coming back.", "You")
 async def rejoin(visitor: Visitor, rest: str) -> Reply:
+    if visitor.is_in_browser:
+        raise Refusal("command", "This browser brings you back. To add another, or a key: /link")
     if not visitor.rejoin_token:
         raise Refusal("command", "Your ssh key brings you back, so you need no rejoin line.")
     await _keep(visitor)

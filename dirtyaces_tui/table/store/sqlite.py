@@ -91,6 +91,15 @@ class Store:
         )
         return _converter.structure(json.loads(rows[0][0]), Person) if rows else None
 
+    async def credentials_of(self, person: str) -> list[str]:
+        """Their first, unless it has since become another's, and then those linked to it."""
+        rows = await self._query(
+            "SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM credentials WHERE credential = ?1) "
+            "UNION ALL SELECT credential FROM credentials WHERE person = ?1",
+            person,
+        )
+        return [credential for (credential,) in rows]
+
     async def save_person(
         self, person: Person, credential: str | None = None, *, erases: bool = False
     ) -> None:

@@ -163,7 +163,8 @@ def _top(state: ScreenState, view: TableView, frame: _Frame, tab: Tab | None) ->
 
 def _felt_column(view: TableView, cast: Cast, width: int, height: int, frame: _Frame) -> list[Row]:
     if not view.game.started:
-        rows = padded(lobby.waiting_room(view, width)[-height:], height)
+        room_for_qr = height if frame.is_rich else 0
+        rows = padded(lobby.waiting_room(view, width, room_for_qr)[-height:], height)
         return [board.on_felt(row, width) for row in rows]
     # With tabs, what is pinned is above the story.
     pinned = (pinned_box(view.pinned),) if view.pinned and not frame.has_tabs else ()
@@ -179,7 +180,7 @@ def _felt_strip(
     if most < 1:
         return []
     if not view.game.started:
-        return [board.on_felt(row, width) for row in lobby.waiting_room(view, width)[-most:]]
+        return [board.on_felt(row, width) for row in lobby.waiting_room(view, width, 0)[-most:]]
     # By the terminal's height and not by `room`, or cards would shrink as the advice grew.
     usual = min(most, (frame.height - 10) // 2)
     return board.strip(boxes_of(view, cast), width, usual, most, frame.is_rich)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dirtyaces_tui.english import humanised
+from dirtyaces_tui.qr import qr_modules
 from dirtyaces_tui.table.views import TableView
 from dirtyaces_tui.ui.drawing import cards
 from dirtyaces_tui.ui.drawing.menus import menu_rows
@@ -18,6 +19,7 @@ from dirtyaces_tui.ui.rows import (
     padded,
     say,
     styled,
+    width_of,
     wrapped,
 )
 
@@ -58,7 +60,8 @@ def _invitation(notice: str, width: int) -> list[Row]:
     return [centred(row, width) for part in parts for row in wrapped(part, width - 2)]
 
 
-def waiting_room(view: TableView, width: int) -> list[Row]:
+def waiting_room(view: TableView, width: int, room_for_qr: int) -> list[Row]:
+    """The link's QR code is drawn if all then fits in `room_for_qr` rows."""
     people = [
         say(each.name, "bold bright")
         + say(
@@ -69,11 +72,29 @@ def waiting_room(view: TableView, width: int) -> list[Row]:
     rows: list[Row] = [(), *flowed(people, width - 4, gap(4))[:3], ()]
     if not view.invitation:
         return [centred(row, width) for row in rows]
-    rows.append(say("Friends join with this line:", "dim"))
-    line = copyable(view.invitation, "alert", width)
+    rows = [centred(row, width) for row in rows]
+    rows += _to_copy("Friends join with this line:", view.invitation, width)
+    if view.link:
+        rows += [(), *_to_copy("Or in a browser:", view.link, width)]
+        code = _qr_rows(view.link)
+        if len(rows) + len(code) < room_for_qr and width_of(code[0]) <= width:
+            rows += [centred(row, width) for row in code]
+    return [*rows, ()]
+
+
+def _to_copy(lead: str, text: str, width: int) -> list[Row]:
+    line = copyable(text, "alert", width)
     if len(line) == 1:
-        line = [centred(say(view.invitation, "alert"), width)]
-    return [*(centred(row, width) for row in rows), *line, ()]
+        line = [centred(say(text, "alert"), width)]
+    return [centred(say(lead, "dim"), width), *line]
+
+
+def _qr_rows(link: str) -> list[Row]:
+    """Two modules to a cell, which makes them square."""
+    modules = qr_modules(link, 2)
+    pairs = zip(modules[::2], [*modules[1::2], [False] * len(modules)], strict=False)
+    cells = ((" ▀▄█"[a + 2 * b] for a, b in zip(*pair, strict=True)) for pair in pairs)
+    return [say("".join(row), "qr") for row in cells]
 
 
 def _banner(width: int, is_rich: bool, is_tall: bool) -> list[Row]:

@@ -35,7 +35,7 @@ WIDEST = 124
 # The gutter, and a margin at the right.
 _MARGINS = 4
 # A silence of this many seconds is worth giving the time after.
-_LONG_SILENCE = 20 * 60
+LONG_SILENCE = 20 * 60
 
 
 class Setting(NamedTuple):
@@ -56,14 +56,15 @@ def passage_rows(passage: Passage, setting: Setting, is_fresh: bool, is_unread: 
         return [*space, *_recap(passage.recap, setting)]
     line = lines[0]
     is_heading = line.kind in ("scene", "session")
-    is_later = before is not None and line.at - before.at >= _LONG_SILENCE
-    time = _time(line, before, setting.zone) if is_heading or is_later or is_unread else ()
+    is_later = before is not None and line.at - before.at >= LONG_SILENCE
+    is_timed = is_heading or is_later or is_unread
+    time = say(time_of(line, before, setting.zone), "dim") if is_timed else ()
     above: list[Row] = []
     if is_unread:
         above = ruled(say("While you were away", "accent"), setting.width, time, "accent")
     elif is_later and not is_heading:
         above = [apart((), time, setting.width - 1)]
-    goes_on = not above and before is not None and _is_same_speech(before, line)
+    goes_on = not above and before is not None and is_same_speech(before, line)
     is_run = not above and before is not None and "story" not in (before.weight, line.weight)
     if goes_on and setting.is_airy:
         return [_gutter("│", setting.cast.colour_of(line)), *_speech_rows(line, setting, ())]
@@ -183,7 +184,7 @@ def _with_mentions(text: str, style: str, mention: re.Pattern[str]) -> Row:
     return joined((say(part, "alert" if index % 2 else style) for index, part in parts), ())
 
 
-def _is_same_speech(before: Line, line: Line) -> bool:
+def is_same_speech(before: Line, line: Line) -> bool:
     one, other = ((each.kind, each.speaker, each.voice, each.detail) for each in (before, line))
     return one == other and line.kind in SPOKEN and line.kind != "ooc"
 
@@ -200,12 +201,12 @@ def _recap(recap: tuple[Paragraph, ...], setting: Setting) -> list[Row]:
     return [styled(apart(row, (), setting.width - 1), "inset") for row in rows]
 
 
-def _time(line: Line, before: Line | None, zone: str) -> Row:
+def time_of(line: Line, before: Line | None, zone: str) -> str:
     """With the date when that is new. It never says "today", which would go out of date."""
     time = local_time(line.at, zone)
     is_same_day = before is not None and local_time(before.at, zone).date() == time.date()
     day = "" if is_same_day else f"{time:%a} {time.day} {time:%b}, "
-    return say(f"{day}{time:%H:%M}{'' if zone else ' UTC'}", "dim")
+    return f"{day}{time:%H:%M}{'' if zone else ' UTC'}"
 
 
 def _hung(first: str, later: str, style: str, parts: list[Row], width: int) -> list[Row]:

@@ -24,6 +24,13 @@ class Spot(NamedTuple):
     def is_typed(self) -> bool:
         return self.field.shape in ("text", "list")
 
+    @property
+    def text(self) -> str:
+        value = self.field.value
+        if self.field.shape == "list":
+            return "" if value == "none" else ", ".join(map(unquoted, items_of(value)))
+        return unquoted(value)
+
 
 class Draft:
     def __init__(self, command: str) -> None:
@@ -160,13 +167,7 @@ class Draft:
             self.set(word)
 
     def text(self) -> str:
-        spot = self.spot
-        if spot is None:
-            return ""
-        value = spot.field.value
-        if spot.field.shape == "list":
-            return "" if value == "none" else ", ".join(map(unquoted, items_of(value)))
-        return unquoted(value)
+        return spot.text if (spot := self.spot) else ""
 
     def type(self, text: str) -> None:
         self.has_typed = self.has_words = True

@@ -56,6 +56,8 @@ class Scrollback:
         self._is_latest = True
         # The first of the lines that came last, which a column's jump must keep in sight.
         self._arrived = 0
+        # A line before which there proved to be none to show.
+        self._earliest = 0
 
     async def open(self) -> None:
         await self.follow(reload=True)
@@ -72,6 +74,7 @@ class Scrollback:
     async def show_bookkeeping(self, is_shown: bool) -> None:
         """The reader keeps their place."""
         self.shows_bookkeeping, self.head = is_shown, None
+        self._earliest = 0
         if self.anchor is None:
             await self.follow(reload=True)
             return
@@ -160,6 +163,24 @@ class Scrollback:
         if self.anchor is None and any(place > number - 1 for (place, _), _ in hidden):
             await self.scroll_up(0, height, draw)
 
+    @property
+    def is_at_start(self) -> bool:
+        return not self.lines or self.lines[0].number in (1, self._earliest)
+
+    async def reach_back(self) -> None:
+        """For a page, which scrolls by itself and only asks for more."""
+        if self.lines:
+            first = self.lines[0].number
+            self.lines[:0] = await self._fetch_before(first)
+            self._earliest = first if self.lines[0].number == first else 0
+            self.anchor = first, 0
+            self._tidy()
+
+    async def reach_on(self) -> None:
+        await self._fetch_later()
+        self.anchor = None if self._is_latest else (self.lines[-1].number, 0)
+        self._tidy()
+
     def _has_just_moved(self) -> bool:
         return bool(self.lines) and self.lines[-1].weight != "story"
 
@@ -190,7 +211,7 @@ class Scrollback:
         self.lines += later
         self._is_latest = not latest or end >= latest[0].number
 
-    def _passages(self) -> Iterator[Passage]:
+    def passages(self) -> Iterator[Passage]:
         """Latest first."""
         lines, end, recap = self.lines, len(self.lines), self._recap
         if recap and lines and not self._is_latest and recap.place > lines[-1].number + 1:
@@ -212,7 +233,7 @@ class Scrollback:
         """Rows from the foot of the pane, each with the anchor that would put it there."""
         rows: list[tuple[Spot, Row]] = []
         foot, hidden = self.anchor or (math.inf, 0)
-        for passage in self._passages():
+        for passage in self.passages():
             if len(rows) >= count:
                 break
             if (place := passage.place) > foot:
@@ -225,7 +246,7 @@ class Scrollback:
 
     def _below(self, foot: float, hidden: int, count: int, draw: Draw) -> list[Spot]:
         """The rows under that one, nearest first."""
-        later = [passage for passage in self._passages() if passage.place >= foot]
+        later = [passage for passage in self.passages() if passage.place >= foot]
         spots = (
             (passage.place, below)
             for passage in reversed(later)

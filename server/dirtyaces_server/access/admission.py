@@ -6,7 +6,7 @@ there. It calls `enter` straight after the first, so those still logging in coun
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from dirtyaces_server.limits import Limits
@@ -17,6 +17,7 @@ NOT_LISTED = "This server admits only listed keys. Send its host your public key
 TOO_MANY = "Too many connections from your address. Close one and try again."
 FULL = "This server is full. Try again later."
 SHUTTING_DOWN = "The server is shutting down."
+CRASH_NOTICE = "Sorry: your session hit a fault in this program and has closed. Connect again."
 
 # Given a fingerprint and an address. Asked first with no fingerprint, before any login.
 Banned = Callable[[str | None, str], bool]
@@ -29,9 +30,12 @@ class AllowedKeys(Protocol):
 class Peer(Protocol):
     """One connection, of any kind."""
 
-    address: str
-    # None for a guest, and until the login.
-    fingerprint: str | None
+    @property
+    def address(self) -> str: ...
+
+    @property
+    def fingerprint(self) -> str | None:
+        """None for a guest, and until the login."""
 
     def dismiss(self, reason: str) -> None:
         """Say why, and close."""
@@ -70,6 +74,12 @@ class Admission:
         if not self.is_allowed(fingerprint, address):
             return NOT_LISTED
         return BANNED if self._banned(fingerprint, address) else None
+
+    def deciding_key(self, keys: Sequence[str], address: str) -> str | None:
+        """Which of a person's keys their browser is judged by: a banned one, or else a listed."""
+        banned = [key for key in keys if self._banned(key, address)]
+        listed = [key for key in keys if self.is_allowed(key, address)]
+        return next(iter(banned + listed), None)
 
     def enter(self, peer: Peer) -> None:
         self._peers.add(peer)

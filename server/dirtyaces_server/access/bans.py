@@ -3,8 +3,7 @@
 import ipaddress
 
 from dirtyaces_tui.engine.public.errors import Refusal
-
-_KEY = "SHA256:"
+from dirtyaces_tui.table.codes import KEY
 
 
 class Bans:
@@ -14,14 +13,14 @@ class Bans:
     def __call__(self, fingerprint: str | None, address: str) -> bool:
         parsed = ipaddress.ip_address(address.partition("%")[0])
         parsed = getattr(parsed, "ipv4_mapped", None) or parsed
-        networks = (ipaddress.ip_network(s) for s in self.subjects if not s.startswith(_KEY))
+        networks = (ipaddress.ip_network(s) for s in self.subjects if not s.startswith(KEY))
         return fingerprint in self.subjects or any(parsed in network for network in networks)
 
 
 def checked_subject(typed: str) -> str:
     """Returns a key or a network as it is stored. Raises Refusal."""
     try:
-        return typed if typed.startswith(_KEY) else str(ipaddress.ip_network(typed, strict=False))
+        return typed if typed.startswith(KEY) else str(ipaddress.ip_network(typed, strict=False))
     except ValueError:
         why = "Give an address, a network like 192.0.2.0/24, or a key's SHA256: fingerprint."
         raise Refusal("command", why) from None

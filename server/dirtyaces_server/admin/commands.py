@@ -83,6 +83,8 @@ class Host:
             change.announce(f"The host gives {member.name} a new way back in.")
             await self._lobby.store.save_person(person, codes.credential_of(token))
         line = self._lobby.ssh_line(token) or f"ssh {token}@HOST"
+        if link := self._lobby.web_link(token):
+            line += f"\nOr in a browser: {link}"
         return f"Send {member.name} this private line. With /link they can then add a key.\n{line}"
 
     async def _table(self, code: str) -> Table:

@@ -14,7 +14,7 @@ from typing import cast
 import asyncssh
 import attrs
 
-from dirtyaces_server.access.admission import NOT_LISTED, Admission
+from dirtyaces_server.access.admission import CRASH_NOTICE, NOT_LISTED, Admission
 from dirtyaces_server.access.idle import IdleTimer
 from dirtyaces_server.client.client import Client, PseudoTerminal, Serve
 from dirtyaces_server.client.streams import Input, Output
@@ -25,7 +25,6 @@ from dirtyaces_tui.crashes import log_crash
 
 logger = logging.getLogger(__name__)
 
-CRASH_NOTICE = "Sorry: your session hit a fault in this program and has closed. Connect again."
 # How long `serve` has to return by itself once its client has gone, before it is cancelled.
 GRACE_SECONDS = 5.0
 # How long a dismissed client has to take its last bytes and hang up by itself.

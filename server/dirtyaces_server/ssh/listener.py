@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +11,7 @@ import asyncssh
 
 from dirtyaces_server.access.admission import SHUTTING_DOWN, Admission
 from dirtyaces_server.client.client import Client, Serve
-from dirtyaces_server.errors import StartupError
+from dirtyaces_server.errors import cannot_listen
 from dirtyaces_server.gc_policy import Collector
 from dirtyaces_server.ssh.connection import Connection, ListenerContext
 from dirtyaces_server.ssh.host_key import ALGORITHMS, Kind, load_host_key
@@ -43,6 +42,7 @@ class Listener:
     def __init__(self, context: ListenerContext, host_keys: dict[Kind, asyncssh.SSHKey]) -> None:
         self.host_fingerprint = host_keys["ed25519"].get_fingerprint()
         self.ecdsa_fingerprint = host_keys["ecdsa"].get_fingerprint()
+        self.collector = context.collector
         self._context = context
         self._options = ssh_options([*host_keys.values()], lambda: self._arriving.pop())
         self._admission = context.admission
@@ -80,9 +80,7 @@ class Listener:
         try:
             self._server = await loop.create_server(lambda: _NewSocket(self._greet), host, port)
         except OSError as error:
-            # asyncio's own message repeats the address. A failed look-up has a negative number.
-            why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-            raise StartupError(f"Cannot listen on {host} port {port}: {why or error}.") from error
+            raise cannot_listen(host, port, error) from error
         self.port: int = self._server.sockets[0].getsockname()[1]
         self._context.collector.start()
 

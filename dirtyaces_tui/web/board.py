@@ -1,0 +1,117 @@
+"""The table top, the sheets, and the widgets that panels are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import assert_never
+
+from markupsafe import Markup
+
+from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.engine.public.views import PanelView, Slot, Widget
+from dirtyaces_tui.qr import qr_modules
+from dirtyaces_tui.table.views import TableView
+from dirtyaces_tui.ui.drawing.cache import shared
+from dirtyaces_tui.ui.drawing.cast import Cast
+from dirtyaces_tui.ui.drawing.panel_lines import is_short_meter
+from dirtyaces_tui.web.markup import NOTHING, joined, macro
+
+_MOST_PIPS = 12
+
+
+@shared
+def widget_html(widget: Widget) -> Markup:
+    match widget.kind:
+        case "text" | "note" | "alert":
+            return macro("board", "text")(widget)
+        case "divider":
+            return macro("board", "divider")()
+        case "list":
+            return macro("board", "list")(widget)
+        case "cards":
+            return macro("board", "cards")(widget)
+        case "dice":
+            return macro("board", "dice")(widget)
+        case "slots":
+            slots = [(each, _needs_key(each)) for each in widget.slots]
+            return macro("board", "slots")(widget, slots)
+        case "pips" | "track":
+            number, limit = widget.number, widget.limit
+            count = number if limit is None else limit
+            fits = number is not None and count and 0 <= number <= count <= _MOST_PIPS
+            return macro("board", "meter")(widget, count if fits else 0)
+        case _:
+            assert_never(widget.kind)
+
+
+def widgets_html(widgets: Iterable[Widget]) -> Markup:
+    return joined(map(widget_html, widgets))
+
+
+def boxes(view: TableView, cast: Cast) -> list[Markup]:
+    """One for each subject, the seats' first."""
+    game = view.game
+    grouped: dict[str, list[PanelView]] = {}
+    for position in ("table", "sheet"):
+        for panel in game.panels:
+            if panel.position == position:
+                grouped.setdefault(panel.subject, []).append(panel)
+    statuses = {each.seat: "" if each.status == "here" else each.status for each in view.people}
+    seats, others = [], []
+    for panels in grouped.values():
+        title, number = plain(panels[0].title), panels[0].seat
+        if number is not None:
+            seat, status = game.seat(number), "you" if number == game.you else statuses.get(number)
+            title = seat.voice if seat.voice and title == seat.name else title
+            byline = " · ".join(filter(None, ["" if title == seat.name else seat.name, status]))
+            seats.append(_box(title, byline, cast.colours[seat.name], seat.awaited, *panels))
+        elif any(panel.widgets for panel in panels):
+            others.append(_box(title, "", cast.colours.get(title, ""), False, *panels))
+    return seats + others
+
+
+def unboxed(view: TableView) -> Markup:
+    """Those who have no box, such as whoever runs the table, or watches."""
+    boxed = {panel.seat for panel in view.game.panels if panel.position in ("table", "sheet")}
+    people = [each for each in view.people if each.seat is None or each.seat not in boxed]
+    return macro("board", "people")(people) if people else NOTHING
+
+
+@shared
+def invitation(link: str, line: str) -> Markup:
+    rows = qr_modules(link)
+    dark = ((x, y) for y, row in enumerate(rows) for x, is_dark in enumerate(row) if is_dark)
+    path = "".join(f"M{x} {y}h1v1h-1z" for x, y in dark)
+    return macro("board", "invitation")(link, line, len(rows), path)
+
+
+@shared
+def _box(title: str, byline: str, colour: str, is_awaited: bool, *panels: PanelView) -> Markup:
+    """What only says the box's name again is left out."""
+    parts: dict[str, list[Widget]] = {"table": [], "sheet": []}
+    for panel in panels:
+        parts[panel.position] += [
+            each._replace(label=()) if plain(each.label) == title else each
+            for each in panel.widgets
+            if each.kind != "text" or each.label or plain(each.text) != title
+        ]
+    first = parts["table"] or parts["sheet"]
+    has_pips = bool(first) and first[0].kind == "pips" and not first[0].label
+    pips = widget_html(first.pop(0)) if has_pips else NOTHING
+    in_play, sheet = _packed(parts["table"]), _packed(parts["sheet"])
+    return macro("board", "box")(title, byline, colour, is_awaited, pips, in_play, sheet)
+
+
+def _packed(widgets: list[Widget]) -> Markup:
+    """Meters with short labels are set in columns."""
+    runs = ((is_short, widgets_html(run)) for is_short, run in groupby(widgets, is_short_meter))
+    return joined(macro("board", "meters")(html) if is_short else html for is_short, html in runs)
+
+
+def _needs_key(slot: Slot) -> bool:
+    """A heart under "hearts" needs no heading."""
+    faces = [FACES.get(card.code or "") for card in slot.cards]
+    suit = faces[0].suit if len(faces) == 1 and faces[0] else None
+    return suit is None or plain(slot.key) not in (suit, SUIT_SYMBOLS[suit])

@@ -1,0 +1,416 @@
+// Carries presses to the server, and puts the HTML that comes back in its place. It knows no game.
+
+const byId = (id) => document.getElementById(id);
+const [say, story, scroll] = ["say", "story", "scroll"].map(byId);
+const root = document.documentElement;
+const hasKeyboard = matchMedia("(pointer: fine)").matches;
+const TYPING_PAUSE = 150, CHECKING_PAUSE = 500, PATIENCE = 6000, LONGEST_RETRY = 10000;
+
+// What outlasts a reload: the draft, a line with no answer yet, a form, and the editor's text.
+const kept = JSON.parse(sessionStorage.kept ?? "{}");
+const keep = (changes) => { sessionStorage.kept = JSON.stringify(Object.assign(kept, changes)); };
+
+let socket, version, retryTimer, silenceTimer, editTimer;
+let attempt = 0, failures = 0, isLive = false, isOver = false, isSaying = false, isAtEnd = true;
+let largestFile = Infinity, largestMessage = Infinity;
+// Typing that has not been sent yet, by where it was typed.
+const edits = new Map();
+
+// The connection
+
+async function connect() {
+  const own = ++attempt;
+  hangUp();
+  isOver = false;
+  let code = location.hash.slice(1);
+  try { code = decodeURIComponent(code); } catch { /* The server says that no table has it. */ }
+  let entry;
+  try {
+    const response = await fetch("enter", { method: "POST", body: code.slice(0, 200) });
+    const isOurs = response.headers.get("Content-Type")?.startsWith("text/plain");
+    entry = response.ok ? await response.json() : { why: isOurs && await response.text() };
+    entry.isFinal = response.status === 403;
+  } catch {
+    entry = {};
+  }
+  if (own !== attempt) return;
+  if (!entry.version) return entry.isFinal ? end(entry.why) : retry(entry.why);
+  if (entry.token) history.replaceState(null, "", location.pathname);
+  if ((version ??= entry.version) !== entry.version) return location.reload();
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const hello = [
+    code && code === kept.code ? "resume" : "arrive",
+    entry.token || code,
+    `${zone} ${kept.sent?.id ?? ""}`,
+    kept.form ?? "",
+  ];
+  socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
+  socket.onopen = () => socket.send(JSON.stringify(hello));
+  socket.onmessage = (event) => receive(JSON.parse(event.data));
+  socket.onclose = () => retry();
+}
+
+function hangUp() {
+  clearTimeout(retryTimer);
+  clearTimeout(silenceTimer);
+  silenceTimer = null;
+  isLive = isSaying = false;
+  if (socket) {
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+}
+
+function retry(why) {
+  hangUp();
+  tell(`${why || "The connection is lost."} Trying again. Your seat and your words are kept.`);
+  retryTimer = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY));
+}
+
+function end(why) {
+  hangUp();
+  isOver = true;
+  tell(why);
+}
+
+function tell(words) {
+  if (byId("link-words").textContent !== words) byId("link-words").textContent = words;
+  byId("link").hidden = !words;
+}
+
+// A phone that has slept holds a socket that only seems open.
+function probe() {
+  if (!isLive || silenceTimer) return;
+  socket.send(JSON.stringify(["ping", "", "", ""]));
+  silenceTimer = setTimeout(retry, PATIENCE);
+}
+
+function wake() {
+  if (document.hidden || isOver) return;
+  if (isLive) probe(); else connect();
+}
+
+// Nothing is held back to be sent later, when it might mean something else.
+function send(verb, name = "", value = "", form = "") {
+  const text = JSON.stringify([verb, name, value, form]);
+  if (!isLive) return false;
+  if (new Blob([text]).size >= largestMessage) {
+    tell("That is too long to send.");
+    return false;
+  }
+  tell("");
+  socket.send(text);
+  if (verb !== "typing") probe();
+  return true;
+}
+
+function sendSoon(deed, pause = TYPING_PAUSE) {
+  edits.set(`${deed[0]} ${deed[1]}`, deed);
+  clearTimeout(editTimer);
+  editTimer = setTimeout(sendEdits, pause);
+}
+
+function sendEdits() {
+  if (!isLive) return;
+  for (const deed of edits.values()) send(...deed);
+  edits.clear();
+}
+
+// What the server sends
+
+function receive(update) {
+  clearTimeout(silenceTimer);
+  silenceTimer = null;
+  if (update.closed) return update.retries ? retry(update.closed) : end(update.closed);
+  const focused = document.activeElement;
+  const before = [document.querySelector(".leaf"), document.querySelector("form.open")];
+  if (update.facts) takeFacts(update.facts);
+  for (const [id, html] of Object.entries(update.parts ?? {})) morph(byId(id), parsed(html));
+  if (update.story) takeStory(update.story);
+  if (update.answer) takeAnswer(...update.answer);
+  if (update.begin) begin(update.begin);
+  if (update.fill) write(update.fill);
+  if (update.theme) root.dataset.theme = localStorage.theme = update.theme;
+  if (update.saved) keep({ rule: null });
+  if (update.ring && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
+  if (update.limits) {
+    [largestFile, largestMessage] = update.limits;
+    isLive = true;
+    failures = 0;
+    tell("");
+    noteTyping();
+    sendEdits();
+  }
+  moveFocus(focused, ...before);
+  if (isAtEnd) scroll.scrollTop = scroll.scrollHeight;
+}
+
+function takeFacts({ title, code, kept: form, ...looks }) {
+  if (title !== undefined) document.title = title;
+  if (form !== undefined) keep({ form });
+  if (code !== undefined) keep({ code });
+  Object.assign(document.body.dataset, looks);
+  // An invitation stays in the address until it has been answered.
+  if (document.body.dataset.room !== "name" && location.hash.slice(1) !== kept.code) {
+    history.replaceState(null, "", kept.code ? `#${kept.code}` : location.pathname);
+  }
+}
+
+function takeStory({ fresh, gone, passages }) {
+  const shown = new Map([...story.children].map((each) => [Number(each.dataset.place), each]));
+  const last = Number(story.lastElementChild?.dataset.place ?? 0);
+  const inSight = [...story.children].find((each) => each.offsetTop >= scroll.scrollTop);
+  const top = inSight?.getBoundingClientRect().top;
+  // A screen reader is read only what is new.
+  const isNews = !fresh && passages.every(([place]) => place >= last || shown.has(place));
+  story.setAttribute("aria-live", isNews ? "polite" : "off");
+  for (const place of fresh ? [...shown.keys()] : gone) {
+    shown.get(place)?.remove();
+    shown.delete(place);
+  }
+  for (const [place, html] of passages) {
+    let passage = shown.get(place);
+    if (!passage) {
+      passage = document.createElement("div");
+      passage.dataset.place = place;
+      let next = null;
+      for (let each = story.lastElementChild; each?.dataset.place > place; each = each.previousElementSibling) next = each;
+      story.insertBefore(passage, next);
+    }
+    morph(passage, parsed(html));
+  }
+  if (fresh) {
+    const unread = story.querySelector(".unread");
+    scroll.scrollTop = unread ? unread.offsetTop : scroll.scrollHeight;
+    noteScroll();
+  } else if (!isAtEnd && inSight?.isConnected) {
+    scroll.scrollTop += inSight.getBoundingClientRect().top - top;
+  }
+}
+
+// A line leaves the box as it is sent, and comes back if it was not taken.
+function takeAnswer(id, isTaken) {
+  const sent = kept.sent;
+  if (sent?.id !== id) return;
+  isSaying = false;
+  keep({ sent: null, returned: isTaken ? null : sent });
+  if (!isTaken) write([sent.text, say.value].filter(Boolean).join("\n"), false);
+  if (isTaken && kept.sendsNext) submitLine();
+  keep({ sendsNext: false });
+}
+
+function parsed(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html.trim();
+  return template.content;
+}
+
+// Changes only what differs, so that focus, scrolling and half-typed words stay as they are.
+function morph(old, fresh) {
+  const keyOf = (node) => `${node.nodeName} ${node.id} ${node.dataset?.key}`;
+  let here = old.firstChild;
+  for (const wanted of [...fresh.childNodes]) {
+    let match = here;
+    if (wanted.id || wanted.dataset?.key) {
+      while (match && keyOf(match) !== keyOf(wanted)) match = match.nextSibling;
+    }
+    if (!match || keyOf(match) !== keyOf(wanted)) {
+      old.insertBefore(wanted, here);
+      continue;
+    }
+    while (here !== match) here = removed(here);
+    if (here.nodeType === Node.ELEMENT_NODE) update(here, wanted);
+    else if (here.data !== wanted.data) here.data = wanted.data;
+    here = here.nextSibling;
+  }
+  while (here) here = removed(here);
+}
+
+function removed(node) {
+  const next = node.nextSibling;
+  node.remove();
+  return next;
+}
+
+function update(element, wanted) {
+  const isOurs = element === document.activeElement || edits.has(`type ${element.dataset.name}`);
+  const [had, value] = [element.value, wanted.value];
+  const hasChanged = element.defaultValue !== wanted.defaultValue;
+  for (const name of element.getAttributeNames()) {
+    if (!wanted.hasAttribute(name)) element.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+  }
+  morph(element, wanted);
+  if (element.matches("select")) element.value = value;
+  else if (hasChanged) element.value = isOurs && element.dataset.do === "type" ? had : value;
+}
+
+function moveFocus(focused, leafBefore, formBefore) {
+  const [leaf, form] = [document.querySelector(".leaf"), document.querySelector("form.open")];
+  const source = byId("source");
+  if (source && leaf !== leafBefore) {
+    if (kept.rule?.from === source.defaultValue) source.value = kept.rule.text;
+    source.focus();
+    sendSoon(["check", "", source.value]);
+  } else if (focused === say && (say.value || document.body.dataset.tab !== "page")) {
+    // Someone who is typing is never interrupted.
+  } else if (leaf && leaf !== leafBefore) {
+    leaf.focus();
+  } else if (form && !formBefore && !form.contains(focused)) {
+    form.focus();
+  } else if (!focused.isConnected) {
+    (byId("go") ?? byId("seat")).focus();
+  }
+  if (focused === document.body) document.querySelector("[autofocus]")?.focus();
+}
+
+// What people do
+
+function write(text, takesFocus = true) {
+  say.value = text;
+  if (takesFocus) say.focus();
+  noteTyping();
+}
+
+function begin(command) {
+  write(command + (say.value.startsWith("/") ? "" : say.value));
+}
+
+// Speech is not sent until it is finished. Only what can be completed is.
+function noteTyping() {
+  keep({ draft: say.value });
+  say.style.height = "";
+  if (say.value && say.scrollHeight) say.style.height = `${say.scrollHeight + 2}px`;
+  const typed = say.value.slice(0, say.selectionEnd);
+  const isCompleted = /^\s*[^\p{L}\s]/u.test(typed) || typed.includes("@");
+  sendSoon(["typing", "", isCompleted ? typed.slice(0, 8000) : say.value && "x"]);
+}
+
+function submitLine() {
+  const text = say.value;
+  if (!text.trim()) return;
+  if (isSaying) return keep({ sendsNext: true });
+  // The same line keeps its id, by which the server knows it if it did arrive after all.
+  const fresh = crypto.getRandomValues(new Uint32Array(4)).join("");
+  const id = kept.returned?.text === text ? kept.returned.id : fresh;
+  edits.delete("typing ");
+  if (!send("say", id, text)) return;
+  isSaying = isAtEnd = true;
+  say.value = say.style.height = "";
+  keep({ draft: "", sent: { id, text }, returned: null, sendsNext: false });
+}
+
+function deedOf(element, value = element.dataset.value) {
+  const form = element.closest("[data-form]")?.dataset.form;
+  return [element.dataset.do, element.dataset.name ?? "", value ?? "", form ?? ""];
+}
+
+async function copy(button) {
+  getSelection().selectAllChildren(button.previousElementSibling);
+  // Without HTTPS there is no clipboard, but for the old way.
+  if (navigator.clipboard) await navigator.clipboard.writeText(button.dataset.copy);
+  else document.execCommand("copy");
+  button.textContent = "Copied";
+}
+
+function sendFile(input) {
+  const [file] = input.files;
+  if (!file) return;
+  const reader = new FileReader();
+  reader.onload = () => send(...deedOf(input, reader.result.split(",")[1]));
+  // One byte over is enough for the server to say what the limit is.
+  reader.readAsDataURL(file.slice(0, largestFile + 1));
+  input.value = "";
+}
+
+function noteScroll() {
+  if (!scroll.clientHeight) return;
+  isAtEnd = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 24;
+  byId("latest").hidden = isAtEnd;
+  if (isAtEnd && byId("later").firstChild) {
+    isAtEnd = false;
+    sendSoon(["later", ""]);
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (!button) return;
+  const { dataset } = button;
+  // The second half of a double tap would land on whatever the first had put there.
+  const isMove = button.id === "go" || dataset.do === "send" || dataset.do === "pick";
+  if (isMove && event.detail > 1) return event.preventDefault();
+  if (dataset.copy) copy(button);
+  else if (dataset.begin) begin(dataset.begin);
+  else if (dataset.complete && say.value.startsWith(dataset.typed)) {
+    write(dataset.complete + say.value.slice(dataset.typed.length));
+  } else if (dataset.do) {
+    sendEdits();
+    send(...deedOf(button));
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method === "post") return;
+  event.preventDefault();
+  if (form.id === "composer") return submitLine();
+  sendEdits();
+  send(...deedOf(form, form.querySelector("[name=value]")?.value));
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target === say) noteTyping();
+  else if (target.type === "file") sendFile(target);
+  else if (target.id === "source") {
+    keep({ rule: { from: target.defaultValue, text: target.value } });
+    sendSoon(deedOf(target, target.value), CHECKING_PAUSE);
+  } else if (target.dataset.do) sendSoon(deedOf(target, target.value));
+});
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.isComposing) return;
+  if (key === "F4") {
+    event.preventDefault();
+    send("pause");
+  } else if (key === "Escape") {
+    document.querySelector(".close, [data-do=cancel]")?.click();
+  } else if (key === "Enter" && event.repeat && target.id !== "source") {
+    event.preventDefault();
+  } else if (key === "Enter" && !event.shiftKey && target.matches("#say, .field textarea")) {
+    if (!hasKeyboard && !(target === say && /^\/\S*$/.test(say.value))) return;
+    event.preventDefault();
+    target.form.requestSubmit();
+  }
+});
+
+// Or a phone's keyboard would close at every line.
+byId("send").addEventListener("pointerdown", (event) => event.preventDefault());
+byId("latest").addEventListener("click", () => { scroll.scrollTop = scroll.scrollHeight; });
+byId("retry").addEventListener("click", () => {
+  // A private link that was refused is of no more use.
+  if (isOver && !kept.code) history.replaceState(null, "", location.pathname);
+  connect();
+});
+scroll.addEventListener("scroll", noteScroll);
+new ResizeObserver(() => { if (isAtEnd) scroll.scrollTop = scroll.scrollHeight; }).observe(scroll);
+
+// Safari lays its keyboard over the page, and tells only the visual viewport.
+visualViewport.addEventListener("resize", () => {
+  if (visualViewport.scale !== 1) return;
+  root.style.setProperty("--height", `${visualViewport.height}px`);
+  root.classList.toggle("short", visualViewport.height < 560);
+  window.scrollTo(0, 0);
+});
+document.addEventListener("visibilitychange", wake);
+addEventListener("online", wake);
+addEventListener("hashchange", connect);
+addEventListener("pagehide", sendEdits);
+
+if (localStorage.theme) root.dataset.theme = localStorage.theme;
+say.value = kept.draft ?? "";
+keep({ sendsNext: false });
+connect();

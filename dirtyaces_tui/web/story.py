@@ -1,0 +1,106 @@
+"""The story, a passage at a time. Who spoke is in markup that nobody's words can make."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from markupsafe import Markup, escape
+
+from dirtyaces_tui.engine.public.phrases import plain
+from dirtyaces_tui.links import LINK
+from dirtyaces_tui.table.log import Line, SpokenKind
+from dirtyaces_tui.ui.drawing.cache import shared
+from dirtyaces_tui.ui.drawing.cast import Cast, unframed
+from dirtyaces_tui.ui.drawing.story import LONG_SILENCE, is_same_speech, time_of
+from dirtyaces_tui.ui.model.scrollback import Passage, Scrollback
+from dirtyaces_tui.web.markup import joined, macro, prose
+
+
+class Story:
+    """Knows which passages the browser has, so that each is sent once."""
+
+    def __init__(self) -> None:
+        # By place. A hash stands for the HTML, which is not worth keeping.
+        self._sent: dict[float, tuple[Passage, int]] = {}
+        self._setting: tuple[Scrollback, Cast, str] | None = None
+
+    def changes(self, story: Scrollback, cast: Cast, zone: str) -> dict[str, object]:
+        is_fresh = self._setting is None or self._setting[0] is not story
+        is_alike = self._setting == (story, cast, zone)
+        before = {} if is_fresh else self._sent
+        self._sent, self._setting = {}, (story, cast, zone)
+        changed = []
+        for passage in story.passages():
+            sent = before.pop(passage.place, None)
+            if not (sent and is_alike and sent[0] == passage):
+                html = _passage(passage, cast, zone, story.is_first_missed(passage))
+                if sent is None or sent[1] != hash(html):
+                    changed.append((passage.place, html))
+                sent = passage, hash(html)
+            self._sent[passage.place] = sent
+        if not (is_fresh or changed or before):
+            return {}
+        return {"story": {"fresh": is_fresh, "gone": list(before), "passages": changed[::-1]}}
+
+
+@shared
+def _passage(passage: Passage, cast: Cast, zone: str, is_unread: bool) -> Markup:
+    if not passage.lines:
+        return macro("story", "recap")(passage.recap)
+    line, before = passage.lines[0], passage.before
+    is_later = before is not None and line.at - before.at >= LONG_SILENCE
+    is_timed = is_later or is_unread or line.kind in ("scene", "session")
+    time = time_of(line, before, zone) if is_timed else ""
+    goes_on = not time and before is not None and is_same_speech(before, line)
+    return macro("story", "passage")(_body(passage.lines, cast, goes_on), time, is_unread)
+
+
+def _body(lines: tuple[Line, ...], cast: Cast, goes_on: bool) -> Markup:
+    line = lines[0]
+    if line.is_undone:
+        return macro("story", "undone")(lines)
+    match line.kind:
+        case "scene" | "session":
+            return macro("story", "heading")(line)
+        case "roll":
+            return macro("story", "roll")(line)
+        case "fault":
+            return macro("story", "fault")(line)
+        case "narration":
+            return macro("story", "narration")(line, unframed(line.voice), cast.colour_of(line))
+        case "game" | "table" | "retracted" | "retraction" | "amendment":
+            return macro("story", "told")(lines)
+        case "say" | "ooc" | "me" | "as" | "whisper" | "note" | "shared":
+            parts = [_with_mentions(each, cast) for each in plain(line.text).split("\n\n")]
+            voice = "" if line.voice == line.speaker else unframed(line.voice)
+            manner, colour = _manner(line.kind, line.detail), cast.colour_of(line)
+            return macro("story", "speech")(line, parts, voice, manner, colour, goes_on)
+        case _:
+            assert_never(line.kind)
+
+
+def _manner(kind: SpokenKind, detail: str) -> str:
+    match kind:
+        case "say" | "as" | "me":
+            return ""
+        case "ooc":
+            return "out of character"
+        case "whisper":
+            return f"whispers to {detail}"
+        case "note":
+            return "private note"
+        case "shared":
+            return "shared note"
+        case _:
+            assert_never(kind)
+
+
+def _with_mentions(text: str, cast: Cast) -> Markup:
+    parts: list[Markup] = []
+    for index, part in enumerate(LINK.split(text)):
+        if index % 2:
+            parts.append(prose(part))
+            continue
+        for at, piece in enumerate(cast.mention.split(part)):
+            parts.append(Markup("<mark>{}</mark>").format(piece) if at % 2 else escape(piece))
+    return joined(parts)

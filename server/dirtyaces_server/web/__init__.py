@@ -1,0 +1,1 @@
+"""Listens for browsers. It is imported only if the host asks for the page."""

@@ -1,0 +1,83 @@
+"""Where the page is, which pages may speak for a browser, and where a request really came from."""
+
+import ipaddress
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from dirtyaces_server.errors import StartupError
+
+_USUAL_PORTS = {"http": 80, "https": 443}
+Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+
+class Addresses:
+    def __init__(self, public_url: str, host: str, proxies: Iterable[str]) -> None:
+        """`host` is this machine's name, for want of a `public_url`. Raises StartupError."""
+        self._origin, self._path = _checked_url(public_url) if public_url else ("", "")
+        self._host = host.lower()
+        self._proxies = [_checked_network(each) for each in proxies]
+
+    def url(self, port: int) -> str:
+        return (self._origin or _origin("http", self._host, port)) + self._path
+
+    def is_own_page(self, origin: str, host: str, peer: str) -> bool:
+        """Given a request's Origin and Host, and the address that it came straight from.
+
+        That those two agree is not enough, since anyone can point a name of theirs at this machine.
+        """
+        if origin and origin == self._origin:
+            return True
+        if origin not in (f"http://{host}", f"https://{host}"):
+            return False
+        name = re.sub(r":\d+$", "", host).strip("[]").lower()
+        is_private = "." not in name or name.endswith(".local") or _parsed(name) is not None
+        return is_private or name == self._host or self.is_proxy(peer)
+
+    def is_proxy(self, peer: str) -> bool:
+        address = _parsed(peer)
+        return address is not None and any(address in network for network in self._proxies)
+
+    def player_behind(self, peer: str, forwarded_for: Iterable[str]) -> str:
+        """Each proxy adds its own caller at the end. Whatever comes before that may be made up."""
+        hops = ",".join(forwarded_for).split(",")
+        while hops and self.is_proxy(peer) and (caller := _parsed(hops.pop().strip())):
+            peer = str(caller)
+        return peer
+
+
+def _parsed(text: str) -> Address | None:
+    try:
+        address = ipaddress.ip_address(text.partition("%")[0])
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def _origin(scheme: str, host: str, port: int | None) -> str:
+    """As a browser writes it."""
+    name = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{name}" + ("" if port in (None, _USUAL_PORTS[scheme]) else f":{port}")
+
+
+def _checked_url(written: str) -> tuple[str, str]:
+    """Its origin, and its path with no slash at the end."""
+    with suppress(ValueError):
+        url = urlsplit(written.strip())
+        host = (url.hostname or "").encode("idna").decode()
+        is_plain = not (url.query or url.fragment or "@" in url.netloc or url.port == 0)
+        is_host = re.fullmatch(r"[\w:][\w.:-]*", host) and re.fullmatch(r"[\w./~%-]*", url.path)
+        if url.scheme in _USUAL_PORTS and is_host and is_plain:
+            return _origin(url.scheme, host, url.port), url.path.rstrip("/")
+    raise StartupError(
+        f"--public-url {written}: write it as a browser shows it, such as https://cards.example"
+    )
+
+
+def _checked_network(written: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
+    try:
+        return ipaddress.ip_network(written.strip(), strict=False)
+    except ValueError:
+        why = "give its address, such as 127.0.0.1, or its network"
+        raise StartupError(f"--trusted-proxy {written}: {why}.") from None

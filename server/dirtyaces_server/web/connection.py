@@ -1,0 +1,96 @@
+"""One connection from a browser, counted from its first byte as an ssh connection is.
+
+It carries one request. So a proxy's connection has only one player behind it.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from dirtyaces_server.access.admission import Admission
+from dirtyaces_server.access.idle import IdleTimer
+from dirtyaces_server.web.addresses import Addresses
+
+logger = logging.getLogger(__name__)
+# How long one that is refused or dismissed has, to be told why.
+PARTING_SECONDS = 2.0
+
+
+class Connection(asyncio.Protocol):
+    """Stands between the socket and aiohttp's `handler`."""
+
+    def __init__(
+        self,
+        handler: asyncio.Protocol,
+        admission: Admission,
+        addresses: Addresses,
+        everyone: "set[Connection]",
+    ) -> None:
+        self._handler, self._admission, self._addresses = handler, admission, addresses
+        self._everyone = everyone
+        self._is_counted = False
+        self.peer = self.address = ""
+        # Those of the person that this browser is.
+        self.keys: Sequence[str] = ()
+        # Why it may go no further.
+        self.refusal = ""
+        self.on_dismissal: Callable[[], None] = lambda: None
+        self.idle = IdleTimer(admission.limits, lambda reason: self.abort())
+
+    @property
+    def fingerprint(self) -> str | None:
+        return self._admission.deciding_key(self.keys, self.address)
+
+    def admit(self, forwarded_for: Sequence[str] = ()) -> None:
+        """Counts it, once, or gives it a `refusal`."""
+        if self._is_counted or self.refusal or self not in self._everyone:
+            return
+        self.address = self._addresses.player_behind(self.peer, forwarded_for)
+        if reason := self._admission.refusal(self.address):
+            logger.info("Refused %s: %s", self.address, reason)
+            self.dismiss(reason)
+        else:
+            self._is_counted = True
+            self._admission.enter(self)
+
+    def dismiss(self, reason: str) -> None:
+        if not self.refusal:
+            self.refusal = reason
+            self.on_dismissal()
+            asyncio.get_running_loop().call_later(PARTING_SECONDS, self.abort)
+
+    def abort(self) -> None:
+        if self in self._everyone:
+            self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._everyone.add(self)
+        self._handler.connection_made(transport)
+        self.idle.start()
+        if (peer := transport.get_extra_info("peername")) is None:
+            self.abort()
+            return
+        self.peer = self.address = peer[0]
+        if not self._addresses.is_proxy(self.peer):
+            self.admit()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._everyone.discard(self)
+        self.idle.stop()
+        if self._is_counted:
+            self._admission.leave(self)
+        self._handler.connection_lost(error)
+
+    def data_received(self, data: bytes) -> None:
+        self._handler.data_received(data)
+
+    def eof_received(self) -> bool | None:
+        return self._handler.eof_received()
+
+    def pause_writing(self) -> None:
+        self._handler.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._handler.resume_writing()

@@ -1,0 +1,76 @@
+"""Who a browser is: a private token in a cookie, which no script can read.
+
+The store keeps only its hash, as for a guest's rejoin line.
+"""
+
+from aiohttp import web
+
+from dirtyaces_server.access.admission import NOT_LISTED, Admission
+from dirtyaces_server.web.connection import Connection
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.table import codes
+from dirtyaces_tui.table.lobby import Lobby
+from dirtyaces_tui.table.visit import Visit
+
+NOT_LINKED = (
+    "This server admits only listed keys. Connect with ssh and yours, type /link, "
+    "and open here the link that it gives."
+)
+NO_COOKIE = "This browser does not keep the cookie that holds your seat. Allow it, and reload."
+# Over HTTPS the name has the prefix with which no other site or scheme can set it.
+_PLAIN, _SECURE = "dirtyaces", "__Host-dirtyaces"
+# The longest that browsers keep one. Every visit starts it again.
+_COOKIE_SECONDS = 400 * 24 * 3600
+
+
+def token_of(request: web.BaseRequest) -> str:
+    """Empty if it has none."""
+    token = request.cookies.get(_SECURE) or ""
+    if not (token or _is_secure(request)):
+        token = request.cookies.get(_PLAIN) or ""
+    return token if codes.is_token(token, codes.BROWSER) else ""
+
+
+def give_cookie(request: web.BaseRequest, response: web.StreamResponse, token: str) -> None:
+    is_secure = _is_secure(request)
+    response.set_cookie(
+        _SECURE if is_secure else _PLAIN,
+        token,
+        max_age=_COOKIE_SECONDS,
+        httponly=True,
+        samesite="Strict",
+        secure=is_secure,
+    )
+
+
+async def redeem(lobby: Lobby, admission: Admission, token: str, given: str, address: str) -> None:
+    """Makes this browser the person whom a /link or a rejoin line names. Raises Refusal."""
+    credential = codes.credential_of(token)
+    if codes.purpose_of(given) == codes.LINK:
+        await lobby.link(given, credential, address)
+    elif codes.purpose_of(given) == codes.REJOIN:
+        if not admission.is_allowed(None, address):
+            raise Refusal("code", NOT_LINKED)
+        person = await lobby.returning_guest(given, address)
+        await lobby.check_nothing_lost(credential, person)
+        lobby.story_quota.charge_for_person(address)
+        await lobby.store.save_person(person, credential)
+
+
+async def identify(lobby: Lobby, admission: Admission, token: str, browser: Connection) -> Visit:
+    """Raises Refusal for someone who may not come in."""
+    if not token:
+        raise Refusal("code", NO_COOKIE)
+    person = await lobby.person(codes.credential_of(token))
+    credentials = await lobby.store.credentials_of(person.id)
+    browser.keys = [each for each in credentials if each.startswith(codes.KEY)]
+    if reason := admission.login_refusal(browser.fingerprint, browser.address):
+        raise Refusal("code", NOT_LINKED if reason is NOT_LISTED else reason)
+    visit = Visit(lobby, person, browser.address)
+    visit.is_in_browser = True
+    return visit
+
+
+def _is_secure(request: web.BaseRequest) -> bool:
+    """The server sees only HTTP, but the page knows how it was reached."""
+    return request.headers.get("Origin", "").startswith("https:")

@@ -1,0 +1,100 @@
+"""One page's WebSocket: its first message says where it was, and the rest go to its seat."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from dirtyaces_server.access.admission import SHUTTING_DOWN
+from dirtyaces_server.limits import Limits
+from dirtyaces_server.web.connection import Connection
+from dirtyaces_tui.engine.public.errors import Refusal
+from dirtyaces_tui.rates import Meter
+from dirtyaces_tui.table import codes
+from dirtyaces_tui.table.sanitize import clean
+from dirtyaces_tui.table.visit import Visit
+from dirtyaces_tui.web.page import Deed, Page, Receipts, deed_from
+
+_LONGEST_CODE = 200
+# Deeds that wait their turn. Beyond that the socket is not read.
+_MOST_WAITING = 16
+
+
+class Session:
+    def __init__(self, socket: web.WebSocketResponse, browser: Connection, limits: Limits) -> None:
+        self._socket, self._browser, self._limits = socket, browser, limits
+        self._waiting: asyncio.Queue[Deed] = asyncio.Queue(_MOST_WAITING)
+        self._bytes, self._deeds = Meter(limits.bytes_per_second), Meter(limits.keys_per_second)
+        self._microseconds = Meter(limits.screen_percent * 10_000)
+
+    async def run(self, visit: Visit, receipts: Receipts) -> None:
+        """Until either end closes. Raises Refusal for a message that no page of ours sends."""
+        if (hello := await self._receive()) is None:
+            return
+        await _arrive(visit, clean(hello.name[:_LONGEST_CODE]), is_back=hello.verb == "resume")
+        self._browser.idle.stop()
+        page = Page(visit, self._send, receipts, self._limits.upload_size)
+        await page.open(hello)
+        dismissed = asyncio.Event()
+        self._browser.on_dismissal = dismissed.set
+        if self._browser.refusal:
+            return
+        work = (self._read(page), self._obey(page), page.follow(), dismissed.wait())
+        tasks = [asyncio.create_task(each) for each in work]
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+        for task in ended:
+            task.result()
+
+    async def part(self, reason: str) -> None:
+        """The page keeps trying only if the server is expected back."""
+        if reason:
+            await self._send({"closed": reason, "retries": reason is SHUTTING_DOWN})
+        await self._socket.close()
+
+    async def _send(self, update: dict[str, object]) -> None:
+        """It waits for a browser that has stopped reading, so nothing piles up for one."""
+        with suppress(ConnectionError):
+            await self._socket.send_json(update)
+
+    async def _receive(self) -> Deed | None:
+        message = await self._socket.receive()
+        if message.type is not WSMsgType.TEXT:
+            return None
+        if wait := max(self._bytes.charge(len(message.data)), self._deeds.charge()):
+            await asyncio.sleep(wait)
+        return deed_from(message.data)
+
+    async def _read(self, page: Page) -> None:
+        while deed := await self._receive():
+            if deed.verb in ("ping", "pause"):
+                await page.obey(deed)
+            else:
+                await self._waiting.put(deed)
+
+    async def _obey(self, page: Page) -> None:
+        while not page.has_quit:
+            deed = await self._waiting.get()
+            began = time.thread_time()
+            await page.obey(deed)
+            await asyncio.sleep(self._microseconds.charge(int(1e6 * (time.thread_time() - began))))
+
+
+async def _arrive(visit: Visit, code: str, is_back: bool) -> None:
+    """A page that only comes back joins nothing, for its owner may have been sent away."""
+    try:
+        if code in (codes.LINK, codes.REJOIN):
+            await visit.return_to_latest()
+        elif code and not is_back:
+            await visit.follow_invitation(code)
+        elif code and (table := await visit.lobby.find_own(code, visit.person)):
+            await visit.come_to(table)
+        elif code:
+            visit.parting = "You are no longer at that table."
+    except Refusal as refusal:
+        visit.invited_to, visit.parting = None, str(refusal)
