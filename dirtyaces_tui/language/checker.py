@@ -20,7 +20,7 @@ from dirtyaces_tui.language.check.scope import Scope, World
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.parse.parser import parse
-from dirtyaces_tui.language.renaming import apply_renames
+from dirtyaces_tui.language.renaming import apply_renames, idle_renames
 from dirtyaces_tui.language.rulebook import Heading, Measure, Rulebook
 from dirtyaces_tui.language.source import Source
 from dirtyaces_tui.language.variants import Entry, merge
@@ -40,13 +40,14 @@ def load(
     """Raises RulesError. A saved table is not `strict`: a newer warning must not shut it."""
     files = _parse_all([*game, *variants], examples_of, parse)
     outline = merge(files[: len(game)], files[len(game) :])
+    idle = idle_renames(outline)
     reword = apply_renames(outline)
     headings = [
         Heading(str(header.name), header.title, header.help)
         for header in (outline.game, *outline.variants)
     ]
     world = World(outline, Rulebook(headings[0], tuple(headings[1:]), (*game, *variants)))
-    world.book.reword = reword
+    world.book.reword, world.book.idle_renames = reword, idle
     try:
         _check(world, examples_of)
     except RecursionError:

@@ -9,9 +9,10 @@ from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse.syntax import Row
 from dirtyaces_tui.language.source import Word
 from dirtyaces_tui.language.variants import Entry
-from dirtyaces_tui.language.vocabulary import JOKER_RANK
+from dirtyaces_tui.language.vocabulary import JOKER_RANK, plural
 
 KeyKind = Literal["word", "face", "number"]
+_CATCH_ALLS = ("else", "otherwise", "default", "other", "others", "any", "rest")
 
 
 def key_kind(entry: Entry) -> KeyKind:
@@ -27,7 +28,7 @@ def rows_by_key(entry: Entry) -> dict[str | range, Row]:
     for layer in entry.layers():
         own: set[str | range] = set()
         for row in layer.content.rows:
-            key = _key(row, kind)
+            key = _key(row, kind, entry.name)
             if key in own:
                 message = f"`{written_key(key)}` already has a row."
                 raise Mistake(row.key.place, message, "Keep one of them.")
@@ -48,7 +49,7 @@ def rows_by_key(entry: Entry) -> dict[str | range, Row]:
 
 def written_key(key: str | range) -> str:
     if isinstance(key, str):
-        return key
+        return JOKER_RANK if key == JOKER_RANK.upper() else key
     return str(key.start) if len(key) == 1 else f"{key.start} to {key[-1]}"
 
 
@@ -58,7 +59,7 @@ def _kind_of(key: Word) -> KeyKind:
     return "word" if key.islower() else "face"
 
 
-def _key(row: Row, kind: KeyKind) -> str | range:
+def _key(row: Row, kind: KeyKind, name: str) -> str | range:
     first, last = row.key, row.last or row.key
     if row.last and {_kind_of(first), _kind_of(last)} != {"number"}:
         fix = "Give each a row, or key the rows by number and look up a card's `.value`."
@@ -67,7 +68,11 @@ def _key(row: Row, kind: KeyKind) -> str | range:
         return first.upper()
     if _kind_of(first) != kind:
         message = f"The keys of this lookup are {kind}s, and `{first}` is a {_kind_of(first)}."
-        raise Mistake(first.place, message, "Use one kind of key, or make a second lookup.")
+        fix = "Use one kind of key, or make a second lookup."
+        if first in _CATCH_ALLS:
+            message = "A lookup has no row for everything else."
+            fix = f"Give each key a row, or test before reading: `if ... in {plural(name)}`."
+        raise Mistake(first.place, message, fix)
     if kind != "number":
         return str(first)
     if int(first) > int(last):

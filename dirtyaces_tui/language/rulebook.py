@@ -310,6 +310,8 @@ class Rulebook:
     marks_sessions: bool = False
     # Makes every `rename`. The rules' own texts have had it done.
     reword: Callable[[str], str] = str
+    # Each `rename` that found nothing to change.
+    idle_renames: list[Place] = field(factory=list)
 
     @property
     def panels_and_pages(self) -> list[Panel]:

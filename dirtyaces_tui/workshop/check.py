@@ -9,7 +9,7 @@ from attrs import define, field
 from dirtyaces_tui.engine.examples import run_example
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.english import counted
-from dirtyaces_tui.language.check.lints import blank_notes
+from dirtyaces_tui.language.check.lints import blank_notes, rename_notes
 from dirtyaces_tui.language.check.open_asks import open_asks
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, NotFound
@@ -54,6 +54,7 @@ def check(
                 broken.add(target.game)
             continue
         notes += [note.render() for note in open_asks(program.book).values()]
+        notes += rename_notes(program.book.idle_renames)
         examples = program.book.examples if run_examples else []
         drawn: set[Node] = set()
         results = (run_example(program, each, blanks=blanks, drawn=drawn) for each in examples)

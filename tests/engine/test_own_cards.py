@@ -201,3 +201,32 @@ def test_the_index_of_names_has_kinds_and_columns():
     titles = [each.title for word in ("sentry", "fox", "words") for each in index.named(word)]
     assert titles == ["key of court: sentry", "key of plain: fox", "field card.words"]
     assert not index.named("jokers")
+
+
+BOAST = """
+action boast by player
+  choose claim: court
+  tell "{claim.title} {claim.strength + 1}"
+action hint_at by player
+  tell "{first(me.hand).kind.title}"
+"""
+PLAIN_COURT = COURT.replace("  joker ", "  fool ").replace("  hearts ", "  shade ")
+
+
+def test_a_kind_has_what_is_printed_on_it_and_keeps_a_cards_secret():
+    table = Table(PLAIN_COURT + BOAST).play("bo: boast heir")
+    assert table.told("dee") == ["The Young Heir 9"]
+    table.play("ann: hint_at")
+    assert (table.told("ann"), table.told("bo")) == (["Sentry"], ["?"])
+    assert table.read("count(court + omens, it.kind.dire exists)") == "3"
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("define x(kind: court) = kind.strenght", "Did you mean `strength`?"),
+        ('extend deck omens\n  heir "Heir": no\ndefine x = first(sky).kind.title', "Two decks"),
+    ],
+)
+def test_what_a_kind_does_not_say_is_a_mistake(rules, message):
+    assert message in str(mistakes(COURT + rules))

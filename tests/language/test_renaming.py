@@ -1,7 +1,12 @@
 """`rename`, in a variant."""
 
+import pytest
+
 from dirtyaces_tui.engine.examples import run_example
-from tests.support.games import Table, mistakes, program_of
+from dirtyaces_tui.engine.game import compile_rules
+from dirtyaces_tui.language.checker import load
+from dirtyaces_tui.language.diagnostics import RulesError
+from tests.support.games import Table, mistakes, program_of, source, sources
 
 RULES = """
 lookup omen
@@ -53,3 +58,36 @@ def test_the_games_examples_follow_and_the_variants_own_are_as_written():
 def test_two_variants_cannot_rename_one_word_and_no_word_is_empty():
     assert "clash" in str(mistakes(RULES, SWAP, 'rename "Devil" to "Duty"'))
     assert "from 1 to 60" in str(mistakes(RULES, 'rename "" to "Duty"'))
+
+
+def built_on(first, second, heading='with one "Two"'):
+    game, variants = sources(RULES, [first])
+    variants.append(source("two.rules", f"variant two of tiny {heading}\n{second}"))
+    return load(game, variants, examples_of=[*game, *variants])
+
+
+def test_a_variant_renames_what_its_foundation_renamed_and_every_example_follows():
+    told = 'example "{0}"\n  given spoken\n  expect told "The {0} waits"'
+    book = built_on(
+        'rename "Devil" to "Old Duty"\n' + told.format("Old Duty"),
+        'rename "Duty" to "Debt"\n' + told.format("Old Debt"),
+    )
+    assert book.actions["speak"].help == "Face your Old Debt."
+    assert [run_example(compile_rules(book), each) for each in book.examples] == [None] * 3
+    assert not book.idle_renames
+
+
+def test_renaming_again_cannot_grow_a_word_past_the_limit():
+    with pytest.raises(RulesError, match="over 60 characters"):
+        built_on('rename "Devil" to "a a a"', f'rename "a" to "{"b" * 30}"')
+
+
+def test_a_title_before_with_is_explained():
+    with pytest.raises(RulesError, match="Put `with one` before it"):
+        built_on("", "", heading='"Two" with one')
+
+
+def test_a_rename_that_finds_nothing_is_noted():
+    words = ("Devil", "Speak", "Lantern", "player", "Dare")
+    book = program_of(RULES, "".join(f'rename "{word}" to "X"\n' for word in words)).book
+    assert [place.text for place in book.idle_renames] == ['"Lantern"', '"player"', '"Dare"']

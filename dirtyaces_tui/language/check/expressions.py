@@ -18,7 +18,11 @@ from dirtyaces_tui.language.check.coercion import (
     shallow,
 )
 from dirtyaces_tui.language.check.functions import FUNCTIONS, check_call, filtered
-from dirtyaces_tui.language.check.lookups import needs_a_cell, read_cell
+from dirtyaces_tui.language.check.lookups import (
+    needs_a_column,
+    printed_on_kind,
+    read_cell,
+)
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.check.unknown_names import unknown_field, unknown_formula, unknown_value
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake
@@ -194,6 +198,8 @@ class ExpressionChecker:
             return Node("field", fields[name].type, place, (owner,), fields[name])
         if name == "name" and owner.type.kind == "seat":
             return Node("seat_name", types.TEXT, place, (owner,))
+        if on_kind := printed_on_kind(self.world, owner, name, place):
+            return on_kind
         raise unknown_field(self.world, owner, name, [*(printed or facts), *fields])
 
     def _has(self, owner: Type, name: str) -> bool:
@@ -225,7 +231,7 @@ class ExpressionChecker:
             return None
         is_only_cells = routine.body.operation == "cell"
         if lookup.columns and row is written and is_only_cells:
-            raise needs_a_cell(lookup, written.place)
+            raise needs_a_column(lookup, written.key.place, written.place)
         if bool(lookup.columns) == (row is written):
             return None
         key = self.want(row.key, lookup.key_type, row.owner.place.quoted)

@@ -1,4 +1,4 @@
-"""Notes on rules that load but seldom do what was meant: early reads, and lines told as "?"."""
+"""Notes on rules that load but seldom do what was meant: early reads, a told "?", idle renames."""
 
 from __future__ import annotations
 
@@ -41,3 +41,9 @@ def blank_notes(places: Iterable[Place]) -> Iterator[str]:
     for place in dict.fromkeys(places):
         message = f'Note: readers see "?" here, since {place.quoted} comes from a secret.'
         yield Diagnostic(place, message, "To show it, use `reveal` in place of `tell`.").render()
+
+
+def rename_notes(places: Iterable[Place]) -> Iterator[str]:
+    for place in places:
+        fix = "It needs the whole word, with the same capitals, and leaves the rules' names alone."
+        yield Diagnostic(place, "Note: no text has this, so nothing is renamed.", fix).render()

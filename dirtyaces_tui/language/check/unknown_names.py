@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from dirtyaces_tui.english import nearest, suggest
 from dirtyaces_tui.language.check.coercion import ME_INSIDE_ASK, is_inner_me
 from dirtyaces_tui.language.check.functions import FUNCTIONS
@@ -61,6 +63,8 @@ def unknown_value(scope: Scope, name: Word, wanted: Type) -> Exception:
         fix = "Name it above that block, as in `let x = if ... then ... else ...`."
     elif name in _WORDS_ELSEWHERE:
         fix = f"Write `{_WORDS_ELSEWHERE[name]}`."
+    elif die := re.fullmatch(r"d(\d+)", name):
+        fix = f"Give just the sides: `roll(2, {die[1]})` is a list of two such dice."
     elif owners or (name in world.card_facts and name not in world.types):
         message = f"`{name}` belongs to each {owners[0] if owners else 'card'}."
         fix = f"Say whose, as in `{holders[0] if holders else 'it'}.{name}`."

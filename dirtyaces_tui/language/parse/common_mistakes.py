@@ -8,6 +8,7 @@ class Habit(NamedTuple):
 
     `pattern` is looked for in the line with its comment cut off and each text blanked out as `…`s.
     Group 1 gets the caret, and stands in the words as {0} quoted, {1} in capitals or {2} as it is.
+    Any further groups are {3} and on.
     """
 
     pattern: str
@@ -118,8 +119,14 @@ HABITS = [
     Habit(r"^\s*move .* to +((?:the +)?bottom +of)\b", "Cards go to the bottom unless you say.",
           "Leave out {0}."),
     Habit(r"^\s*move .* to +(the) +top +of\b", "`top of` needs no {0}.", "Leave it out."),
-    Habit(r"^\s*(\d+ *(?:[-–]|\.\.) *\d+) *:", "A range is written with `to`.",
-          "Write it like `1 to 3`."),
+    Habit(r"^\s*((\d+) *(?:[-–]|\.\.) *(\d+)) *:", "A range is written with `to`.",
+          "Write `{3} to {4}`."),
+    Habit(r"^variant \w+ of \w+ +…+ +(with [\w, ]*\w)", "The title comes last.",
+          "Put {0} before it."),
+    Habit(r"^(?:replace )?rename +((\w+) +to +(\w+)) *$", "`rename` changes words in texts.",
+          'Put each in double quotes: `rename "{3}" to "{4}"`. Names stay as they are.'),
+    Habit(r"^(?:replace )?rename +(?:…+ +to +)?(\w[\w ]*?)(?: +to +…+)? *$",
+          "Text goes between double quotes.", 'Write "{2}".'),
     Habit(r"^(?:\w+ )?deck \w+(?: by [\w, ]+)? *(:) *$", "Nothing follows this colon.",
           "Go on with parts, like `standard`. Above rows of your own cards, leave it out."),
     Habit(r"^\s*(rolls) +(?!\d+(?: *, *\d+)* *$)[^:]", "`rolls` takes numbers with commas between.",
@@ -184,6 +191,11 @@ HABITS = [
           "Leave out `from` and its pile. To take the top cards of a pile, use `draw`."),
     Habit(r"^\s*(?:tell|reveal) +([\w.]+) +…", "The text comes first, and then who is told.",
           'Write it like `tell "Psst." to {2}`.'),
+    Habit(r"^\s*(?:tell|reveal|hint|recommend|say|scene|session) +"
+          r"([a-z]\w*(?:[.\[(][^…]*?)?)(?: +(?:as|to|if) +[^ ]+)? *$",
+          "Text goes between double quotes, with a value in curly brackets.", 'Write "{{{2}}}".'),
+    Habit(r"^\s*say +(\w[^…]*?) +as +(?:me|…+) *$",
+          "Text goes between double quotes.", 'Write "{2}".'),
     Habit(r"^\s*(?:tell|reveal|hint|say|scene|session) +(\w[^…]*)$",
           "Text goes between double quotes.", 'Write "{2}".'),
     Habit(r"…(\w[^…]*)…", "A double quote ends the text, so it cannot hold one.",
@@ -216,4 +228,15 @@ FIELD_HABITS = [
           "A field has a type, and then any first value.",
           "Write it like `{2}: number = 3`, `{2}: flag` or `{2}: text`."),
     Habit(r"^\s*(\w+) +\w", "A colon comes between a field and its type.", "Write `{2}:`."),
+]  # fmt: skip
+ROW_HABITS = [
+    Habit(r"^\s*((-?\d+) *(?:\+|or (?:more|higher|above)|and (?:up|above))) *:",
+          "A range has two ends.", "End it past any number that can come up: `{3} to 999`."),
+    Habit(r"^\s*((-?\d+) *(?:-|or (?:less|fewer|lower|below)|and (?:under|below))) *:",
+          "A range has two ends.", "Start it below any number that can come up: `-999 to {3}`."),
+    Habit(r"^\s*([<>]=? *-?\d+) *:", "A key is a number or a range, and not a comparison.",
+          "Give both ends, as in `7 to 999` or `-999 to 0`."),
+    Habit(r"^\s*(\w+(?:(?: *[,/] *| +or +)\w+)+) *:", "A row has one key.",
+          "Give each its own row. Numbers can share one, as in `4 to 5`, and so can cards in a "
+          "lookup whose keys are ranks or suits."),
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from dirtyaces_tui.language.parse.common_mistakes import (
     FIELD_HABITS,
     HABITS,
     OTHER_LANGUAGES,
+    ROW_HABITS,
     STATEMENTS,
     Habit,
 )
@@ -29,6 +30,7 @@ _LINES_OF = {
     "define": "if pot > 0 then 1 else 2",
     "example": "ann: play 9c",
 }
+_HABITS_OF = {"the": FIELD_HABITS, "each": FIELD_HABITS, "lookup": ROW_HABITS}
 _TAKES_COLON_VALUE = re.compile(r"\s*(choose|require|warn|setting|role|deck|create|seat)\b")
 
 
@@ -57,7 +59,7 @@ def explain(error: UnexpectedInput, source: Source, start: int, end: int, in_tex
     if isinstance(error, UnexpectedToken):
         expected = error.expected
     block = _block_around(place)
-    habits = [*FIELD_HABITS, *HABITS] if block in ("the", "each") else HABITS
+    habits = [*_HABITS_OF.get(block, ()), *HABITS]
     return (
         _indentation(place, kind, expected, start)
         or _control_code(place)
@@ -166,7 +168,7 @@ def _habit(place: Place, text: str, start: int, habits: list[Habit]) -> Mistake 
     for habit in habits:
         if found := re.search(habit.pattern, text):
             where = place.source.place(start + found.start(1), start + found.end(1))
-            values = (where.quoted, where.text.upper(), where.text.strip())
+            values = (where.quoted, where.text.upper(), where.text.strip(), *found.groups()[1:])
             kind = IndentationMistake if habit.needs_indenting else Mistake
             return kind(where, habit.message.format(*values), habit.fix.format(*values))
     line = place.line_text.partition("#")[0].rstrip()
@@ -211,6 +213,8 @@ def _first_word(place: Place, expected: set[str]) -> Mistake | None:
             return Mistake(where, message, "Start it at the left margin.")
         message = f"`{word}` belongs inside an action, step, rule or example."
         return IndentationMistake(where, message, "Indent it under one.")
+    if word in known and not indented:
+        return None
     if word in known:
         message = f"`{word}` cannot stand here."
         return Mistake(where, message, "`given`, `seat` and `expect` belong in an example.")

@@ -170,7 +170,10 @@ def _check_size(game: Game, action: Routine) -> None:
 def _why_stuck(game: Game, is_endless: bool) -> str:
     state = game.state
     if is_endless:
-        return f"No `finish`, and no end by `simulate until`, in {MOST_MOVES:,} moves."
+        return (
+            f"No `finish`, and no end by `simulate until`, in {MOST_MOVES:,} moves. "
+            "If the game has an end, steer the bots to it with `prefer`."
+        )
     where = f"in the phase `{state.phase}`"
     if state.questions:
         names = series(dict.fromkeys(f"`{each.routine.name}`" for each in state.questions))
