@@ -1,4 +1,4 @@
-"""What keeps a stranger's rule file from hurting the host. docs/language.md lists them."""
+"""What keeps a stranger's rule file from hurting the host. docs/language/limits.md lists them."""
 
 FILE_BYTES = 256 * 1024
 LINE_LENGTH = 5_000

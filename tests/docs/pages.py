@@ -15,8 +15,15 @@ class Block(NamedTuple):
     line: int
 
 
+def files(name):
+    """A page, and then the topics in its folder, in the order that it links to them."""
+    front = ROOT / "docs" / f"{name}.md"
+    topics = re.findall(rf"\]\(({name}/[\w-]+\.md)\)", front.read_text(encoding="utf-8"))
+    return [front, *(front.parent / topic for topic in dict.fromkeys(topics))]
+
+
 def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    return "\n".join(file.read_text(encoding="utf-8") for file in files(name))
 
 
 def blocks(markdown):

@@ -17,7 +17,7 @@ from dirtyaces_tui.language.types import BUILT_IN_TYPES
 from dirtyaces_tui.language.vocabulary import POSITIONS, WIDGETS
 from dirtyaces_tui.table.commands import rules
 from dirtyaces_tui.table.commands.registry import COMMANDS
-from tests.docs.pages import ROOT, code_words, page, prose, rows, section, size
+from tests.docs.pages import ROOT, code_words, files, page, prose, rows, section, size
 
 LIMITS = {
     "COLUMNS": "Columns of a deck",
@@ -56,6 +56,11 @@ LIMITS = {
     "LETTERS_A_STEP": "Characters of text",
     "STATE_BYTES": "Bytes in a saved game",
 }
+
+
+def test_the_reference_links_to_every_topic():
+    """The other tests read only the topics that it links to."""
+    assert set(files("language")[1:]) == set((ROOT / "docs" / "language").iterdir())
 
 
 def test_the_table_of_limits_is_the_programs():

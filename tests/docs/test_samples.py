@@ -15,13 +15,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from dirtyaces_tui.cli import main
-from tests.docs.pages import AUTHORS_PAGES, blocks, page, prose, rows
+from tests.docs.pages import AUTHORS_PAGES, blocks, files, page, prose, rows
 from tests.support.server import launch_server  # noqa: F401
 
 PATIENCE = 120
@@ -42,14 +43,14 @@ class Reader:
         self._launch = launch
         self._file = self._server = self._dealer = self._code = None
 
-    def follow(self, markdown):
+    def follow(self, markdown, name="the page"):
         assert not re.search(r"```|~~~|^ {4}", prose(markdown), re.MULTILINE), "an unread block"
         found = blocks(markdown)
-        for block, following in zip(found, [*found[1:], None], strict=True):
+        for block, following in zip_longest(found, found[1:]):
             try:
                 self._block(block, following)
             except AssertionError as failure:
-                failure.add_note(f"In the block at line {block.line}.")
+                failure.add_note(f"In the block at line {block.line} of {name}.")
                 raise
 
     def _block(self, block, following):
@@ -149,7 +150,8 @@ def reader(tmp_path, monkeypatch, launch_server):  # noqa: F811
 def test_every_sample_does_what_its_page_says(reader, name):
     assert blocks(page(name))
 
-    reader.follow(page(name))
+    for file in files(name):
+        reader.follow(file.read_text(encoding="utf-8"), file.name)
 
 
 def test_every_formula_in_the_reference_gives_what_it_says(reader):
