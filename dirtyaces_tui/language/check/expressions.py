@@ -295,7 +295,7 @@ def _operation(checker: ExpressionChecker, written: syntax.Operation, hint: Type
             return Node(operator, NUMBER, place, numbers)
         case "+" | "-":
             left = checker.check(operands[0], hint)
-            return add_or_take(operator, left, checker.check(operands[1], left.type), place)
+            return add_or_take(operator, left, checker.check(operands[1], _beside(left)), place)
         case "exists":
             return _exists(checker.check(operands[0]), place)
         case "is" | "=":
@@ -397,7 +397,7 @@ def _same(
     is_role = word in world.book.roles and left.type.kind == "seat"
     if is_role and word not in checker.scope.variables and word not in world.values:
         return Node("has_role", FLAG, place, (left,), str(word))
-    right = checker.check(other, left.type)
+    right = checker.check(other, _beside(left))
     if isinstance(one, syntax.Variable) and not comparable(left.type, right.type):
         left = checker.check(one, right.type)
     if not comparable(left.type, right.type):
@@ -407,6 +407,11 @@ def _same(
         type = unify(type, right.type) or type
         left, right = coerce(left, type, "`is`"), coerce(right, type, "`is`")
     return Node("same", FLAG, place, (left, right))
+
+
+def _beside(left: Node) -> Type:
+    """The hint for the other side. Beside a pile, a `let` means the cards it kept, not its pile."""
+    return types.CARDS if left.type.kind == "pile" else left.type
 
 
 def _among(

@@ -142,3 +142,14 @@ def test_an_else_if_that_holds_a_formula_is_still_a_branch():
             set pot = 2
         """)
     assert table.play("ann: go").read("pot") == "2"
+
+
+def test_a_let_keeps_a_piles_cards_even_beside_that_pile():
+    table = Table("""
+        action probe by player
+          let before = me.hand
+          draw 1 from deck to me.hand
+          reveal "{count(me.hand - before)} {me.hand = before}"
+    """)
+    table.play("ann: probe")
+    assert table.told() == ["1 no"]
