@@ -61,6 +61,10 @@ def choices_made_by(screen, command):
     return move.opening.name, move.choices
 
 
+def waits_for_words(form):
+    return form.refusal is not None and any(field.value == '""' for field in form.fields)
+
+
 async def check_agreement(screen):
     """Returns whether there were words to agree with."""
     advice = screen.view.game.advice
@@ -77,11 +81,12 @@ async def check_agreement(screen):
         return False
     item, form = screen.menu.item, screen.draft.form
     assert item.command == f"/{advice.action}" and item in screen.menu.items
-    assert item.refusal is None and form.refusal is None
+    assert item.refusal is None and (form.refusal is None or waits_for_words(form))
     assert not any(o.refusal for f in form.fields for o in f.options if o.word in f.chosen)
     if advice.words:
         assert plain(advice.words) in screen.prompt
-        assert choices_made_by(screen, form.command) == choices_made_by(screen, advice.command)
+        if not waits_for_words(form):
+            assert choices_made_by(screen, form.command) == choices_made_by(screen, advice.command)
         assert not screen.draft.is_quick or all(
             option.card in [span.text for span in advice.words]
             for field, _ in screen.draft.spots
@@ -97,6 +102,7 @@ async def move_at_random(screens, random):
     """Enter on what is advised, a bot's move, or now and then any move at all."""
     table = screens[0].visit.table
     ready = [each for each in screens if each.is_awaited and each.menu.item]
+    ready = [each for each in ready if not waits_for_words(each.draft.form)]
     if ready and random.random() < 0.4:
         screen, steps = random.choice(ready), table.record.steps
         command = screen.draft.form.command
@@ -242,3 +248,24 @@ async def test_a_phase_with_no_wording_is_not_named(room):
     rules = 'extend phases zq_limbo\naction drift in zq_limbo\n  tell "Adrift."\n'
     assert (await upload(dee, rules, game="dust_devils")).ok
     assert "zq" not in await refusal(dee, "/drift")
+
+
+async def test_a_named_character_is_steered_to_an_aspect_and_not_to_adopt(room):
+    visits = await room.table("dirty_aces", "Dee", "Ann")
+    await do(visits[0], "/session")
+    await do(visits[1], "/character Wren")
+    _, ann = await screens_for(visits)
+    assert "first aspect" in ann.prompt and ann.menu.item.label == "Aspect"
+
+
+async def test_the_dealers_pick_stops_to_ask_what_goes_wrong(room):
+    visits = await room.table("dirty_aces", "Dee", "Ann", "Bo")
+    await facing_a_nine(visits)
+    await do(visits[0], "/table move player_cards.10s to ann.hand")
+    await do(visits[1], "/play 10s")
+    dee, *_ = await screens_for(visits)
+    picks = []
+    for _ in range(3):
+        picks.append((dee.menu.item.label, "What goes wrong for Ann" in dee.prompt))
+        await dee.press("enter")
+    assert picks == [("Settle", False), ("Mishap", True), ("Deal", False)]

@@ -42,7 +42,9 @@ async def open_question(visit: SeatAccess, view: TableView | None) -> Question |
         if is_asked and action.refusal is None:
             form = await visit.form(f"/{action.name}", {})
             choices = [each for each in form.fields if not each.forced] if form else []
-            if [each.shape for each in choices] == ["text"]:
+            # Words that may go with someone's last card are not what they are being asked for.
+            is_aside = form and len(form.fields) > 1 and not any(each.required for each in choices)
+            if [each.shape for each in choices] == ["text"] and not is_aside:
                 return Question(action.name, choices[0].name, action.prompt or ())
     return None
 
