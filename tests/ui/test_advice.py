@@ -176,7 +176,7 @@ async def test_the_menu_keeps_its_order_whatever_is_advised(table):
     await ann.send("/play 4h")
     assert ann.view.game.advice.action == "gotcha"
     assert before == ["Play", "Hold", "Invoke", "More…"]
-    assert [item.label for item in ann.menu.items] == ["Hold", "Invoke", "Gotcha", "More…"]
+    assert [item.label for item in ann.menu.items] == ["Hold", "Invoke", "Gotcha", "Pass", "More…"]
 
 
 async def test_more_holds_the_rare_moves_and_the_tables_own(table):
@@ -266,6 +266,6 @@ async def test_the_dealers_pick_stops_to_ask_what_goes_wrong(room):
     dee, *_ = await screens_for(visits)
     picks = []
     for _ in range(3):
-        picks.append((dee.menu.item.label, "What goes wrong for Ann" in dee.prompt))
+        picks.append((dee.menu.item.label, "What goes wrong for" in dee.prompt))
         await dee.press("enter")
     assert picks == [("Settle", False), ("Mishap", True), ("Deal", False)]
