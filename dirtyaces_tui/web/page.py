@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import base64
 import json
+import re
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -59,6 +60,21 @@ class Deed(NamedTuple):
     form: str = ""
 
 
+class Bearings(NamedTuple):
+    """What a page says of itself as it connects."""
+
+    zone: str
+    # The id of a line that was sent, and had no answer.
+    unanswered: str
+    # The number of the last line that it has shown.
+    seen: int
+
+    @classmethod
+    def of(cls, hello: Deed) -> Bearings:
+        zone, unanswered, seen, *_ = [*hello.value.split(" ", 3), "", ""]
+        return cls(zone, unanswered, int(seen) if re.fullmatch("[0-9]{1,12}", seen) else 0)
+
+
 def deed_from(text: str) -> Deed:
     """Raises Refusal."""
     with suppress(ValueError, RecursionError):
@@ -111,9 +127,9 @@ class Page:
         self._effects: dict[str, object] = {}
 
     async def open(self, hello: Deed) -> None:
-        """Its `value` is the browser's zone and a line in doubt, and `form` what was filled in."""
+        """Its `value` is a Bearings, and its `form` what had been filled in."""
         state = self.state
-        zone, _, unanswered = hello.value.partition(" ")
+        zone, unanswered, _ = Bearings.of(hello)
         with suppress(ZoneInfoNotFoundError, ValueError, OSError):
             state.zone = ZoneInfo(zone[:_LONGEST_ID]).key
         async with self._updating():
@@ -138,9 +154,11 @@ class Page:
                         break
                 except TimeoutError:
                     await self._show_pause()
-            async with self._updating():
-                if self._visit.changed.is_set():
-                    state.is_called |= await state.refresh()
+            # Their own deed may have caught up with it.
+            if self._visit.changed.is_set():
+                async with self._updating():
+                    is_newly_awaited = await state.refresh()
+                    state.is_called |= is_newly_awaited
 
     async def obey(self, deed: Deed) -> None:
         state = self.state
@@ -234,8 +252,10 @@ class Page:
         match verb:
             case "choose":
                 draft.choose(value)
-            case "step":
+            case "step" if draft.spot.field.shape == "number":
                 draft.step_value(-1 if value == "-1" else 1)
+            case "step":
+                return
             case "type":
                 draft.type(value)
             case _:
@@ -255,6 +275,8 @@ class Page:
             state.message = Message(words(why), "wrong")
             return
         match verb:
+            case "check" if state.overlay != "editor":
+                return
             case "check":
                 mistakes = await visit.mistakes_in(value)
                 found = [f"{each.place}: {each.message} {each.fix}" for each in mistakes]

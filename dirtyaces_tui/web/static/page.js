@@ -4,7 +4,8 @@ const byId = (id) => document.getElementById(id);
 const [say, story, scroll] = ["say", "story", "scroll"].map(byId);
 const root = document.documentElement;
 const hasKeyboard = matchMedia("(pointer: fine)").matches;
-const TYPING_PAUSE = 150, CHECKING_PAUSE = 500, PATIENCE = 6000, LONGEST_RETRY = 10000;
+// In milliseconds.
+const TYPING_PAUSE = 150, CHECKING_PAUSE = 500, SEEING = 400, PATIENCE = 6000, LONGEST_RETRY = 10000;
 
 // What outlasts a reload: the draft, a line with no answer yet, a form, and the editor's text.
 const kept = JSON.parse(sessionStorage.kept ?? "{}");
@@ -12,6 +13,7 @@ const keep = (changes) => { sessionStorage.kept = JSON.stringify(Object.assign(k
 
 let socket, version, retryTimer, silenceTimer, editTimer;
 let attempt = 0, failures = 0, isLive = false, isOver = false, isSaying = false, isAtEnd = true;
+let actedAt = -Infinity, swappedAt = -Infinity;
 let largestFile = Infinity, largestMessage = Infinity;
 // Typing that has not been sent yet, by where it was typed.
 const edits = new Map();
@@ -41,7 +43,7 @@ async function connect() {
   const hello = [
     code && code === kept.code ? "resume" : "arrive",
     entry.token || code,
-    `${zone} ${kept.sent?.id ?? ""}`,
+    `${zone} ${kept.sent?.id ?? ""} ${kept.seen ?? 0}`,
     kept.form ?? "",
   ];
   socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
@@ -100,7 +102,10 @@ function send(verb, name = "", value = "", form = "") {
   }
   tell("");
   socket.send(text);
-  if (verb !== "typing") probe();
+  if (verb !== "typing") {
+    actedAt = performance.now();
+    probe();
+  }
   return true;
 }
 
@@ -124,8 +129,11 @@ function receive(update) {
   if (update.closed) return update.retries ? retry(update.closed) : end(update.closed);
   const focused = document.activeElement;
   const before = [document.querySelector(".leaf"), document.querySelector("form.open")];
+  const aim = byId("go")?.form.dataset.value;
   if (update.facts) takeFacts(update.facts);
   for (const [id, html] of Object.entries(update.parts ?? {})) morph(byId(id), parsed(html));
+  const isUnasked = performance.now() - actedAt > SEEING * 4;
+  if (aim && isUnasked && aim !== byId("go")?.form.dataset.value) swappedAt = performance.now();
   if (update.story) takeStory(update.story);
   if (update.answer) takeAnswer(...update.answer);
   if (update.begin) begin(update.begin);
@@ -148,7 +156,7 @@ function receive(update) {
 function takeFacts({ title, code, kept: form, ...looks }) {
   if (title !== undefined) document.title = title;
   if (form !== undefined) keep({ form });
-  if (code !== undefined) keep({ code });
+  if (code !== undefined) keep({ code, seen: code === kept.code ? kept.seen : 0 });
   Object.assign(document.body.dataset, looks);
   // An invitation stays in the address until it has been answered.
   if (document.body.dataset.room !== "name" && location.hash.slice(1) !== kept.code) {
@@ -179,6 +187,7 @@ function takeStory({ fresh, gone, passages }) {
     }
     morph(passage, parsed(html));
   }
+  if (!document.hidden) keep({ seen: Math.floor(story.lastElementChild?.dataset.place ?? 0) });
   if (fresh) {
     const unread = story.querySelector(".unread");
     scroll.scrollTop = unread ? unread.offsetTop : scroll.scrollHeight;
@@ -261,7 +270,7 @@ function moveFocus(focused, leafBefore, formBefore) {
   } else if (form && !formBefore && !form.contains(focused)) {
     form.focus();
   } else if (!focused.isConnected) {
-    (byId("go") ?? byId("seat")).focus();
+    byId("seat").focus();
   }
   if (focused === document.body) document.querySelector("[autofocus]")?.focus();
 }
@@ -358,7 +367,9 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (form.id === "composer") return submitLine();
   sendEdits();
-  send(...deedOf(form, form.querySelector("[name=value]")?.value));
+  // A button that another's move has only just changed was pressed for what it was before.
+  const isUnseen = form.dataset.do === "submit" && performance.now() - swappedAt < SEEING;
+  send(...deedOf(form, isUnseen ? "" : form.querySelector("[name=value]")?.value));
 });
 
 document.addEventListener("input", ({ target }) => {

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from aiohttp import WSMsgType, web
+from aiohttp import WSCloseCode, WSMsgType, web
 
 from dirtyaces_server.access.admission import SHUTTING_DOWN
 from dirtyaces_server.limits import Limits
@@ -14,7 +14,7 @@ from dirtyaces_tui.rates import Meter
 from dirtyaces_tui.table import codes
 from dirtyaces_tui.table.sanitize import clean
 from dirtyaces_tui.table.visit import Visit
-from dirtyaces_tui.web.page import Deed, Page, Receipts, deed_from
+from dirtyaces_tui.web.page import Bearings, Deed, Page, Receipts, deed_from
 
 _LONGEST_CODE = 200
 # Deeds that wait their turn. Beyond that the socket is not read.
@@ -33,6 +33,8 @@ class Session:
         if (hello := await self._receive()) is None:
             return
         await _arrive(visit, clean(hello.name[:_LONGEST_CODE]), is_back=hello.verb == "resume")
+        if hello.verb == "resume":
+            visit.missed_after = max(visit.missed_after, Bearings.of(hello).seen)
         self._browser.idle.stop()
         page = Page(visit, self._send, receipts, self._limits.upload_size)
         await page.open(hello)
@@ -50,6 +52,9 @@ class Session:
             await asyncio.gather(*tasks, return_exceptions=True)
         for task in ended:
             task.result()
+        # A closed tab has seen its lines. What was sent down a link that had died is still news.
+        if self._socket.close_code == WSCloseCode.GOING_AWAY:
+            await visit.note_all_read()
 
     async def part(self, reason: str) -> None:
         """The page keeps trying only if the server is expected back."""

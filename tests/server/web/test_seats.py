@@ -59,6 +59,17 @@ def test_a_line_is_taken_once_and_a_page_can_ask_whether_it_was(server):
     assert len(dee.do("/search only once")["lines"]) == 1
 
 
+def test_only_what_a_page_has_not_shown_is_marked_as_missed(server):
+    code, [dee] = server.table("parlour", "dee", start=False)
+    page = server.page(code).named("Ann")
+    dee.do("Seen.")
+    page.wait_for("Seen.")
+    seen, back = int(max(page.passages)), {"cookie": page.cookie, "verb": "resume"}
+    dee.do("Missed.")
+    text = server.page(code, hello=(f"Europe/Lisbon  {seen}", ""), **back).text
+    assert text.index("Seen.") < text.index("While you were away") and "UTC" not in text
+
+
 def test_the_cookie_and_the_policy_are_strict(server):
     status, headers, _ = http(f"{server.url}/")
     assert status == 200 and "Set-Cookie" not in headers
