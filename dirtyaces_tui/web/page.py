@@ -14,7 +14,6 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import plain, words
-from dirtyaces_tui.english import counted
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.slashes import command_in
 from dirtyaces_tui.table.views import Reply, Tab
@@ -41,7 +40,6 @@ _VERBS, _TABS = frozenset(get_args(Verb)), get_args(Tab)
 _MOST_RECEIPTS = 10_000
 _LONGEST_ID = 40
 _LONGEST_FIELD = 16_384
-_MOST_MISTAKES = 10
 # How often a page that is waiting for the table looks for the X-card.
 _WAITING_SECONDS = 0.2
 _IN_DOUBT = words(
@@ -56,7 +54,7 @@ class Deed(NamedTuple):
     verb: Verb
     name: str = ""
     value: str = ""
-    # The command of the form that it is about.
+    # The command of the form that it is about, or the place of the editor's cursor.
     form: str = ""
 
 
@@ -72,7 +70,11 @@ class Bearings(NamedTuple):
     @classmethod
     def of(cls, hello: Deed) -> Bearings:
         zone, unanswered, seen, *_ = [*hello.value.split(" ", 3), "", ""]
-        return cls(zone, unanswered, int(seen) if re.fullmatch("[0-9]{1,12}", seen) else 0)
+        return cls(zone, unanswered, _number(seen))
+
+
+def _number(text: str) -> int:
+    return int(text) if re.fullmatch("[0-9]{1,12}", text) else 0
 
 
 def deed_from(text: str) -> Deed:
@@ -178,7 +180,7 @@ class Page:
                     await self._fill_in(deed.verb, deed)
             case "check" | "save" | "upload" | "upload_new" | "import":
                 async with self._updating():
-                    await self._take_file(deed.verb, deed.value)
+                    await self._take_file(deed.verb, deed)
             case _:
                 async with self._updating():
                     await self._act(deed.verb, deed)
@@ -262,9 +264,9 @@ class Page:
                 assert_never(verb)
         await self.state.refresh_draft()
 
-    async def _take_file(self, verb: FileVerb, value: str) -> None:
+    async def _take_file(self, verb: FileVerb, deed: Deed) -> None:
         """The editor sends text, and a chosen file comes in Base64."""
-        state, visit = self.state, self._visit
+        state, visit, value = self.state, self._visit, deed.value
         try:
             data = value.encode() if verb in ("check", "save") else base64.b64decode(value)
         except ValueError:
@@ -275,13 +277,9 @@ class Page:
             state.message = Message(words(why), "wrong")
             return
         match verb:
-            case "check" if state.overlay != "editor":
-                return
             case "check":
-                mistakes = await visit.mistakes_in(value)
-                found = [f"{each.place}: {each.message} {each.fix}" for each in mistakes]
-                summary = f"{counted(len(found), 'mistake')}." if found else "No mistakes."
-                state.report = [summary, *found[:_MOST_MISTAKES]]
+                if state.overlay == "editor":
+                    await state.check_rule(value, _number(deed.form))
                 return
             case "save" | "upload":
                 reply = await visit.upload(data)

@@ -40,7 +40,7 @@ def _overlay(state: PageState, view: TableView) -> Markup:
         case "files":
             return macro("reading", "files")(view, state.code)
         case "editor":
-            return macro("reading", "editor")(state.source, state.report)
+            return macro("reading", "editor")(state.source, state.report, *state.names)
         case "":
             return NOTHING
         case _:

@@ -6,6 +6,9 @@ import json
 from typing import Literal
 
 from dirtyaces_tui.engine.public.phrases import paragraph, words
+from dirtyaces_tui.english import counted
+from dirtyaces_tui.language.name_index import EDITED, Declared
+from dirtyaces_tui.language.source import Source
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.codes import is_code_shaped
 from dirtyaces_tui.table.slashes import command_in
@@ -17,6 +20,7 @@ from dirtyaces_tui.ui.model.screen_state import Message, Page, ScreenState
 Overlay = Literal["", "menu", "invite", "files", "editor"]
 X_CARD = "/table x"
 MOVED_ON = Message(words("The table has moved on, so that was not sent. Look again."), "alert")
+_MOST_MISTAKES, _MOST_NAMES = 10, 30
 _HELP = (
     "Type in the box at the foot to speak. Shift+Enter, or a phone's Enter, starts a new line.",
     "What you can do is on the buttons above it. Pick one, and the filled button does it.",
@@ -32,6 +36,8 @@ class PageState(ScreenState):
         # What the editor opened on, and what it has to say of the text since.
         self.source = ""
         self.report: list[str] = []
+        # The part of a name that stands before the editor's cursor, and what it could become.
+        self.names: tuple[str, list[Declared]] = ("", [])
         # The start of the line that is being typed, where that changes what is shown.
         self.typed = ""
         # The browser's own, for someone who has chosen none.
@@ -77,6 +83,7 @@ class PageState(ScreenState):
             self.overlay, self.page = reply.request, None
         elif reply.request == "edit":
             self.overlay, self.source, self.report = "editor", reply.data["source"], []
+            self.names = "", []
         elif reply.request == "fill":
             self.message = Message(words("Mend it, and send it again."))
         elif reply.request == "bookkeeping":
@@ -142,6 +149,20 @@ class PageState(ScreenState):
         else:
             return draft.form.command
         return ""
+
+    async def check_rule(self, text: str, cursor: int) -> None:
+        """For the editor: its mistakes, and the names that could stand at its cursor."""
+        mistakes = await self.visit.mistakes_in(text)
+        found = [f"{each.place}: {each.message} {each.fix}" for each in mistakes]
+        summary = f"{counted(len(found), 'mistake')}." if found else "No mistakes."
+        self.report, self.names = [summary, *found[:_MOST_MISTAKES]], ("", [])
+        index, cursor = await self.visit.names_in(text), min(cursor, len(text))
+        if meant := index.meanings(source := Source(EDITED, text), cursor):
+            self.report.append(f"{meant[0].heading}\n{meant[0].summary}")
+            return
+        start, names = index.completions(source, cursor)
+        if start < cursor or text[:cursor].endswith("."):
+            self.names = text[start:cursor], list(names.values())[:_MOST_NAMES]
 
     def kept_form(self) -> str:
         """For the browser to keep, and to give back when it connects again."""

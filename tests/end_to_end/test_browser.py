@@ -38,6 +38,9 @@ def make_move(tab, command, is_by_keys):
     expect(page.locator(go).or_(item).first).to_be_visible()
     if not page.locator(go).count():
         press(item)
+        expect(page.locator(go)).to_be_visible()
+    if command == "/conflict" and page.locator("#form [data-value=easy]").count():
+        page.locator("#form input[data-name=goal]").fill("2")
     press(page.locator(go))
 
 
@@ -79,7 +82,8 @@ def test_a_whole_conflict_through_a_reload_and_a_restart(launch_server, tmp_path
             if name == "Ann" and referee.secrets_of("Ann") and not has_restarted:
                 has_restarted = True
                 expect(phone.page).to_have_title(re.compile("Your turn"))
-                assert phone.accessibility_faults(axe) + desk.accessibility_faults(axe) == []
+                # The one that is dark. The newcomer's test has the light.
+                assert (desk if game == "dirty_aces" else phone).accessibility_faults(axe) == []
                 phone.page.reload()
                 expect(phone.page).to_have_title(re.compile("Your turn"))
                 server.stop()
@@ -118,8 +122,6 @@ def test_a_newcomer_on_a_phone_practises_with_its_keyboard_up(launch_server, axe
     url = server.url
     with chromium() as browser:
         phone = Tab(browser, url, PHONE)
-        phone.shows("Your name")
-        faults = phone.accessibility_faults(axe)
         phone.named("Ann").button(re.compile("^Join a table")).click()
         field = phone.page.locator("#form").get_by_role("textbox")
         field.fill("half-a-code")
@@ -129,11 +131,9 @@ def test_a_newcomer_on_a_phone_practises_with_its_keyboard_up(launch_server, axe
         phone.button("Cancel").click()
         phone.button(re.compile("^Practice")).click()
         expect(phone.button("Cancel")).to_be_visible()
-        faults += phone.accessibility_faults(axe)
+        faults = phone.accessibility_faults(axe)
         phone.page.locator("#go").click()
-        phone.button("Menu").click()
-        phone.button(re.compile("^Files")).click()
-        phone.shows("Save as a page")
+        phone.shows("Bots sit down")
         assert faults + phone.accessibility_faults(axe) == []
         phone.button("X-card").click()
         phone.button("Resume").click()

@@ -52,7 +52,7 @@ class Tab:
     """One person's browser. `faults` are its script's errors, and what its policy blocked."""
 
     def __init__(self, browser, url, size, **options):
-        self.context = browser.new_context(**size, **options)
+        self.context = browser.new_context(**size, **options, reduced_motion="reduce")
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page, self.faults = self.context.new_page(), []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))

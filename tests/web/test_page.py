@@ -181,6 +181,8 @@ async def test_a_house_rule_is_checked_and_put_in_force(fair, page_of):
     rule = 'variant wave of fair "Wave"\n\naction wave by player in open\n  tell "{me} waves."\n'
     await seat.do("check", value=rule.replace("player", "playr"))
     assert "1 mistake" in seat.text
+    await seat.do("check", value=(half := f"{rule}  set me.coi"), form=str(len(half)))
+    assert 'data-insert="coins" data-typed="coi"' in seat.parts["reading"]
     await player.do("save", value=rule)
     await seat.catch_up()
     assert not any("Wave" in line for line in await log(dee))

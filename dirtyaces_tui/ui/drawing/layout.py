@@ -180,7 +180,8 @@ def _felt_strip(
     if most < 1:
         return []
     if not view.game.started:
-        return [board.on_felt(row, width) for row in lobby.waiting_room(view, width, 0)[-most:]]
+        rows = lobby.waiting_room(view, width, most if frame.is_rich else 0)
+        return [board.on_felt(row, width) for row in rows[-most:]]
     # By the terminal's height and not by `room`, or cards would shrink as the advice grew.
     usual = min(most, (frame.height - 10) // 2)
     return board.strip(boxes_of(view, cast), width, usual, most, frame.is_rich)

@@ -11,8 +11,10 @@ from dirtyaces_tui.ui.drawing.own_seat import advice_rows, form_window
 from dirtyaces_tui.ui.model.screen_state import ScreenState
 from dirtyaces_tui.ui.rows import (
     Row,
+    beside,
     centred,
     copyable,
+    cropped,
     fitted,
     flowed,
     gap,
@@ -25,6 +27,7 @@ from dirtyaces_tui.ui.rows import (
 
 _ACES = tuple(cards.Held(code) for code in ("AH", "AD", "AC", "AS"))
 _COLUMN = 78
+_QR_MARGIN = 4
 
 
 def lobby(state: ScreenState, width: int, height: int, is_rich: bool) -> list[Row]:
@@ -72,13 +75,18 @@ def waiting_room(view: TableView, width: int, room_for_qr: int) -> list[Row]:
     rows: list[Row] = [(), *flowed(people, width - 4, gap(4))[:3], ()]
     if not view.invitation:
         return [centred(row, width) for row in rows]
-    rows = [centred(row, width) for row in rows]
-    rows += _to_copy("Friends join with this line:", view.invitation, width)
+    code = _qr_rows(view.link) if view.link else []
+    left = width - width_of(code[0]) - _QR_MARGIN if code else 0
+    is_beside = 0 < len(code) <= room_for_qr and left >= max(map(len, (view.invitation, view.link)))
+    column = left if is_beside else width
+    rows = [centred(cropped(row, column), column) for row in rows]
+    rows += _to_copy("Friends join with this line:", view.invitation, column)
     if view.link:
-        rows += [(), *_to_copy("Or in a browser:", view.link, width)]
-        code = _qr_rows(view.link)
-        if len(rows) + len(code) < room_for_qr and width_of(code[0]) <= width:
-            rows += [centred(row, width) for row in code]
+        rows += [(), *_to_copy("Or in a browser:", view.link, column)]
+    if is_beside:
+        return beside([(padded(rows, len(code)), left), (code, width - left)], len(code))
+    if left > 0 and len(rows) + len(code) < room_for_qr:
+        rows += [centred(row, width) for row in code]
     return [*rows, ()]
 
 

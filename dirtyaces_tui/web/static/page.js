@@ -262,7 +262,7 @@ function moveFocus(focused, leafBefore, formBefore) {
   if (source && leaf !== leafBefore) {
     if (kept.rule?.from === source.defaultValue) source.value = kept.rule.text;
     source.focus();
-    sendSoon(["check", "", source.value]);
+    noteRule(source);
   } else if (focused === say && (say.value || document.body.dataset.tab !== "page")) {
     // Someone who is typing is never interrupted.
   } else if (leaf && leaf !== leafBefore) {
@@ -295,6 +295,20 @@ function noteTyping() {
   const typed = say.value.slice(0, say.selectionEnd);
   const isCompleted = /^\s*[^\p{L}\s]/u.test(typed) || typed.includes("@");
   sendSoon(["typing", "", isCompleted ? typed.slice(0, 8000) : say.value && "x"]);
+}
+
+function noteRule(source) {
+  keep({ rule: { from: source.defaultValue, text: source.value } });
+  const cursor = [...source.value.slice(0, source.selectionEnd)].length;
+  sendSoon(["check", "", source.value, `${cursor}`], CHECKING_PAUSE);
+}
+
+function insertName(name, typed) {
+  const source = byId("source"), end = source.selectionEnd;
+  if (!source.value.slice(0, end).endsWith(typed)) return;
+  source.setRangeText(name, end - typed.length, end, "end");
+  source.focus();
+  noteRule(source);
 }
 
 function submitLine() {
@@ -352,6 +366,7 @@ document.addEventListener("click", (event) => {
   const isMove = button.id === "go" || dataset.do === "send" || dataset.do === "pick";
   if (isMove && event.detail > 1) return event.preventDefault();
   if (dataset.copy) copy(button);
+  else if (dataset.insert) insertName(dataset.insert, dataset.typed);
   else if (dataset.begin) begin(dataset.begin);
   else if (dataset.complete && say.value.startsWith(dataset.typed)) {
     write(dataset.complete + say.value.slice(dataset.typed.length));
@@ -375,10 +390,8 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("input", ({ target }) => {
   if (target === say) noteTyping();
   else if (target.type === "file") sendFile(target);
-  else if (target.id === "source") {
-    keep({ rule: { from: target.defaultValue, text: target.value } });
-    sendSoon(deedOf(target, target.value), CHECKING_PAUSE);
-  } else if (target.dataset.do) sendSoon(deedOf(target, target.value));
+  else if (target.id === "source") noteRule(target);
+  else if (target.dataset.do) sendSoon(deedOf(target, target.value));
 });
 
 document.addEventListener("keydown", (event) => {

@@ -9,6 +9,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from dirtyaces_server import app
+from dirtyaces_server.admin.control_socket import ask_running_server as ask
+from dirtyaces_server.errors import StartupError
 from tests.support.pages import Refused, enter, http
 from tests.support.server import launch_server, run_server_command, server, shared_server  # noqa: F401
 from tests.support.ssh import PATIENCE, fingerprint, make_key, public_key
@@ -102,7 +105,7 @@ def test_link_joins_a_browser_and_a_key_either_way(server):
     ann.say("/link")
     token = re.search(r"link(-\w{5}){4}", ann.text)[0]
     assert server.json("new key", login=token).look()["you"] == "Ann"
-    rejoin = re.search(r"#(\S+)", server.host("rejoin", code, "Ann").stdout)[1]
+    rejoin = re.search(r"#(\S+)", ask(server.data, ["rejoin", code, "Ann"]))[1]
     assert server.page(rejoin).facts["code"] == code
 
 
@@ -129,9 +132,9 @@ def test_under_allow_only_a_linked_browser_comes_in(launch_server, tmp_path):
 def test_a_ban_on_a_key_or_an_address_drops_its_browsers(server):
     by_key = server.page(server.json("outlaw").do("/link")["link"])
     by_address = server.page(**behind("192.0.2.66"))
-    assert "192.0.2.66" in server.host("connections").stdout
+    assert "192.0.2.66" in ask(server.data, ["connections"])
     for subject, page in ((fingerprint(server.key("outlaw")), by_key), ("192.0.2.66", by_address)):
-        server.host("ban", subject)
+        ask(server.data, ["ban", subject])
         assert "banned" in page.wait_for_close()
     for options in ({"cookie": by_key.cookie}, behind("192.0.2.66")):
         with pytest.raises(Refused, match="banned"):
@@ -179,11 +182,15 @@ def test_files_come_out_only_for_someone_at_the_table(server):
         server.page().download(table=code, file="html")
 
 
-def test_nothing_of_the_web_is_loaded_unless_it_is_asked_for(tmp_path):
+def test_nothing_of_the_web_is_loaded_unless_it_is_asked_for():
     check = (
         "import sys, dirtyaces_server.cli, dirtyaces_tui.cli;"
         "sys.exit(bool({'aiohttp', 'jinja2', 'segno', 'dirtyaces_tui.web'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", check], check=True, timeout=PATIENCE)
-    done = run_server_command("--data", tmp_path, "--public-url", "https://cards.example")
-    assert "Add --web PORT" in done.stderr
+
+
+async def test_a_flag_about_the_page_needs_the_page(tmp_path):
+    with pytest.raises(StartupError, match="Add --web PORT"):
+        async with app.running(app.Options(data=tmp_path, public_url="https://cards.example")):
+            pass
