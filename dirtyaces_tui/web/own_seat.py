@@ -63,7 +63,7 @@ def form(state: PageState) -> Markup:
     if draft is None:
         return NOTHING
     item = item if item and item.command == draft.command else None
-    in_hand, is_quick = _spot_in_hand(state), draft.is_quick and not draft.is_open
+    in_hand, is_quick = _spot_in_hand(state), not draft.is_open
     fields = joined(_field(spot, is_quick) for spot in draft.spots if spot != in_hand)
     is_blank = any(each.problem and each.value == '""' for each in draft.form.fields)
     return macro("seat", "form")(
@@ -97,10 +97,10 @@ def _held(view: TableView) -> list[Widget]:
 
 def _spot_in_hand(state: PageState) -> Spot | None:
     draft = state.shown_draft
-    if draft is None or state.view is None or draft.is_open or not draft.is_quick:
+    if draft is None or state.view is None or draft.is_open:
         return None
     codes = {card.code for widget in _held(state.view) for card in widget.cards} - {None}
-    spots = (each for each in draft.spots if each.field.options)
+    spots = (each for each in draft.spots if each.field.shape == "one" and each.field.options)
     return next((s for s in spots if all(o.card in codes for o in s.field.options)), None)
 
 
@@ -131,7 +131,7 @@ def _field(spot: Spot, is_quick: bool) -> Markup:
         case "number":
             return macro("seat", "number")(spot, heading)
         case "text" | "list":
-            return macro("seat", "text")(spot, heading, spot.text)
+            return macro("seat", "text")(spot, heading, is_quick and not field.required)
         case "one" if len(field.options) > most and not field.options[0].card:
             return macro("seat", "dropdown")(spot, heading)
         case "one" | "several" | "per":

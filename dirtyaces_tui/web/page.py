@@ -23,14 +23,13 @@ from dirtyaces_tui.ui.model import screen_state
 from dirtyaces_tui.ui.model.completion import complete
 from dirtyaces_tui.ui.model.screen_state import Message
 from dirtyaces_tui.web.frame import facts_of, parts_of
-from dirtyaces_tui.web.state import X_CARD, PageState
+from dirtyaces_tui.web.state import X_CARD, FieldVerb, PageState
 from dirtyaces_tui.web.story import Story
 
 # A socket's first message is one of these.
 Greeting = Literal["arrive", "resume"]
 # These wait for no other.
 Urgent = Literal["ping", "pause"]
-FieldVerb = Literal["choose", "step", "type"]
 FileVerb = Literal["check", "save", "upload", "upload_new", "import"]
 SeatVerb = Literal[
     "name", "say", "typing", "send", "pick", "submit", "cancel", "show", "earlier", "later"
@@ -177,7 +176,9 @@ class Page:
                     await state.give_name(deed.value if deed.verb == "name" else "")
             case "choose" | "step" | "type":
                 async with self._updating():
-                    await self._fill_in(deed.verb, deed)
+                    await state.fill_in(
+                        deed.form, deed.name, deed.verb, deed.value[:_LONGEST_FIELD]
+                    )
             case "check" | "save" | "upload" | "upload_new" | "import":
                 async with self._updating():
                     await self._take_file(deed.verb, deed)
@@ -246,23 +247,6 @@ class Page:
         elif reply.ok and command_in(line, self._visit) == "theme":
             self._effects["theme"] = self._visit.preferences.theme
         return reply
-
-    async def _fill_in(self, verb: FieldVerb, deed: Deed) -> None:
-        draft, value = self.state.draft_at(deed.form, deed.name), deed.value[:_LONGEST_FIELD]
-        if draft is None or draft.spot is None:
-            return
-        match verb:
-            case "choose":
-                draft.choose(value)
-            case "step" if draft.spot.field.shape == "number":
-                draft.step_value(-1 if value == "-1" else 1)
-            case "step":
-                return
-            case "type":
-                draft.type(value)
-            case _:
-                assert_never(verb)
-        await self.state.refresh_draft()
 
     async def _take_file(self, verb: FileVerb, deed: Deed) -> None:
         """The editor sends text, and a chosen file comes in Base64."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import Literal
+from typing import Literal, assert_never
 
 from dirtyaces_tui.engine.public.phrases import paragraph, words
 from dirtyaces_tui.english import counted
@@ -18,6 +18,7 @@ from dirtyaces_tui.ui.model.screen_state import Message, Page, ScreenState
 
 # What is laid over the table that is not paragraphs.
 Overlay = Literal["", "menu", "invite", "files", "editor"]
+FieldVerb = Literal["choose", "step", "type"]
 X_CARD = "/table x"
 MOVED_ON = Message(words("The table has moved on, so that was not sent. Look again."), "alert")
 _MOST_MISTAKES, _MOST_NAMES = 10, 30
@@ -42,6 +43,8 @@ class PageState(ScreenState):
         self.typed = ""
         # The browser's own, for someone who has chosen none.
         self.zone = ""
+        # One that was begun under the menu stays there, so that nothing moves as they type.
+        self._inline: Draft | None = None
 
     @property
     def needs_name(self) -> bool:
@@ -57,7 +60,9 @@ class PageState(ScreenState):
         item, draft = self.menu.item, self.draft
         if draft is None or draft.is_open:
             return draft
-        return draft if item and item.is_action and (draft.is_quick or item.question) else None
+        if item is None or not item.is_action:
+            return None
+        return draft if draft.is_quick or item.question or draft is self._inline else None
 
     async def give_name(self, name: str) -> None:
         if not name.strip():
@@ -121,22 +126,40 @@ class PageState(ScreenState):
             self.menu.forget()
             await self.refresh()
             return item.command
-        elif not (item.is_action and draft.is_quick):
+        elif self.shown_draft is None:
             draft.is_open = True
             await self.refresh_draft()
         return ""
 
-    def draft_at(self, command: str, key: str) -> Draft | None:
-        """With its cursor on that field. None if the form or the field has gone."""
+    async def fill_in(self, command: str, key: str, verb: FieldVerb, value: str) -> None:
+        """Nothing comes of it if the form or the field has gone."""
         draft = self.shown_draft
         if draft is None or draft.command != command or key not in [s.key for s in draft.spots]:
-            return None
+            return
         self.message, self.confirming = None, ""
         if self.menu.item and self.menu.item.command == command:
             self.menu.pick(command)
-        draft.is_open |= not draft.is_quick
+        # Only in an open draft can every field have the cursor.
+        was_open, draft.is_open = draft.is_open, True
         draft.focus(key)
-        return draft
+        match verb:
+            case "choose":
+                draft.choose(value)
+            case "step":
+                if draft.spot and draft.spot.field.shape == "number":
+                    draft.step_value(-1 if value == "-1" else 1)
+            case "type":
+                draft.type(value)
+            case _:
+                assert_never(verb)
+        draft.is_open, self._inline = was_open, None if was_open else draft
+        await self.refresh_draft()
+
+    async def refresh_draft(self) -> None:
+        """Words outlast a pause, or a question that cuts in."""
+        if self.draft and self.draft is self._inline and self.draft.has_words:
+            self._unsent[self.draft.command] = self.draft
+        await super().refresh_draft()
 
     def line_to_submit(self, command: str, seen: str) -> str:
         """`seen` is what the button stood for. Only their own edits may have changed it."""
@@ -166,7 +189,7 @@ class PageState(ScreenState):
 
     def kept_form(self) -> str:
         """For the browser to keep, and to give back when it connects again."""
-        draft = self.draft
+        draft = self.shown_draft
         if draft is None or not (draft.is_open or draft.given):
             return ""
         return json.dumps([self.code, draft.command, draft.is_open, draft.given])
@@ -180,5 +203,6 @@ class PageState(ScreenState):
                 await self.refresh_draft()
                 if self.draft and all(isinstance(each, str) for each in given.values()):
                     self.draft.given, self.draft.is_open = given, is_open
-                    self.draft.has_words = is_open
+                    self.draft.has_words = any(each.is_typed for each in self.draft.spots)
+                    self._inline = None if is_open else self.draft
                     await self.refresh_draft()

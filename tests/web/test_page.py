@@ -137,6 +137,22 @@ async def test_a_card_is_picked_in_the_hand_and_the_button_sends_only_what_it_sh
     assert card not in await hand(ann) and len(await hand(ann)) == 2
 
 
+async def test_words_go_with_a_card_and_outlast_a_pause_and_a_reload(fair, page_of):
+    dee, ann, _ = fair
+    seat, card = await page_of(ann), max(await hand(ann))
+    await seat.do("type", "words", "Behold.", "/show")
+    await seat.do("choose", "card", card, "/show")
+    for line in ("/x", "/resume"):
+        await do(dee, line)
+        await seat.catch_up()
+    again = await page_of(ann, seat.facts["kept"])
+    for each in (seat, again):
+        assert 'class="quick"' in each.parts["form"] and "aria-pressed" in each.parts["hand"]
+        assert card in button_line(each) and "Behold." in button_line(each)
+    await seat.do("submit", form="/show")
+    assert "! Behold." in seat.text and "Behold." not in seat.parts["form"]
+
+
 async def test_only_what_changed_is_sent_and_a_retracted_line_is_replaced(fair, page_of):
     _, ann, bo = fair
     seat = await page_of(ann)

@@ -382,6 +382,8 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (form.id === "composer") return submitLine();
   sendEdits();
+  // A field that has the focus keeps its words, and these are about to be spent.
+  if (form.contains(document.activeElement) && document.activeElement.dataset.do === "type") form.focus();
   // A button that another's move has only just changed was pressed for what it was before.
   const isUnseen = form.dataset.do === "submit" && performance.now() - swappedAt < SEEING;
   send(...deedOf(form, isUnseen ? "" : form.querySelector("[name=value]")?.value));
@@ -411,8 +413,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// Or a phone's keyboard would close at every line.
-byId("send").addEventListener("pointerdown", (event) => event.preventDefault());
+// Or a phone's keyboard would close, and the button move, in the middle of a tap.
+document.addEventListener("mousedown", (event) => {
+  const isTyping = document.activeElement.matches("textarea");
+  if (isTyping && event.target.closest("#send, #go, .completions")) event.preventDefault();
+});
 byId("latest").addEventListener("click", () => { scroll.scrollTop = scroll.scrollHeight; });
 byId("retry").addEventListener("click", () => {
   // A private link that was refused is of no more use.
