@@ -149,6 +149,7 @@ class PageState(ScreenState):
                 if draft.spot and draft.spot.field.shape == "number":
                     draft.step_value(-1 if value == "-1" else 1)
             case "type":
+                draft.hold_still()
                 draft.type(value)
             case _:
                 assert_never(verb)
