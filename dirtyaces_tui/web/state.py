@@ -149,7 +149,6 @@ class PageState(ScreenState):
                 if draft.spot and draft.spot.field.shape == "number":
                     draft.step_value(-1 if value == "-1" else 1)
             case "type":
-                draft.hold_still()
                 draft.type(value)
             case _:
                 assert_never(verb)

@@ -125,8 +125,8 @@ async def test_no_part_of_a_pasted_whisper_is_spoken(table, command):
 
 
 async def test_lines_typed_ahead_are_each_sent(ann):
-    await ann.type("One.\r/play 4h\rTwo.\r")
-    assert has_played(ann) and await said(ann) == ["One.", "Two."]
+    await ann.type("One.\r/bell off\rTwo.\r")
+    assert not ann.visit.preferences.bell and await said(ann) == ["One.", "Two."]
 
 
 async def test_escape_and_enter_together_say_and_play_nothing(ann):

@@ -170,6 +170,8 @@ class Draft:
         return spot.text if (spot := self.spot) else ""
 
     def type(self, text: str) -> None:
+        # Or the first letter would let the pick fall from the advised card to the form's default.
+        self.hold_still()
         self.has_typed = self.has_words = True
         if self.spot and self.spot.field.shape == "list":
             items = [quoted(item.strip()) for item in text.split(",") if item.strip()]

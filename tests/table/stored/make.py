@@ -28,10 +28,16 @@ action toast by dealer anytime
 async def played(room, game):
     dee, ann, _ = visits = await room.table(game, *NAMES)
     assert (await upload(dee, HOUSE_RULE, name="toasts", game=game)).ok
+    stray = await room.visit("cy")
+    await do(stray, f"/join {dee.table.record.code}")
+    await do(dee, "/table remove cy", "/table remove cy !", "/table variant toasts off")
+    assert (await upload(dee, f"{HOUSE_RULE}# Again.\n", name="toasts", game=game)).ok
     for _ in range(8):
         assert await best_move(visits)
     await do(dee, "/table scene The saloon")
     await do(ann, "Howdy", "/table whisper bo Between us", "/table note Mine alone")
+    await do(ann, "/table amend Mine alone.\n\nStill mine.", "/table roll 2d6")
+    await do(dee, '/table as "Old Tom"', "Git, @ann.")
     await do(dee, "/entry Sal: Keeps the bar.", "/reveal Sal", "/pin Sal")
     await do(dee, "/entry Scene: The cellar: It is dark.\n\nSomething drips.")
     before_the_question = await game_state(ann)
