@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from benchmarks import bare
-from tests.support.measured_server import Server
+from tests.support.measuring.measured_server import Server
 
 
 class Bare(Server):

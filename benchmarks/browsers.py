@@ -11,9 +11,9 @@ import aiohttp
 
 from benchmarks.findings import Bench, Finding, within
 from benchmarks.one_table import play
-from tests.support.measured_server import Real
-from tests.support.prepared_tables import GAMES, Prepared, check_played, prepare
-from tests.support.timed_screens import Screen, press, settle
+from tests.support.measuring.measured_server import Real
+from tests.support.measuring.prepared_tables import GAMES, Prepared, check_played, prepare
+from tests.support.measuring.timed_screens import Screen, press, settle
 
 # The tables that are filled with pages, to weigh a seat.
 _TABLES = 10

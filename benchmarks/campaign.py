@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from benchmarks.findings import Bench, Finding, within
 from benchmarks.one_table import play
-from tests.support.measured_server import Real
-from tests.support.prepared_tables import check_played, prepare
-from tests.support.timed_screens import press
+from tests.support.measuring.measured_server import Real
+from tests.support.measuring.prepared_tables import check_played, prepare
+from tests.support.measuring.timed_screens import press
 
 USUAL, LONG = 10_000, 100_000
 _PAGE_UP = b"\x1b[5~"

@@ -8,10 +8,17 @@ from random import Random
 from benchmarks.findings import Bench, Finding, milliseconds, percentile
 from benchmarks.one_table import play
 from dirtyaces_tui.table.store import Store
-from tests.support.measured_server import Real
-from tests.support.prepared_tables import GAMES, NAMES, Prepared, is_stored, prepare, reading_store
+from tests.support.measuring.measured_server import Real
+from tests.support.measuring.prepared_tables import (
+    GAMES,
+    NAMES,
+    Prepared,
+    is_stored,
+    prepare,
+    reading_store,
+)
+from tests.support.measuring.timed_screens import Screen, pasted
 from tests.support.ssh import PATIENCE
-from tests.support.timed_screens import Screen, pasted
 
 PERIOD = 2.0
 # The server is never still here, so whatever reaches a table for this long counts as its move's.

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from benchmarks.findings import Bench, Finding
-from tests.support.measured_server import Real
-from tests.support.prepared_tables import Prepared, prepare
-from tests.support.timed_screens import settle
+from tests.support.measuring.measured_server import Real
+from tests.support.measuring.prepared_tables import Prepared, prepare
+from tests.support.measuring.timed_screens import settle
 
 # Growth within this share is the allocator's, and not a leak.
 FLAT = 1.05

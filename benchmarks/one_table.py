@@ -7,9 +7,9 @@ from statistics import median
 from benchmarks import bare
 from benchmarks.bare_process import Bare
 from benchmarks.findings import Bench, Finding, milliseconds, percentile, within
-from tests.support.measured_server import Real, Server
-from tests.support.prepared_tables import GAMES, Move, check_played, prepare
-from tests.support.timed_screens import Response, Screen, pasted, press
+from tests.support.measuring.measured_server import Real, Server
+from tests.support.measuring.prepared_tables import GAMES, Move, check_played, prepare
+from tests.support.measuring.timed_screens import Response, Screen, pasted, press
 
 _REPAINT = b"\x0c"
 _SENTENCE = b"I_tip_my_hat_and_ask_who_is_running_this_town"

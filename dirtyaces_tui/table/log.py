@@ -117,7 +117,7 @@ def lead_in(line: Line) -> str:
     match line.kind:
         case "say" | "ooc" | "me" | "as" | "whisper" | "note" | "shared":
             voice = f"as {line.voice}" if line.voice else ""
-            manner = ", ".join(filter(None, [voice, _manner(line.kind, line.detail)]))
+            manner = ", ".join(filter(None, [voice, manner_of(line.kind, line.detail)]))
             return f"{line.speaker} ({manner}):" if manner else f"{line.speaker}:"
         case "narration":
             return f"(Game, as {line.voice})" if line.voice else "(Game)"
@@ -135,7 +135,7 @@ def lead_in(line: Line) -> str:
             assert_never(line.kind)
 
 
-def _manner(kind: SpokenKind, detail: str) -> str:
+def manner_of(kind: SpokenKind, detail: str) -> str:
     match kind:
         case "say" | "as":
             return ""

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.links import LINK
-from dirtyaces_tui.table.log import Line, SpokenKind
+from dirtyaces_tui.table.log import Line, manner_of
 from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.drawing.cast import Cast, unframed
 from dirtyaces_tui.ui.drawing.story import LONG_SILENCE, is_same_speech, time_of
@@ -73,26 +73,12 @@ def _body(lines: tuple[Line, ...], cast: Cast, goes_on: bool) -> Markup:
         case "say" | "ooc" | "me" | "as" | "whisper" | "note" | "shared":
             parts = [_with_mentions(each, cast) for each in plain(line.text).split("\n\n")]
             voice = "" if line.voice == line.speaker else unframed(line.voice)
-            manner, colour = _manner(line.kind, line.detail), cast.colour_of(line)
+            # What someone does is set in italics, and needs no word for it.
+            manner = "" if line.kind == "me" else manner_of(line.kind, line.detail)
+            colour = cast.colour_of(line)
             return macro("story", "speech")(line, parts, voice, manner, colour, goes_on)
         case _:
             assert_never(line.kind)
-
-
-def _manner(kind: SpokenKind, detail: str) -> str:
-    match kind:
-        case "say" | "as" | "me":
-            return ""
-        case "ooc":
-            return "out of character"
-        case "whisper":
-            return f"whispers to {detail}"
-        case "note":
-            return "private note"
-        case "shared":
-            return "shared note"
-        case _:
-            assert_never(kind)
 
 
 def _with_mentions(text: str, cast: Cast) -> Markup:

@@ -9,7 +9,7 @@ from statistics import median
 import pytest
 
 from tests.guards.watching import bytes_for, seat_five
-from tests.support.prepared_tables import script
+from tests.support.measuring.prepared_tables import script
 from tests.support.tables import Room, do
 
 MOVES = 25

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.support.measured_server import Real
-from tests.support.prepared_tables import prepare
+from tests.support.measuring.measured_server import Real
+from tests.support.measuring.prepared_tables import prepare
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 

@@ -4,9 +4,9 @@ import asyncio
 
 from dirtyaces_tui.ui.app import TableApp
 from dirtyaces_tui.ui.terminal.device import Terminal
-from tests.support.prepared_tables import NAMES, USUAL_ENTRIES, add_talk
+from tests.support.measuring.prepared_tables import NAMES, USUAL_ENTRIES, add_talk
+from tests.support.measuring.timed_screens import SIZE
 from tests.support.tables import PATIENCE, until
-from tests.support.timed_screens import SIZE
 
 
 class Counted:

@@ -6,7 +6,7 @@ from unittest.mock import patch
 from textual.screen import Screen
 
 from dirtyaces_tui.ui.remote.app import PaintedScreen
-from tests.support.prepared_tables import NAMES, script
+from tests.support.measuring.prepared_tables import NAMES, script
 from tests.support.tables import do
 
 

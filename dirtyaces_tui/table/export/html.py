@@ -37,7 +37,7 @@ def written(block: Block, colours: dict[str, int]) -> str:
 def run_on(blocks: list[Block]) -> list[Block]:
     """Lines that one speaker sent in a row become one speech, whose later paragraphs are set in.
 
-    Markdown sets nothing in, so there only the name tells them from the narrator's.
+    Markdown sets nothing in, so there only the name tells them from narration.
     """
     joined: list[Block] = []
     for block in blocks:

@@ -1,6 +1,6 @@
 """Runs the real server, and on SIGUSR1 prints what can only be seen from inside it.
 
-python -m tests.support.probe PROFILE_OR_NOTHING PROGRAM ARGUMENT...
+python -m tests.support.measuring.probe PROFILE_OR_NOTHING PROGRAM ARGUMENT...
 """
 
 import cProfile

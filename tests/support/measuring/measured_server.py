@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from dirtyaces_server.gc_policy import QUIET_SECONDS
+from tests.support.measuring.prepared_tables import Prepared
+from tests.support.measuring.timed_screens import Screen, settle
 from tests.support.pages import enter
-from tests.support.prepared_tables import Prepared
 from tests.support.server import ServerProcess
-from tests.support.timed_screens import Screen, settle
 
 
 class Server(ABC):
@@ -89,7 +89,7 @@ class Real(Server):
 
     def __init__(self, folder: Path, profile: Path | None = None, *flags: str) -> None:
         super().__init__()
-        probe = (sys.executable, "-m", "tests.support.probe", str(profile or ""))
+        probe = (sys.executable, "-m", "tests.support.measuring.probe", str(profile or ""))
         # Every client comes from the one address.
         flags += ("--limit", "connections_per_address=500")
         self._server = ServerProcess(folder, *flags, prefix=probe)
