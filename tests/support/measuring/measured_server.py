@@ -85,7 +85,7 @@ class Inside(NamedTuple):
 
 class Real(Server):
     # From the footer, which is drawn last and offers this only at a table.
-    drawn = b"X-card"
+    drawn = b"PgUp"
 
     def __init__(self, folder: Path, profile: Path | None = None, *flags: str) -> None:
         super().__init__()
