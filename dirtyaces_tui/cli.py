@@ -20,6 +20,15 @@ _variants = click.option(
 _players = click.option("--players", type=int, help="How many sit, beside whoever runs the table.")
 _watch = click.option("--watch", is_flag=True, help="Do it again whenever a file is saved.")
 
+_MOST_JOBS = 256
+
+
+def _cores() -> int:
+    """How many this process may use, which can be fewer than the machine has."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Windows cannot wait on more processes than this.
+    return min(cores or 1, 61 if sys.platform == "win32" else _MOST_JOBS)
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dirtyaces-tui")
@@ -81,7 +90,12 @@ def test(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--fast", is_flag=True, help="Skip the audit for leaks, and the log.")
-@click.option("--jobs", type=click.IntRange(1, 256), default=1, help="How many cores to use.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, _MOST_JOBS),
+    default=_cores,
+    help="How many cores to use. The default is all. The results are the same.",
+)
 def simulate(
     game: str,
     variants: tuple[str, ...],

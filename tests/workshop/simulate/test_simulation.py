@@ -109,7 +109,7 @@ def test_a_peek_is_no_leak(desk):
 
 def test_jobs_and_fast_give_the_same_results(desk):
     arguments = f"{SMALL_GAMES / 'eights.rules'} --runs 12 --seed 7"
-    alone = summary(desk, arguments)
+    alone = summary(desk, f"{arguments} --jobs 1")
     assert alone == summary(desk, f"{arguments} --jobs 2") == summary(desk, f"{arguments} --fast")
     assert alone != summary(desk, arguments.replace("--seed 7", "--seed 99"))
 
