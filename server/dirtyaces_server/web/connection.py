@@ -11,6 +11,7 @@ from typing import cast
 from dirtyaces_server.access.admission import Admission
 from dirtyaces_server.access.idle import IdleTimer
 from dirtyaces_server.web.addresses import Addresses
+from dirtyaces_tui.rates import Meter
 
 logger = logging.getLogger(__name__)
 # How long one that is refused or dismissed has, to be told why.
@@ -30,6 +31,7 @@ class Connection(asyncio.Protocol):
         self._handler, self._admission, self._addresses = handler, admission, addresses
         self._everyone = everyone
         self._is_counted = False
+        self._bytes = Meter(admission.limits.bytes_per_second)
         self.peer = self.address = ""
         # Those of the person that this browser is.
         self.keys: Sequence[str] = ()
@@ -84,7 +86,18 @@ class Connection(asyncio.Protocol):
         self._handler.connection_lost(error)
 
     def data_received(self, data: bytes) -> None:
-        self._handler.data_received(data)
+        """Metered here, since not every byte that aiohttp reads comes out as a message."""
+        if wait := self._bytes.charge(len(data)):
+            self._transport.pause_reading()
+            asyncio.get_running_loop().call_later(wait, self._end_rest, data)
+        else:
+            self._handler.data_received(data)
+
+    def _end_rest(self, data: bytes) -> None:
+        if self in self._everyone:
+            # In this order, since aiohttp may have its own reason to pause once it has the data.
+            self._transport.resume_reading()
+            self._handler.data_received(data)
 
     def eof_received(self) -> bool | None:
         return self._handler.eof_received()

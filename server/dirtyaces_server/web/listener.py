@@ -148,6 +148,7 @@ class WebListener:
         socket = web.WebSocketResponse(
             timeout=PARTING_SECONDS,
             heartbeat=_HEARTBEAT_SECONDS,
+            autoping=False,
             # It would cost each seat more memory than all the rest does.
             compress=False,
             max_msg_size=largest_message(limits.upload_size),

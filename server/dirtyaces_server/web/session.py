@@ -19,13 +19,14 @@ from dirtyaces_tui.web.page import Bearings, Deed, Page, Receipts, deed_from
 _LONGEST_CODE = 200
 # Deeds that wait their turn. Beyond that the socket is not read.
 _MOST_WAITING = 16
+_METERED = (WSMsgType.TEXT, WSMsgType.PING, WSMsgType.PONG)
 
 
 class Session:
     def __init__(self, socket: web.WebSocketResponse, browser: Connection, limits: Limits) -> None:
         self._socket, self._browser, self._limits = socket, browser, limits
         self._waiting: asyncio.Queue[Deed] = asyncio.Queue(_MOST_WAITING)
-        self._bytes, self._deeds = Meter(limits.bytes_per_second), Meter(limits.keys_per_second)
+        self._deeds = Meter(limits.keys_per_second)
         self._microseconds = Meter(limits.screen_percent * 10_000)
 
     async def run(self, visit: Visit, receipts: Receipts) -> None:
@@ -68,12 +69,16 @@ class Session:
             await self._socket.send_json(update)
 
     async def _receive(self) -> Deed | None:
-        message = await self._socket.receive()
-        if message.type is not WSMsgType.TEXT:
-            return None
-        if wait := max(self._bytes.charge(len(message.data)), self._deeds.charge()):
-            await asyncio.sleep(wait)
-        return deed_from(message.data)
+        """The socket's own pings are answered here, so that they are slowed like all else."""
+        while (message := await self._socket.receive()).type in _METERED:
+            if wait := self._deeds.charge():
+                await asyncio.sleep(wait)
+            if message.type is WSMsgType.TEXT:
+                return deed_from(message.data)
+            if message.type is WSMsgType.PING:
+                with suppress(ConnectionError):
+                    await self._socket.pong(message.data)
+        return None
 
     async def _read(self, page: Page) -> None:
         while deed := await self._receive():
