@@ -6,6 +6,7 @@ From the checkout: .venv/bin/python -m benchmarks.endurance kills|hostile|long-s
 import asyncio
 import os
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -17,13 +18,15 @@ from typing import Any
 import click
 
 from tests.support import killing
-from tests.support.hostile import hostile_clients, megabytes_held
+from tests.support.hostile import mob
 from tests.support.server import ServerProcess
 from tests.support.tables import Room, lengthen_story
 
 GAME = "dirty_aces"
 NAMES = ("dee", "ann", "bo", "cy", "di")
 SECONDS_BETWEEN_MOVES = 0.05
+LONGEST_SECONDS_ALONE = 30
+LEVEL_MEGABYTES = 2
 
 
 @click.group()
@@ -32,8 +35,8 @@ def main() -> None:
 
 
 @contextmanager
-def own_server() -> Iterator[ServerProcess]:
-    with tempfile.TemporaryDirectory() as folder, closing(ServerProcess(folder)) as server:
+def own_server(*flags: str) -> Iterator[ServerProcess]:
+    with tempfile.TemporaryDirectory() as folder, closing(ServerProcess(folder, *flags)) as server:
         yield server
         assert "crashed" not in server.log, server.log
     print(f"Load average {os.getloadavg()[0]:.1f}, on {os.cpu_count()} cores.")
@@ -55,52 +58,60 @@ def kills(count: int) -> None:
 
 
 @main.command()
-@click.option("--seconds", default=60, show_default=True)
-def hostile(seconds: int) -> None:
-    """Time one table's moves, alone and beside hostile clients."""
-    with own_server() as server:
-        count = int(seconds / SECONDS_BETWEEN_MOVES)
-        alone, beside = planned_table(server, count // 4), planned_table(server, count)
-        report("Alone", server, *alone, seconds / 4)
-        with hostile_clients(server.port, GAME) as counts:
-            report("Beside hostile clients", server, *beside, seconds)
+@click.option("--seconds", type=click.IntRange(10, mob.LONGEST_SECONDS - 100), default=60)
+@click.option("--only", "kinds", type=click.Choice(mob.KINDS), multiple=True, default=mob.KINDS)
+def hostile(seconds: int, kinds: tuple[str, ...]) -> None:
+    """Time one table's moves, alone and beside hostile clients. Fails if memory is not level."""
+    with own_server(*mob.SERVER_FLAGS) as server:
+        quiet = min(seconds / 4, LONGEST_SECONDS_ALONE)
+        alone, beside = planned_table(server, quiet), planned_table(server, seconds)
+        report("Alone", server, *alone, quiet)
+        with mob.hostile_clients(server, GAME, kinds) as counts:
+            memory = report("Beside hostile clients", server, *beside, seconds)
         print(f"They sent: {dict(counts)}")
+    growth = max(memory[-2:]) - max(memory[:-2])
+    is_level = growth <= LEVEL_MEGABYTES
+    print(
+        f"Memory is {'level' if is_level else 'NOT level'}: the most in the last two fifths is "
+        f"{growth:+.1f} MB on the most before them, where up to +{LEVEL_MEGABYTES} counts as level."
+    )
+    sys.exit(not is_level)
 
 
-def planned_table(server: ServerProcess, count: int) -> tuple[list[Any], list[Any]]:
+def planned_table(server: ServerProcess, seconds: float) -> tuple[list[Any], list[Any]]:
     code, clients = server.table(GAME, *NAMES)
-    start = killing.stored(server, code)
+    start, count = killing.stored(server, code), int(seconds / SECONDS_BETWEEN_MOVES)
     return clients, killing.plan(killing.program_of(GAME), start, Random(1), count)
 
 
 def report(
     label: str, server: ServerProcess, clients: list[Any], moves: list[Any], seconds: float
-) -> None:
+) -> list[float]:
+    """Returns the most megabytes that were held in each fifth of the moves."""
     waits, work, memory, deadline = [], [], [], time.monotonic() + seconds
     for move in moves:
         worked, began = processor_seconds(server), time.perf_counter()
         clients[move.seat].do(move.command)
         waits.append(time.perf_counter() - began)
         work.append(processor_seconds(server) - worked)
-        memory.append(megabytes_held(server))
+        memory.append(mob.megabytes_held(server))
         if time.monotonic() > deadline:
             break
         time.sleep(SECONDS_BETWEEN_MOVES)
+    size = len(memory) / 5
+    peaks = [max(memory[int(at * size) : int((at + 1) * size)]) for at in range(5)]
     print(
         f"{label}, {len(waits)} moves. To the reply: {spread(waits)}. The server's processor time "
-        f"meanwhile: {spread(work)}. Most memory in each fifth of the time: {peaks(memory)} MB."
+        f"meanwhile: {spread(work)}. Most memory in each fifth of the run: "
+        f"{', '.join(f'{each:.1f}' for each in peaks)} MB."
     )
+    return peaks
 
 
 def processor_seconds(server: ServerProcess) -> float:
     """On a machine that is busy with other work, this says how much of a wait was the server's."""
     threads = Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
     return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
-
-
-def peaks(memory: list[float]) -> str:
-    size = -(-len(memory) // 5)
-    return ", ".join(f"{max(memory[at : at + size]):.0f}" for at in range(0, len(memory), size))
 
 
 def spread(seconds: list[float]) -> str:

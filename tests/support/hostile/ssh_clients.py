@@ -1,69 +1,65 @@
-"""Badly behaved clients of a test's own server on loopback, in a process of their own."""
+"""Badly behaved screens and scripts."""
 
 import asyncio
-import multiprocessing
-import re
-import socket
-from collections import Counter
-from contextlib import contextmanager, suppress
-from pathlib import Path
 from random import Random
 
 import asyncssh
 
-from tests.support.ssh import PATIENCE
+from tests.support.hostile.half_open import half_open
 
-KINDS = ("frozen", "keys", "paste", "endless_line", "resizes", "half_open")
-HALF_OPEN_LOGINS = 200
-LONGEST_SECONDS = 1200
 MEGABYTE = 2**20
 KEYS = ("a", "/", " ", "\t", "\x7f", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~", "\x1b[6~")
 
 
-def megabytes_held(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
+class SshClients:
+    KINDS = ("frozen", "keys", "paste", "endless_line", "resizes", "half_open_logins")
 
-
-@contextmanager
-def hostile_clients(port, game):
-    """They are all at work on entry. On exit, the Counter holds how often each has struck."""
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process, counts = context.Process(target=_run, args=(port, game, theirs)), Counter()
-    process.start()
-    theirs.close()
-    try:
-        assert ours.poll(3 * PATIENCE) and ours.recv() == "begun"
-        yield counts
-        ours.send("stop")
-        assert ours.poll(PATIENCE)
-        counts.update(ours.recv())
-    finally:
-        process.kill()
-        process.join()
-        ours.close()
-
-
-def _run(port, game, pipe):
-    asyncio.run(_Mob(port, game).run(pipe))
-
-
-class _Mob:
     def __init__(self, port, game):
         self._port, self._game = port, game
-        self._counts, self._random = Counter(), Random(1)
-        self._readers = []
+        self._random, self._readers = Random(1), []
 
-    async def run(self, pipe):
-        async with asyncio.timeout(LONGEST_SECONDS), asyncio.TaskGroup() as group:
-            for kind in KINDS:
-                group.create_task(getattr(self, f"_{kind}")())
-            while len(self._counts) < len(KINDS):
-                await asyncio.sleep(0.02)
-            pipe.send("begun")
-            await asyncio.to_thread(pipe.recv)
-            pipe.send(self._counts)
+    async def frozen(self):
+        """A screen and a script that read nothing, at a table where there is much to read."""
+        talker = await self._session("json")
+        talker.stdin.write(f"/new {self._game}\n")
+        await talker.stdout.readuntil('"code": "')
+        code = (await talker.stdout.readuntil('"'))[:-1]
+        self._discard(talker)
+        for command, term in (("json", None), (None, "xterm")):
+            frozen = await self._session(command, login=code, term_type=term, window=2**30)
+            await frozen.stdout.read(1)
+            frozen.stdin.write("mallory\r")
+            frozen.channel.get_connection()._transport.pause_reading()
+        while True:
+            yield await _send(talker, f"{'talk ' * 800}\n")
+            await asyncio.sleep(0.1)
+
+    async def keys(self):
+        screen = await self._screen()
+        while True:
+            yield await _send(screen, "".join(self._random.choices(KEYS, k=20_000)))
+
+    async def paste(self):
+        screen = await self._screen()
+        while True:
+            yield await _send(screen, f"\x1b[200~{'x' * MEGABYTE}\x1b[201~")
+
+    async def endless_line(self):
+        lines = await self._session("lines")
+        self._discard(lines)
+        while True:
+            yield await _send(lines, "x" * MEGABYTE)
+
+    async def resizes(self):
+        screen = await self._screen()
+        while True:
+            for _ in range(20):
+                screen.change_terminal_size(*self._random.choices((0, 1, 80, 200, 10_000), k=2))
+                yield 1
+            await asyncio.sleep(0.05)
+
+    def half_open_logins(self):
+        return half_open(self._port, "127.0.0.2", b"SSH-2.0-silent\r\n")
 
     async def _session(self, command=None, *, login="mallory", **options):
         guest = {"client_keys": None, "password": "", "known_hosts": None, "config": None}
@@ -85,59 +81,10 @@ class _Mob:
 
         self._readers.append(asyncio.create_task(read()))
 
-    async def _repeat(self, kind, process, text, pause=0.0):
-        while True:
-            process.stdin.write(text())
-            self._counts[kind] += 1
-            await process.stdin.drain()
-            await asyncio.sleep(pause)
 
-    async def _frozen(self):
-        """A screen and a script that read nothing, at a table where there is much to read."""
-        talker = await self._session("json")
-        talker.stdin.write(f"/new {self._game}\n")
-        await talker.stdout.readuntil('"code": "')
-        code = (await talker.stdout.readuntil('"'))[:-1]
-        self._discard(talker)
-        for command, term in (("json", None), (None, "xterm")):
-            frozen = await self._session(command, login=code, term_type=term, window=2**30)
-            await frozen.stdout.read(1)
-            frozen.stdin.write("mallory\r")
-            frozen.channel.get_connection()._transport.pause_reading()
-        await self._repeat("frozen", talker, lambda: f"{'talk ' * 800}\n", pause=0.1)
-
-    async def _keys(self):
-        screen = await self._screen()
-        await self._repeat("keys", screen, lambda: "".join(self._random.choices(KEYS, k=20_000)))
-
-    async def _paste(self):
-        screen = await self._screen()
-        await self._repeat("paste", screen, lambda: f"\x1b[200~{'x' * MEGABYTE}\x1b[201~")
-
-    async def _endless_line(self):
-        lines = await self._session("lines")
-        self._discard(lines)
-        await self._repeat("endless_line", lines, lambda: "x" * MEGABYTE)
-
-    async def _resizes(self):
-        screen = await self._screen()
-        while True:
-            for _ in range(20):
-                screen.change_terminal_size(*self._random.choices((0, 1, 80, 200, 10_000), k=2))
-                self._counts["resizes"] += 1
-            await asyncio.sleep(0.05)
-
-    async def _half_open(self):
-        while True:
-            sockets = [socket.socket() for _ in range(HALF_OPEN_LOGINS)]
-            for each in sockets:
-                # From another loopback address, as they would not come from the players' own.
-                each.bind(("127.0.0.2", 0))
-                each.setblocking(False)
-                with suppress(OSError):
-                    await asyncio.get_running_loop().sock_connect(each, ("127.0.0.1", self._port))
-                    each.send(b"SSH-2.0-silent\r\n")
-            self._counts["half_open"] += len(sockets)
-            await asyncio.sleep(10)
-            for each in sockets:
-                each.close()
+async def _send(process, text):
+    """One strike, once there is room for it."""
+    await process.stdin.drain()
+    await asyncio.sleep(0)
+    process.stdin.write(text)
+    return 1
