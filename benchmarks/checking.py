@@ -1,51 +1,70 @@
-"""How long a rule author waits for `dirtyaces check`, at first and after each save."""
+"""How long a rule author waits for `dirtyaces check`: the first time, later, and after a save."""
 
 import asyncio
 import os
 import subprocess
 import time
 from collections.abc import AsyncIterator
-from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import mkdtemp
 
 from benchmarks.engine import DIRTYACES
 from benchmarks.findings import Bench, Finding, milliseconds
+from dirtyaces_tui.data import SHIPPED_RULES
+from dirtyaces_tui.workshop.prepared import prepare
 from tests.support.server import PipeClient
 
-_VARIANT = Path(__file__).parents[1] / "rules/dirty_aces/variants/ace_up_my_sleeve.rules"
+_VARIANTS = {"dirty_aces": "ace_up_my_sleeve", "dust_devils": "sharp_practice"}
+_LIMITS = {
+    "`dirtyaces check` on a variant, whole process": 0.5,
+    "The same, with an empty cache folder": 1.0,
+    "A save to its verdict under `--watch`": 0.1,
+}
 
 
 async def checking(bench: Bench) -> AsyncIterator[Finding]:
-    path = bench.folder / "my_sleeve.rules"
-    text = _VARIANT.read_text().replace("variant ace_up_my_sleeve", "variant my_sleeve")
-    whole, again = [], []
+    """Each figure is that of the slower game."""
+    # As installing does. A checkout may have been edited since.
+    prepare()
+    games = [await _medians(bench, game, variant) for game, variant in _VARIANTS.items()]
+    for (what, limit), *medians in zip(_LIMITS.items(), *games, strict=True):
+        seconds, target = max(medians), f"< {limit * 1000:.0f} ms"
+        yield Finding(what, milliseconds(seconds), target=target, holds=seconds < limit)
+
+
+async def _medians(bench: Bench, game: str, variant: str) -> list[float]:
+    path = Path(mkdtemp(dir=bench.folder)) / "mine.rules"
+    text = (SHIPPED_RULES / game / "variants" / f"{variant}.rules").read_text("utf-8")
+    text = text.replace(f"variant {variant}", "variant mine")
     # An installed program has its bytecode, even where a checkout is told to write none.
     installed = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     installed["PYTHONPYCACHEPREFIX"] = str(bench.folder / "bytecode")
-    once = partial(subprocess.run, env=installed, check=True, stdout=subprocess.DEVNULL)
-    path.write_text(text)
-    once([DIRTYACES, "check", path])
-    # The file is new every time, as it is to an author, so no cache can know it.
-    for turn in range(bench.samples(7, 3)):
-        path.write_text(f"{text}\ndefine checked = {turn}\n")
+
+    def save() -> float:
+        # The file is new every time, as it is to an author, so no cache can know it.
         began = time.perf_counter()
-        once([DIRTYACES, "check", path])
-        whole.append(time.perf_counter() - began)
-    watcher = PipeClient([DIRTYACES, "check", "--watch", path])
+        path.write_text(f"{text}\ndefine saved = {time.time_ns() % 1_000_000}\n", "utf-8")
+        return began
+
+    def check(home: str) -> float:
+        environment, began = installed | {"HOME": home, "XDG_CACHE_HOME": home}, save()
+        subprocess.run(
+            [DIRTYACES, "check", path], env=environment, check=True, stdout=subprocess.DEVNULL
+        )
+        return time.perf_counter() - began
+
+    check(home := mkdtemp(dir=path.parent))
+    whole = [check(home) for _ in range(bench.samples(7, 3))]
+    cold = [check(mkdtemp(dir=path.parent)) for _ in range(bench.samples(7, 3))]
+    watcher, again = PipeClient([DIRTYACES, "check", "--watch", path]), []
     try:
         watcher.wait_for("no mistakes")
-        for turn in range(bench.samples(9, 3)):
+        for _ in range(bench.samples(9, 3)):
             await asyncio.sleep(0.3)
-            began = time.perf_counter()
-            path.write_text(f"{text}\ndefine saved = {turn}\n")
+            began = save()
             watcher.wait_for("no mistakes")
             again.append(time.perf_counter() - began)
     finally:
         watcher.close()
-    for what, seconds, limit in (
-        ("`dirtyaces check` on a variant, whole process", median(whole), 0.5),
-        ("A save to its verdict under `--watch`", median(again), 0.1),
-    ):
-        target = f"< {limit * 1000:.0f} ms"
-        yield Finding(what, milliseconds(seconds), target=target, holds=seconds < limit)
+    return [median(whole), median(cold), median(again)]

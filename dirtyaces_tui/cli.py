@@ -30,6 +30,22 @@ def _cores() -> int:
     return min(cores or 1, 61 if sys.platform == "win32" else _MOST_JOBS)
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Puts off garbage collection, since loading makes a great many objects and little garbage."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(500_000)
+    # Python would otherwise take the rulebook apart, piece by piece, before it exits.
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        # This makes them all old without looking at them, so no collection is due at once.
+        gc.freeze()
+        gc.unfreeze()
+        gc.set_threshold(*thresholds)
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dirtyaces-tui")
 def main() -> None:
@@ -96,6 +112,7 @@ def test(paths: tuple[str, ...], variants: tuple[str, ...], watch: bool) -> None
     default=_cores,
     help="How many cores to use. The default is all. The results are the same.",
 )
+@_seldom_collecting()
 def simulate(
     game: str,
     variants: tuple[str, ...],
@@ -128,6 +145,7 @@ def simulate(
 @_game
 @click.argument("name", required=False)
 @_variants
+@_seldom_collecting()
 def rulebook(game: str, name: str | None, variants: tuple[str, ...]) -> None:
     """Print the rules in force, and the names that a variant can build on.
 
@@ -201,17 +219,7 @@ def _explained() -> Iterator[None]:
         sys.exit(Diagnostic(fault.place, fault.message, fault.fix).render())
 
 
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Puts off garbage collection, since loading makes a great many objects and little garbage."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(500_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
+@_seldom_collecting()
 def _check(
     paths: tuple[str, ...], variants: tuple[str, ...], watch: bool, run_examples: bool
 ) -> None:
@@ -225,13 +233,11 @@ def _check(
         return 1 if report.problems else 0
 
     if not watch:
-        # Python would otherwise take the rulebook apart, piece by piece, before it exits.
-        atexit.register(gc.freeze)
-        with _seldom_collecting():
-            sys.exit(check_once())
+        sys.exit(check_once())
     from dirtyaces_tui.workshop.watch import saves
 
     with suppress(KeyboardInterrupt):
         for _ in saves(paths, variants):
-            with _seldom_collecting():
-                check_once()
+            check_once()
+            # What that check made is let go now, while nobody waits.
+            gc.collect(generation=0)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from attrs import define, field, frozen
 
-from dirtyaces_tui.data import SHIPPED_RULES
+from dirtyaces_tui.data import PREPARED, SHIPPED_RULES
 from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
@@ -21,8 +22,8 @@ from dirtyaces_tui.unsafe_text import made_safe
 
 _ENDINGS = (".rules", ".rules.txt")
 _DEEPEST = 4
-# Finding a file's game reads its neighbours more than once.
-_decoded = lru_cache(maxsize=256)(read_source)
+# The fingerprint of each shipped file that `read_source` found to be UTF-8, and left as it was.
+PLAIN_FILES = PREPARED / "plain-files"
 # Looser than the grammar, so that a file with a mistake in its first line is still placed.
 _HEADER = re.compile(
     r"(?:[ \t]*(?:#[^\n]*)?\n)*[ \t]*(game|variant)[ \t]+([\w-]+)(?:[ \t]+of[ \t]+([\w-]+))?"
@@ -217,6 +218,23 @@ def _read_file(path: Path, name: str) -> Source:
     except OSError as error:
         message = f"This file cannot be read: {error.strerror}."
         raise RulesError([Diagnostic(Source(name, "").place(), message)]) from None
+
+
+# Finding a file's game reads its neighbours more than once.
+@lru_cache(maxsize=256)
+def _decoded(name: str, data: bytes) -> Source:
+    if fingerprint(data) in _plain_files():
+        return Source(name, data.decode())
+    return read_source(name, data)
+
+
+def fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+@cache
+def _plain_files() -> set[str]:
+    return set(PLAIN_FILES.read_text().split()) if PLAIN_FILES.exists() else set()
 
 
 def sources_of(listings: Iterable[Listing]) -> Sequence[Source]:

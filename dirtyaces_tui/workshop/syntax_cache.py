@@ -1,5 +1,6 @@
-"""Keeps the syntax of an author's files between commands, since parsing is half of a check.
+"""Keeps the syntax of an author's files between commands, since parsing is most of a check.
 
+That of the shipped games is prepared as the program is installed, so a first check is quick too.
 It is in the workshop, which no table can import, so nothing uploaded to a server is kept.
 """
 
@@ -9,18 +10,16 @@ import hashlib
 import io
 import os
 import pickle
-import sys
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-import lark
 from platformdirs import user_cache_path
 
 from dirtyaces_tui import english, language, unsafe_text
-from dirtyaces_tui.data import GRAMMAR
+from dirtyaces_tui.data import GRAMMAR, PREPARED
 from dirtyaces_tui.language.parse import parser, syntax
 from dirtyaces_tui.language.source import Place, Source, Word
 
@@ -35,8 +34,11 @@ _CLASSES = {
 @lru_cache(maxsize=128)
 def parse(source: Source, *, examples: bool = True) -> syntax.File:
     """As `parser.parse`. A cache that is damaged, or cannot be written, only costs time."""
+    name = _name_for(source, examples)
+    if file := _read(PREPARED / name, source):
+        return file
     try:
-        path = _path_for(source, examples)
+        path = _own_folder() / name
     except OSError:
         return parser.reparse(source, examples=examples)
     if file := _read(path, source):
@@ -44,20 +46,34 @@ def parse(source: Source, *, examples: bool = True) -> syntax.File:
     file = parser.reparse(source, examples=examples)
     with suppress(OSError, RecursionError):
         _write(path, file)
+        _drop_oldest(path.parent)
     return file
 
 
-def _path_for(source: Source, examples: bool) -> Path:
-    """Where a file's syntax is kept: by name, so that each save takes the place of the last."""
+def prepare(source: Source, examples: bool) -> Path:
+    """Keeps a file's syntax in PREPARED, and says where."""
+    path = PREPARED / _name_for(source, examples)
+    if not _read(path, source):
+        _write(path, parser.reparse(source, examples=examples))
+    return path
+
+
+def _own_folder() -> Path:
     folder = user_cache_path("dirtyaces", ensure_exists=True) / "syntax"
     folder.mkdir(mode=0o700, exist_ok=True)
-    return folder / hashlib.sha256(_code() + os.fsencode(f"{examples} {source.name}")).hexdigest()
+    return folder
+
+
+def _name_for(source: Source, examples: bool) -> str:
+    """It goes by the file's name, so that each save takes the place of the last."""
+    is_whole = examples or not parser.has_unnamed_examples(source)
+    return hashlib.sha256(_code() + os.fsencode(f"{is_whole} {source.name}")).hexdigest()[:32]
 
 
 @cache
 def _code() -> bytes:
     """Stands for everything but the text that the syntax depends on."""
-    digest = hashlib.sha256(f"{sys.version} {lark.__version__}".encode())
+    digest = hashlib.sha256()
     for file in _code_files():
         digest.update(file.read_bytes())
     return digest.digest()
@@ -85,13 +101,10 @@ def _read(path: Path, source: Source) -> syntax.File | None:
 
 def _write(path: Path, file: syntax.File) -> None:
     pickled = io.BytesIO()
-    _Writer(pickled).dump((file.header, file.declarations))
+    _Writer(pickled, protocol=5).dump((file.header, file.declarations))
     draft = path.with_suffix(f".{os.getpid()}")
     draft.write_bytes(_seal(file.source, pickled.getvalue()) + b"\n" + pickled.getvalue())
-    is_new = not path.exists()
     draft.replace(path)
-    if is_new:
-        _drop_oldest(path.parent)
 
 
 def _drop_oldest(folder: Path) -> None:

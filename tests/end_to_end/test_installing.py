@@ -16,6 +16,7 @@ from tests.support.ssh import require
 
 ROOT = Path(__file__).resolve().parents[2]
 SHIPPED = ("dirtyaces_tui", "server", "rules", "grammar", "pyproject.toml", "README.md", "LICENSE")
+SHIPPED += ("hatch_build.py",)
 
 
 def run(*command, **options):
@@ -29,7 +30,9 @@ def copy_of_checkout(folder):
     for name in SHIPPED:
         if (ROOT / name).is_dir():
             shutil.copytree(
-                ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+                ROOT / name,
+                folder / name,
+                ignore=shutil.ignore_patterns("__pycache__", "_prepared"),
             )
         else:
             shutil.copy(ROOT / name, folder)
@@ -72,7 +75,9 @@ def test_the_installed_server_seats_a_player(packaged, tmp_path, monkeypatch, la
     for file in ("", "page.js", "page.css", "icon.svg"):
         assert http(f"{server.url}/{file}")[0] == 200
     server.page().named("Bo").wait_for("Welcome, Bo")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     assert "no mistakes" in run(home / "bin" / "dirtyaces", "check", "dust_devils")
+    assert not (tmp_path / "cache").exists(), "The shipped games come parsed."
 
 
 def test_make_mends_a_venv_that_was_left_without_pip(tmp_path):

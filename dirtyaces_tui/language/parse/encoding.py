@@ -6,14 +6,14 @@ import re
 import textwrap
 import unicodedata
 
-import chardet
-
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.source import Source
 
 # Left to choose among all that it knows, chardet would take some Windows-1252 for another.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = frozenset(
+    ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+)
 _NOT_PLAIN_TEXT = {
     b"PK\x03\x04": "a word processor's document or a zip archive",
     b"\xd0\xcf\x11\xe0": "a word processor's document",
@@ -57,9 +57,9 @@ def read_text(name: str, data: bytes) -> str:
         if data.startswith(mark):
             raise _refusal(name, f"This is {what}, not plain text.", _SAVE_AS_TEXT)
     data = _TERMINAL_CODES.sub(b"", data)
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)
+    encoding = encoding_of(data)
     try:
-        text = data.decode(found["encoding"]) if found["encoding"] else None
+        text = data.decode(encoding) if encoding else None
     except UnicodeDecodeError:
         raise _refusal(name, "This file is damaged, or is not text.", _SAVE_AS_TEXT) from None
     if text is None or "\0" in text:
@@ -68,14 +68,22 @@ def read_text(name: str, data: bytes) -> str:
     return _with_plain_line_ends(text)
 
 
+def encoding_of(data: bytes) -> str | None:
+    """What `chardet.detect` says, before it unpacks 20 MB of models to guess the language too."""
+    # Imported here, since it is slow to start and the shipped games do without it.
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core as ranked
+
+    return ranked(data, EncodingEra.ALL, limits.FILE_BYTES, include_encodings=ENCODINGS)[0].encoding
+
+
 def tidy(text: str) -> str:
     text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _with_plain_line_ends(text)))
     if "“" in text or "”" in text or "„" in text:
         text = _QUOTED.sub(_in_straight_quotes, text)
     lines = [line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")]
     text = "\n".join(lines)
-    # Every shipped file comes this way at every start, and `dedent` is slow to find no margin.
-    return (textwrap.dedent(text) if text[:1].isspace() else text).rstrip("\n") + "\n"
+    return textwrap.dedent(text).rstrip("\n") + "\n"
 
 
 def _in_straight_quotes(found: re.Match[str]) -> str:
@@ -85,7 +93,7 @@ def _in_straight_quotes(found: re.Match[str]) -> str:
 
 
 def _with_plain_line_ends(text: str) -> str:
-    return text if text.isascii() and "\r" not in text else _LINE_END.sub("\n", text)
+    return _LINE_END.sub("\n", text)
 
 
 def _refusal(name: str, message: str, fix: str) -> RulesError:
