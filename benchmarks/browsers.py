@@ -12,8 +12,8 @@ import aiohttp
 from benchmarks.findings import Bench, Finding, within
 from benchmarks.one_table import play
 from tests.support.measuring.measured_server import Real
-from tests.support.measuring.prepared_tables import GAMES, Prepared, check_played, prepare
-from tests.support.measuring.timed_screens import Screen, press, settle
+from tests.support.measuring.prepared_tables import GAMES, Move, Prepared, check_played, prepare
+from tests.support.measuring.timed_screens import Response, Screen, press, settle
 
 # The tables that are filled with pages, to weigh a seat.
 _TABLES = 10
@@ -53,8 +53,7 @@ async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
         async with aiohttp.ClientSession() as client:
             pages, screens = await _seat(web, client, table), await ssh.seat_everyone(table)
             for move in table.moves:
-                line = move.command.encode()
-                played.append(await press(line, pages[move.seat], pages, web.work_done))
+                played.append(await _play(web, pages, move))
                 baseline.append((await play(ssh, screens, move))[0])
     for folder in (ours, theirs):
         await check_played(folder, table)
@@ -80,8 +79,14 @@ async def _memory(bench: Bench) -> Finding:
 async def _play_at(web: Real, client: aiohttp.ClientSession, table: Prepared) -> Sequence[Socket]:
     pages = await _seat(web, client, table)
     for move in table.moves:
-        await press(move.command.encode(), pages[move.seat], pages, web.work_done)
+        await _play(web, pages, move)
     return pages
+
+
+async def _play(web: Real, pages: Sequence[Socket], move: Move) -> Response:
+    if move.post:
+        await press(move.post.encode(), pages[move.seat], pages, web.work_done)
+    return await press(move.command.encode(), pages[move.seat], pages, web.work_done)
 
 
 async def _seat(web: Real, client: aiohttp.ClientSession, table: Prepared) -> Sequence[Socket]:

@@ -92,7 +92,8 @@ async def _evening(
     for turn, move in enumerate(table.moves[:rounds]):
         due = began + offset + turn * PERIOD + random.uniform(-0.1, 0.1)
         await asyncio.sleep(due - 0.4 - time.perf_counter())
-        screens[move.seat].send(pasted(move.command))
+        post = pasted(move.post) + b"\r" if move.post else b""
+        screens[move.seat].send(post + pasted(move.command))
         await asyncio.sleep(due - time.perf_counter())
         entered = time.perf_counter()
         screens[move.seat].send(b"\r")

@@ -17,6 +17,8 @@ _SENTENCE = b"I_tip_my_hat_and_ask_who_is_running_this_town"
 
 async def play(server: Server, screens: Sequence[Screen], move: Move) -> tuple[Response, float]:
     """Only the Enter is timed. Returns the server's processor time for it too."""
+    if move.post:
+        await press(pasted(move.post) + b"\r", screens[move.seat], screens, server.work_done)
     await press(pasted(move.command), screens[move.seat], screens, server.work_done)
     before = server.processor_seconds()
     response = await press(b"\r", screens[move.seat], screens, server.work_done)
@@ -47,7 +49,7 @@ async def _moves(bench: Bench, game: str) -> AsyncIterator[Finding]:
     await check_played(bench.folder, table)
 
     seconds = [response.seconds for response, _ in played]
-    yield within("a move to five screens, median", seconds, baseline, 12)
+    yield within("a move to five screens, median", seconds, baseline, 10)
     middle, tail = median(seconds), percentile(seconds, 0.99)
     yield Finding(
         "the same, p99 beside the median",

@@ -30,12 +30,17 @@ NAMES = ("Dee", "Ann", "Bo", "Cy", "Eve")
 # A story long enough to fill its pane, so that every new line scrolls all of it.
 USUAL_ENTRIES = 200
 _SEEDS_TRIED = 50
+# A move tells a row or two, so with this a long post is nearly always in sight.
+MOVES_BETWEEN_POSTS = 10
+_CHARACTERS = ("Marshal Greaves", "Sister Calloway", "Big Tom Ox", "Wren Quill", "Doc Sallow")
 _TALK = "the marshal rides in from the ridge at dusk and nobody at the saloon looks up from a glass"
 
 
 class Move(NamedTuple):
     seat: int
     command: str
+    # What its maker says first, if anything.
+    post: str = ""
 
 
 class Prepared(NamedTuple):
@@ -50,24 +55,38 @@ def script(table: Table, count: int) -> Iterator[Move]:
     """What bots would play from here, on a copy. It is shorter if the game ends."""
     program, random = table.game.program, Random(1)
     game = Game(program, restore(program, json.loads(table.saved_state)))
-    for _ in range(count):
+    for number in range(1, count + 1):
         if (decision := next_decision(game, game.state.seats, random)) is None:
             return
         seat = decision.move.opening.seat
         command = write_command(game.reading_as(seat), decision.move)
         game.perform(seat, command)
-        yield Move(seat.id, command)
+        yield Move(seat.id, command, "" if number % MOVES_BETWEEN_POSTS else long_post(-number))
+
+
+def long_post(seed: int) -> str:
+    """Two to four paragraphs, of some 120 words in all, in which characters are named and speak."""
+    random, vocabulary = Random(seed), _TALK.split()
+
+    def sentence() -> str:
+        said, who = random.choices(vocabulary, k=random.randint(6, 16)), random.choice(_CHARACTERS)
+        return random.choice(("{1} sees {0}.", "“Well, {0},” says {1}.")).format(
+            " ".join(said), who
+        )
+
+    lengths = [random.randint(2, 4) for _ in range(random.randint(2, 4))]
+    return "\n\n".join(" ".join(sentence() for _ in range(length)) for length in lengths)
 
 
 async def add_talk(table: Table, entries: int) -> None:
-    """The same lines end the story, however long it is."""
-    vocabulary = _TALK.split()
+    """Long posts, in character. The same ones end the story, however long it is."""
+    posts = [words(long_post(seed)) for seed in range(min(entries, 1000))]
+    speakers = list(zip(table.record.members, _CHARACTERS, strict=True))
     async with table.changing() as change:
         for left in range(entries - table.record.lines, 0, -1):
-            random = Random(left % 1000)
-            member = random.choice(table.record.members)
-            text = " ".join(random.choices(vocabulary, k=random.randint(3, 20)))
-            change.add("say", words(text), author=member.person, speaker=member.name)
+            member, voice = Random(left % 1000).choice(speakers)
+            post = posts[left % len(posts)]
+            change.add("say", post, author=member.person, speaker=member.name, voice=voice)
         for member in table.record.members:
             member.read = table.record.lines
 
