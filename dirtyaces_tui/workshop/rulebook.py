@@ -32,20 +32,26 @@ def declaration_text(target: Target, written: str) -> str:
     """One name: each declaration of it, and its users. The rules need not pass their check."""
     index = NameIndex(sources_of([target.game, *target.variants]))
     name = as_name(written.strip("/`"))
-    found = index.named(name)
-    if not found:
+    found, nameless = index.named(name), index.nameless(name)
+    if not found and not nameless:
         near = [word for word in index.words if name in word]
         advice = f"Try {series(near[:12], 'or')}." if near else suggest(name, index.words, " ")
         raise NotFound(f"`{target.title}` has no name `{written}`. {advice}".strip())
     groups: dict[tuple[str, str], list[Declared]] = {}
     for each in found:
         groups.setdefault((each.kind, each.owner), []).append(each)
-    return "\n\n".join(part for group in groups.values() for part in _described(index, group))
+    parts = [_quoted(name, each) for each in nameless]
+    parts += [part for group in groups.values() for part in _described(index, group)]
+    return "\n\n".join(parts)
+
+
+def _quoted(title: str, declared: Declared) -> str:
+    return f"{title} ({_where(declared.place)})\n{textwrap.indent(declared.text, '  ')}"
 
 
 def _described(index: NameIndex, group: list[Declared]) -> Iterator[str]:
     for each in group:
-        yield f"{each.title} ({_where(each.place)})\n{textwrap.indent(each.text, '  ')}"
+        yield _quoted(each.title, each)
     places: dict[Declared, Place] = {}
     for user, place in index.uses(group[0]):
         places.setdefault(user, place)

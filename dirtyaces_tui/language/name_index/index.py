@@ -59,6 +59,12 @@ class NameIndex:
         is_role = any(each.kind == "role" for each in found)
         return [each for each in found if not (is_role and each.kind == "kind")]
 
+    def nameless(self, word: str) -> list[Declared]:
+        """The declarations known only by their first word, such as `voice` or `measure`."""
+        opening = re.compile(rf"(?:(?:replace|extend|remove) +)?{re.escape(word)}\b")
+        blocks = (block for source in self._sources for block in outline_of(source).blocks)
+        return [each for each in blocks if each.kind == "other" and opening.match(each.heading)]
+
     def meanings(self, source: Source, offset: int) -> list[Declared]:
         """Of the word at or just before this place: its declaration, and any changes to that."""
         code = outline_of(source).code
