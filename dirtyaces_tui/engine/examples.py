@@ -16,8 +16,8 @@ from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.view.fault_report import describe, explain_fault, shown
 from dirtyaces_tui.engine.view.viewer import Viewer
-from dirtyaces_tui.language.check.lints import early_reads
 from dirtyaces_tui.language.diagnostics import Diagnostic
+from dirtyaces_tui.language.notes.early_reads import early_reads
 from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable
 from dirtyaces_tui.language.source import Place
 

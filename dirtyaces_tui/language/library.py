@@ -189,7 +189,7 @@ def stray(source: Source) -> Diagnostic:
     )
 
 
-def is_rule_file(path: Path) -> bool:
+def is_rule_file(path: Path | os.DirEntry[str]) -> bool:
     # Editors and other systems leave such files beside the real ones.
     return path.name.lower().endswith(_ENDINGS) and not path.name.startswith((".", "~", "#"))
 
@@ -197,16 +197,17 @@ def is_rule_file(path: Path) -> bool:
 def rule_files(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
     """A folder's own files come first, then its subfolders'. What is out of reach is left out."""
     try:
-        children = sorted(folder.iterdir(), key=os.path.normcase)
+        with os.scandir(folder) as entries:
+            children = sorted(entries, key=lambda entry: os.path.normcase(entry.name))
     except OSError:
         return
     subfolders = []
     for child in children:
         with suppress(OSError):
             if is_rule_file(child) and child.is_file():
-                yield child
+                yield folder / child.name
             elif depth and not child.name.startswith((".", "__")) and child.is_dir():
-                subfolders.append(child)
+                subfolders.append(folder / child.name)
     for subfolder in subfolders:
         yield from rule_files(subfolder, depth - 1)
 

@@ -9,10 +9,10 @@ from attrs import define, field
 from dirtyaces_tui.engine.examples import run_example
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.english import counted
-from dirtyaces_tui.language.check.lints import blank_notes, rename_notes
-from dirtyaces_tui.language.check.open_asks import open_asks
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, NotFound
+from dirtyaces_tui.language.notes.open_asks import open_asks
+from dirtyaces_tui.language.notes.texts import blank_notes, rename_notes
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.workshop.targets import Desk

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from dirtyaces_tui.engine.view import json_view
-from dirtyaces_tui.language.check.open_asks import open_asks
+from dirtyaces_tui.language.notes.open_asks import open_asks
 from dirtyaces_tui.table.views import waiting_words
 from dirtyaces_tui.workshop.simulate.leaks import find_leak
 from dirtyaces_tui.workshop.simulate.playout import Conditions, play_out

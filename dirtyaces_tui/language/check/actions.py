@@ -7,6 +7,7 @@ Effects work out theirs afresh, seeing everything.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import get_args
 
 from attrs import evolve
 
@@ -17,7 +18,7 @@ from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.scope import Scope
 from dirtyaces_tui.language.check.statements import StatementChecker, loop, made
 from dirtyaces_tui.language.diagnostics import Mistake
-from dirtyaces_tui.language.operations import Operation
+from dirtyaces_tui.language.operations import Effect, Operation, Prose
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Form, Node, Note, Routine, Variable, block
 from dirtyaces_tui.language.source import Place
@@ -26,9 +27,9 @@ from dirtyaces_tui.language.vocabulary import RESERVED_COMMANDS
 Layer = tuple[syntax.Block, bool]
 _FORM: set[Operation] = {"choose", "require", "warn"}
 _ADVICE: set[Operation] = {"hint", "recommend", "prefer"}
+_EFFECTS: set[Operation] = {"do", "then", "ask", *get_args(Effect), *get_args(Prose)}
 _UNNAMED = "answer"
 _NO_LINES = block([])
-_STRUCTURE: set[Operation] = {"block", "let", "if", "for"}
 
 
 def check_command_name(name: str, place: Place) -> None:
@@ -68,13 +69,13 @@ def check_form(routine: Routine, layers: Sequence[Layer], scope: Scope, me: type
     with scope.world.reporting():
         _check_choices_differ(lines)
     form = _slice(block(lines), _FORM, set())
-    hints, preferences = _slice(whole, {"hint"}, set()), _slice(whole, {"prefer"}, set())
-    advised = _slice(whole, {"recommend"}, set())
+    advice = _slice(whole, _ADVICE, set())
+    hints, preferences = _slice(advice, {"hint"}, set()), _slice(advice, {"prefer"}, set())
+    advised = _slice(advice, {"recommend"}, set())
     routine.form = Form(actor, _flatten(form), block([*_flatten(hints)]), preferences, advised)
-    kinds = {node.operation for node in effects.walk() if node.type == types.NOTHING}
-    routine.body = _slice(whole, kinds - _ADVICE - _STRUCTURE, set())
+    routine.body = _slice(whole, _EFFECTS, set())
     with scope.world.reporting():
-        _check_advice(block([hints, preferences, advised]), effects)
+        _check_advice(advice, effects)
 
 
 def check_question(written: syntax.Ask, scope: Scope) -> Node:
@@ -168,7 +169,7 @@ def _slice(node: Node, wanted: set[Operation], needed: set[str]) -> Node:
         if all(body is _NO_LINES for body in bodies):
             return _NO_LINES
         needed |= head.variables()
-        return evolve(node, children=(head, *bodies))
+        return Node(node.operation, node.type, node.place, (head, *bodies), node.value)
     if node.operation in wanted or (node.operation == "let" and node.value in needed):
         needed |= node.variables()
         return node
@@ -196,6 +197,8 @@ def _check_choices_differ(lines: list[Node]) -> None:
 
 
 def _check_advice(advice: Node, effects: Node) -> None:
+    if advice is _NO_LINES:
+        return
     created = {node.value[0] for node in effects.walk() if node.operation == "create"}
     for node in advice.walk():
         if node.operation == "variable" and node.value in created:

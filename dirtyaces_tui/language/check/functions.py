@@ -6,12 +6,12 @@ What each comes to is in the engine's operations/functions.py, under the same na
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 from dirtyaces_tui.english import counted, suggest
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.coercion import as_list, as_number, coerce, one_or_many
-from dirtyaces_tui.language.check.scope import World
+from dirtyaces_tui.language.check.scope import Scope, World
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node
@@ -30,15 +30,16 @@ from dirtyaces_tui.language.vocabulary import SUITS, FunctionName
 
 
 class Checker(Protocol):
-    """What a built-in needs of the `ExpressionChecker` that met it."""
+    """What a built-in or an operator needs of the `ExpressionChecker` that met it."""
 
+    scope: Scope
     world: World
 
     def check(self, written: syntax.Expression, hint: Type | None = None) -> Node: ...
 
     def want(self, written: syntax.Expression, expected: Type, purpose: str) -> Node: ...
 
-    def items(self, written: syntax.Expression, purpose: str) -> Node: ...
+    def items(self, written: syntax.Expression, purpose: str, hint: Type | None = None) -> Node: ...
 
     def for_each(self, items: Node) -> tuple[str, Checker]: ...
 
@@ -87,7 +88,7 @@ class BuiltIn(NamedTuple):
 
 def check_call(checker: Checker, written: syntax.Call) -> Node:
     """The call must name a built-in."""
-    name = next(each for each in FUNCTIONS if each == written.name)
+    name = cast(FunctionName, str(written.name))
     built_in, given = FUNCTIONS[name], len(written.arguments)
     call = _Call(checker, name, written.place, written.arguments)
     if given < built_in.least or (built_in.most is not None and given > built_in.most):

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.coercion import as_list, coerce, one_or_many
-from dirtyaces_tui.language.check.expressions import ExpressionChecker, add_or_take
+from dirtyaces_tui.language.check.expressions import ExpressionChecker
+from dirtyaces_tui.language.check.operators import add_or_take
 from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.operations import Operation

@@ -25,9 +25,9 @@ from dirtyaces_tui.engine.view.fault_report import explain_fault
 from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.english import humanised, series, titled
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.language.check.lints import blank_notes
-from dirtyaces_tui.language.check.open_asks import open_asks
 from dirtyaces_tui.language.diagnostics import Diagnostic
+from dirtyaces_tui.language.notes.open_asks import open_asks
+from dirtyaces_tui.language.notes.texts import blank_notes
 from dirtyaces_tui.language.rulebook import Routine
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.workshop.simulate.leaks import find_leak

@@ -1,12 +1,11 @@
-"""Notes on rules that load but seldom do what was meant: early reads, a told "?", idle renames."""
+"""Finds lines that read an answer before it is given, since `ask` does not wait."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from dirtyaces_tui.language.diagnostics import Diagnostic
 from dirtyaces_tui.language.rulebook import Field, Node, Routine
-from dirtyaces_tui.language.source import Place
 
 
 def early_reads(routine: Routine) -> Iterator[Diagnostic]:
@@ -35,15 +34,3 @@ def _first_read(lines: tuple[Node, ...], fields: set[Field]) -> Iterator[Diagnos
                 if node.operation in ("apply", "do") and node.value not in seen:
                     seen.add(node.value)
                     unread.append(node.value.body)
-
-
-def blank_notes(places: Iterable[Place]) -> Iterator[str]:
-    for place in dict.fromkeys(places):
-        message = f'Note: readers see "?" here, since {place.quoted} comes from a secret.'
-        yield Diagnostic(place, message, "To show it, use `reveal` in place of `tell`.").render()
-
-
-def rename_notes(places: Iterable[Place]) -> Iterator[str]:
-    for place in places:
-        fix = "It needs the whole word, with the same capitals, and leaves the rules' names alone."
-        yield Diagnostic(place, "Note: no text has this, so nothing is renamed.", fix).render()

@@ -1,0 +1,1 @@
+"""Notes on rules that load, but seldom do what was meant."""
