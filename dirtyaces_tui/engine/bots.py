@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
@@ -36,9 +37,7 @@ def next_decision(game: Game, bots: Iterable[Seat], random: Random) -> Decision 
     for seat in playing[first:] + playing[:first]:
         if waiting and not game.program.invites_cutting_in:
             break
-        if waiting and not thinking.may_cut_in(seat):
-            continue
-        decision = thinking.decide(seat)
+        decision = thinking.cut_in(seat) if waiting else thinking.decide(seat)
         if decision and not decision.awaited:
             return decision
         waiting = waiting or decision
@@ -59,47 +58,52 @@ class _Thinking:
     def __init__(self, game: Game, random: Random) -> None:
         self._game, self._random = game, random
         self._run = Run(game.program, game.state)
+        self._run.cache = game.memory()
         self._fuel = limits.STEPS_TO_LOOK
-
-    def may_cut_in(self, seat: Seat) -> bool:
-        return any(
-            each.form.has_preferences and not each.awaited for each in self._game.openings(seat)
-        )
 
     def is_awaited(self, seat: Seat) -> bool:
         return any(each.awaited and self._best(each) for each in self._game.openings(seat))
+
+    def cut_in(self, seat: Seat) -> Decision | None:
+        """What the seat would do, if it is not awaited."""
+        best = []
+        for action in self._game.openings(seat):
+            if action.form.most_points > 0 and not action.awaited:
+                best += self._best(action, 1)
+        return self._one_of(best, False) if best and not self.is_awaited(seat) else None
 
     def decide(self, seat: Seat) -> Decision | None:
         best: list[tuple[int, Move]] = []
         others = []
         for action in self._game.openings(seat):
-            if not action.awaited:
-                others.append(action)
-            else:
+            if action.question or action.form.routine.awaited:
                 best += self._best(action)
-        if not others and len(best) < 2:
-            return Decision(best[0][1], best[0][0], True) if best else None
+            else:
+                others.append(action)
         awaited = bool(best)
         top = max([score for score, _ in best]) if best else 0
         for action in others:
             # Nobody is kept waiting by a bot that rewrites its sheet for want of a better idea.
-            least = top if awaited and not action.form.routine.anytime else max(1, top)
-            if action.form.has_preferences or least <= 0:
-                best += [each for each in self._best(action) if each[0] >= least]
-        if len(best) < 2:
-            return Decision(best[0][1], best[0][0], awaited) if best else None
+            least = top if top > 0 or (awaited and not action.form.routine.anytime) else 1
+            if action.form.most_points >= least:
+                best += self._best(action, least)
+        return self._one_of(best, awaited) if best else None
+
+    def _one_of(self, best: list[tuple[int, Move]], awaited: bool) -> Decision:
+        if len(best) == 1:
+            return Decision(best[0][1], best[0][0], awaited)
         top = max([score for score, _ in best])
         moves = [move for score, move in best if score == top]
         return Decision(self._random.choice(moves), top, awaited)
 
-    def _best(self, action: AvailableAction) -> list[tuple[int, Move]]:
-        run = self._run
-        if action.is_plainly_shut(run):
-            return []
-        run.fuel = given = min(limits.STEPS, self._fuel)
-        found = Search(run, action, self._random).scored()
+    def _best(self, action: AvailableAction, least: float = -math.inf) -> list[tuple[int, Move]]:
+        run, best = self._run, []
+        run.fuel = given = limits.STEPS if self._fuel > limits.STEPS else self._fuel
+        run.reader = action.seat.bit
+        if not action.is_ruled_out(run, least):
+            found = Search(run, action, self._random).scored(least=least)
+            best = [(found[0].score, found[0].move)] if found else []
         self._fuel -= given - run.fuel
-        best = [(found[0].score, found[0].move)] if found else []
         if action.form.routine.skippable:
             best.append((0, Move(action, None)))
         return best

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from dirtyaces_tui.engine.game import Game, Outcome
+from dirtyaces_tui.engine.model.pieces import Hidden
 from dirtyaces_tui.engine.moves.forms import Move
 from dirtyaces_tui.engine.public.phrases import Phrase, plain
 from dirtyaces_tui.engine.public.views import Told
@@ -27,8 +28,10 @@ class Evidence:
     def __init__(self, game: Game, move: Move, spend: Callable[[int], None]) -> None:
         self._game, self._move, self._spend = game, move.opening, spend
         state, run = game.state, game.reading_as(None)
+        # What a form finds out by `peek` or `can` is for its own seat alone.
+        run.oracle = _withhold
         every = (each for seat in state.seats for each in game.openings(seat))
-        self._openings = [each for each in every if not each.is_plainly_shut(run)]
+        self._openings = [each for each in every if not each.is_ruled_out(run)]
         self._asked = {question.routine for question in state.questions}
         self._after_any_move = [step for step, _ in state.queue]
         self._after_any_move += [rule for rule, _, _ in game.program.watchful_rules]
@@ -121,3 +124,7 @@ def _sure_to_run(routines: Iterable[Routine]) -> set[Routine]:
                 elif line.operation == "do":
                     unread.append(line.value)
     return found
+
+
+def _withhold(find_out: object) -> NoReturn:
+    raise Hidden

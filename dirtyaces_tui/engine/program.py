@@ -73,7 +73,7 @@ class Program(Code):
         asked = (*book.actions.values(), *book.questions.values())
         self.forms.update({routine: Form(compiler, routine) for routine in asked})
         self.invites_cutting_in = any(
-            self.forms[action].has_preferences and not action.awaited
+            self.forms[action].most_points > 0 and not action.awaited
             for action in book.actions.values()
         )
         self.watchful_rules = [

@@ -168,6 +168,6 @@ def random_move(game, random):
     random.shuffle(openings)
     for opening in openings:
         search = Search(game.reading_as(opening.seat), opening, random)
-        if found := search.scored(vary_all=True):
+        if found := search.examples():
             return random.choice(found).move
     return None

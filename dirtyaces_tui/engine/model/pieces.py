@@ -7,6 +7,7 @@ be rolled back by remembering a few old references.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from dirtyaces_tui.engine.public.faces import Face
@@ -18,6 +19,7 @@ Readers = int
 EVERYONE: Readers = -1
 NOBODY: Readers = 0
 SPECTATORS: Readers = 1
+_SIZED = (list, dict, str)
 
 
 class Hidden(Exception):
@@ -109,24 +111,41 @@ def cards_in(value: Any) -> list[Card]:
     if type(value) is Card:
         return [value]
     if isinstance(value, (list, dict)):
-        items = value.values() if isinstance(value, dict) else value
-        return [card for item in items for card in cards_in(item)]
+        cards = []
+        for item in value.values() if type(value) is dict else value:
+            if type(item) is Card:
+                cards.append(item)
+            elif isinstance(item, (list, dict)):
+                cards += cards_in(item)
+        return cards
     return []
 
 
 def size_of(value: Any) -> int:
     """In steps. Stops counting at the limit, since lists can share their items and so be vast."""
-    size, waiting = 0, [value]
+    if not isinstance(value, _SIZED):
+        return 1
+    size, waiting = 1, [value]
     while waiting and size <= limits.STEPS:
         value = waiting.pop()
-        size += 1
         if isinstance(value, str):
             size += len(value) // limits.LETTERS_A_STEP
-        elif isinstance(value, (list, dict)):
-            waiting += value.values() if isinstance(value, dict) else value
+        else:
+            size += len(value)
+            for item in value.values() if type(value) is dict else value:
+                if isinstance(item, _SIZED):
+                    waiting.append(item)
     return size
 
 
 def piles_of(thing: Thing) -> list[Pile]:
-    held = [thing.fields[name] for name, field in thing.kind.fields.items() if field.is_pile]
-    return [pile for each in held for pile in (each.values() if type(each) is dict else [each])]
+    piles: list[Pile] = []
+    for name in _pile_names(thing.kind):
+        held = thing.fields[name]
+        piles += held.values() if type(held) is dict else (held,)
+    return piles
+
+
+@lru_cache(maxsize=256)
+def _pile_names(kind: Kind) -> list[str]:
+    return [name for name, field in kind.fields.items() if field.is_pile]

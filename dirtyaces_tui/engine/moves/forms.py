@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import reduce
 from operator import or_
@@ -11,11 +12,12 @@ from dirtyaces_tui.engine.model.pieces import Hidden, Seat, size_of
 from dirtyaces_tui.engine.model.state import Frame, Question
 from dirtyaces_tui.engine.moves import domains
 from dirtyaces_tui.engine.moves.options import Options, Unfit, sorter
+from dirtyaces_tui.engine.moves.points import compile_ceiling, most_points
 from dirtyaces_tui.engine.public.errors import Fault, Refusal, past_limit
 from dirtyaces_tui.engine.public.phrases import Phrase, in_one_paragraph, words
 from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.fields import blank
-from dirtyaces_tui.engine.runtime.run import Evaluate, Run
+from dirtyaces_tui.engine.runtime.run import NO_CARDS, Evaluate, Run
 from dirtyaces_tui.engine.runtime.secret_trace import veiled_frame
 from dirtyaces_tui.engine.runtime.view_cache import ANY_CHANGE
 from dirtyaces_tui.english import titled
@@ -25,7 +27,6 @@ from dirtyaces_tui.language.source import Place
 
 # A default of `none` is a value, so its absence needs another.
 UNSET: Any = object()
-_CHEAP = {"variable", "constant", "table", "field", "same", "negate", "exists", "and", "or"}
 
 
 class Objection(Exception):
@@ -97,12 +98,22 @@ class Form:
         self.prompt = compiler.read(routine.prompt)
         self.preferences = Line(form.preferences, 0, compiler.read(form.preferences))
         self.has_preferences = bool(form.preferences.children)
+        self.most_points = most_points(form.preferences)
+        unknown = {key for node in (*form.lines, form.preferences) for key in _keys_set(node)}
+        self.ceiling = compile_ceiling(compiler, form.preferences, unknown)
+        # The first line after all those which set something that the score reads.
+        read = form.preferences.variables()
+        setting = [index for index, node in enumerate(form.lines) if _keys_set(node) & read]
+        self.score_known_at = max(setting, default=-1) + 1
         self.recommendations = compiler.read(form.recommendations)
         self.recommends = bool(form.recommendations.children)
         # The choices that advice speaks of. With advice off, their defaults would give it away.
         self.advised = form.recommendations.variables()
         self.required = sum(pick.bit for pick in self.picks if not pick.has_default)
-        self.gate = _gate(compiler, form.lines)
+        # Most seats at most moments get no further than a first check, such as whose turn it is.
+        is_gated = bool(form.lines) and form.lines[0].operation == "require"
+        self.gate = compiler.read(form.lines[0].children[0]) if is_gated else None
+        self.weight_of_glance = self.preferences.weight + (self.lines[0].weight if is_gated else 0)
         # The choices that can change a move's score, directly or by what they rule out.
         self.scored = _union(reads, form.preferences)
         lines = zip(self.lines, form.lines, strict=True)
@@ -134,13 +145,18 @@ class AvailableAction(NamedTuple):
     def is_secret(self) -> bool:
         return self.form.routine.is_secret
 
-    def is_plainly_shut(self, run: Run) -> bool:
-        """Quicker than a search, which has the last word on whatever this cannot tell."""
-        if self.form.gate is None or self.question:
+    def is_ruled_out(self, run: Run, least: float = -math.inf) -> bool:
+        """Whether the reader can tell at a glance that it has no move that scores this much."""
+        form, seat, question = self
+        if question:
             return False
+        frame, run.peeked = {form.me: seat}, NO_CARDS
+        run.fuel -= form.weight_of_glance
         try:
-            return not self.form.gate(run, {self.form.me: self.seat})
-        except Fault:
+            if least > -math.inf and form.ceiling(run, frame) < least:
+                return True
+            return form.gate is not None and not form.gate(run, frame)
+        except (Fault, Hidden):
             return False
 
     def frame(self, run: Run) -> Frame:
@@ -184,18 +200,10 @@ def default_of(run: Run, pick: Pick, frame: Frame, domain: domains.Domain) -> An
         raise reads_secret(pick.choice.default.place) from None
 
 
-def _gate(compiler: Compiler, lines: tuple[Node, ...]) -> Evaluate | None:
-    """A form's first check, if it is cheap and reads only what is public, such as whose turn it is.
-
-    Most seats at most moments get no further, and it can be tested without reading as any of them.
-    """
-    if not lines or lines[0].operation != "require":
-        return None
-    condition = lines[0].children[0]
-    nodes = condition.walk()
-    is_cheap = weight_of(condition) < 3 and all(node.operation in _CHEAP for node in nodes)
-    is_public = all(compiler.is_public(node.value) for node in nodes if node.operation == "field")
-    return compiler.read(condition) if is_cheap and is_public else None
+def _keys_set(line: Node) -> set[str]:
+    if line.operation == "choose":
+        return {line.value.variable.key}
+    return {node.value for node in line.walk() if node.operation == "let"}
 
 
 def _union(reads: dict[str, int], node: Node) -> int:

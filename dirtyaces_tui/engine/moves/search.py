@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
@@ -50,6 +51,7 @@ class Search:
         "_fixed",
         "_form",
         "_is_blind",
+        "_least",
         "_least_fuel",
         "_obstacle",
         "_random",
@@ -58,6 +60,8 @@ class Search:
         "_shuffles",
         "_tries",
         "_varied",
+        "_weighed",
+        "_weighs_at",
         "found",
         "gave_up",
     )
@@ -69,7 +73,9 @@ class Search:
         self._shuffles = random is not None
         self._fixed: dict[str, Any] = {}
         self.gave_up = self._scoring = self._is_blind = False
-        self._varied = 0
+        self._varied = self._weighed = 0
+        self._weighs_at = -1
+        self._least = -math.inf
         self._tries = _MOST_TRIES
         self._obstacle: Objection | Pick | None = None
         self._least_fuel = run.fuel // 2
@@ -78,14 +84,16 @@ class Search:
         self._fixed = fixed or {}
         return self._start(1)
 
-    def scored(self, fixed: dict[str, Any] | None = None, vary_all: bool = False) -> list[Found]:
-        """Best first. Choices that cannot change the score are made only once, unless asked."""
-        self._fixed, self._scoring = fixed or {}, self._form.has_preferences
-        self._varied = self._form.scored | (self._form.required if vary_all else 0)
-        self._start(_MOST_MOVES)
-        if len(self.found) > 1:
-            self.found.sort(key=lambda found: (-found.score, found.departures))
-        return self.found
+    def scored(self, fixed: dict[str, Any] | None = None, least: float = -math.inf) -> list[Found]:
+        """Best first. A move is left out if an earlier one is as good, in score and defaults."""
+        self._fixed, self._varied, self._least = fixed or {}, self._form.scored, least
+        self._weighs_at = self._form.score_known_at
+        return self._ranked()
+
+    def examples(self) -> list[Found]:
+        """Best first, with every choice varied that changes the score or has no default."""
+        self._varied = self._form.scored | self._form.required
+        return self._ranked()
 
     def scored_as_offered(self) -> list[Found]:
         """Like `scored`, but quicker: it seeks no better score by turning a default down."""
@@ -114,6 +122,13 @@ class Search:
         finally:
             run.reader = reader
 
+    def _ranked(self) -> list[Found]:
+        self._scoring = self._form.has_preferences
+        self._start(_MOST_MOVES)
+        if len(self.found) > 1:
+            self.found.sort(key=lambda found: (-found.score, found.departures))
+        return self.found
+
     def _start(self, quota: int) -> bool:
         run = self._run
         outer = run.reader, run.traced, run.peeked, run.warnings, run.seen, run.alike
@@ -134,6 +149,8 @@ class Search:
         """_FOUND, or the bits of the choices that the failure depends on."""
         run, lines = self._run, self._form.lines
         for index in range(start, len(lines)):
+            if index == self._weighs_at:
+                return self._finish_if_better(index, frame, departures)
             line = lines[index]
             try:
                 domain = follow(run, line, frame)
@@ -143,12 +160,33 @@ class Search:
                 return line.depends
             if type(line) is Pick:
                 return self._choose(index, line, domain, frame, quota, departures)
-        choices = {}
-        for pick in self._form.picks:
-            choices[pick.key] = frame[pick.key]
         score = self._score(frame) if self._scoring else 0
-        self.found.append(Found(Move(self._action, choices), score, departures))
+        self._weighed += 1
+        if score >= self._least:
+            choices = {pick.key: frame[pick.key] for pick in self._form.picks}
+            self.found.append(Found(Move(self._action, choices), score, departures))
         return _FOUND
+
+    def _finish_if_better(self, index: int, frame: Frame, departures: int) -> int:
+        """The lines from here on cannot change the score, so one way through them will do."""
+        if self._is_beaten(frame, departures):
+            self._weighed += 1
+            return _FOUND
+        varied, self._varied, self._weighs_at = self._varied, 0, -1
+        result = self._from(index, frame, 1, departures)
+        self._varied, self._weighs_at = varied, index
+        return result
+
+    def _is_beaten(self, frame: Frame, departures: int) -> bool:
+        least = self._least
+        for found in self.found:
+            if found.departures <= departures and found.score >= least:
+                least = found.score + 1
+        try:
+            return least > -math.inf and self._score(frame) < least
+        except Fault:
+            # A `prefer` may rely on a check that is still to come.
+            return False
 
     def _choose(
         self, index: int, pick: Pick, domain: Domain, frame: Frame, quota: int, departures: int
@@ -169,7 +207,7 @@ class Search:
         if varied:
             candidates = list(itertools.islice(candidates, LISTABLE))
             share = max(1, quota // max(1, len(candidates)))
-        blame, before, tried = 0, len(self.found), False
+        blame, before, tried = 0, self._weighed, False
         for value in candidates:
             self._tries -= 1
             if self._tries < 0 or run.fuel < self._least_fuel:
@@ -182,9 +220,9 @@ class Search:
                 if not result & pick.bit:
                     return result
                 blame |= result
-            elif not varied or len(self.found) - before >= quota:
+            elif not varied or self._weighed - before >= quota:
                 break
-        if len(self.found) > before:
+        if self._weighed > before:
             return _FOUND
         self.gave_up |= tried and not domain.listable
         self._obstacle = self._obstacle or pick

@@ -12,6 +12,7 @@ from dirtyaces_tui.engine.public.faces import FACES, Face
 from dirtyaces_tui.engine.runtime.compiler import Compiler, constant
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.view_cache import EVERY, OWNERS_TOLD_APART
+from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Field, Node
 from dirtyaces_tui.language.source import Place
 
@@ -261,12 +262,14 @@ def compile_winners(compiler: Compiler, node: Node) -> Evaluate:
 def compile_apply(compiler: Compiler, node: Node) -> Evaluate:
     routine, place = node.value, node.place
     body = compiler.body(routine)
+    weight, deepest = body.weight, limits.DEPTH
     keys = [parameter.key for parameter in routine.parameters]
     arguments = list(zip(keys, compiler.children(node), strict=True))
 
     kinds = {parameter.type.kind for parameter in routine.parameters}
     # A list is no key, and nor is a back.
     is_recalled = kinds <= {"seat", "thing", "symbol", "number", "flag", "card"}
+    is_recalled = is_recalled and body.is_worth_recalling
     takes_cards = "card" in kinds
 
     def apply(run: Run, frame: Frame) -> Any:
@@ -282,7 +285,10 @@ def compile_apply(compiler: Compiler, node: Node) -> Evaluate:
         return run.recall((routine, *own.values()), work_out, own)
 
     def work_out(run: Run, own: Frame) -> Any:
-        run.descend(place, body.weight)
+        run.fuel -= weight
+        if run.fuel < 0 or run.depth >= deepest:
+            run.descend(place)
+        run.depth += 1
         run.trail[routine] = 0
         try:
             return body.evaluate(run, own)

@@ -32,6 +32,7 @@ class Face:
         "rank",
         "sort_key",
         "suit",
+        "symbol",
         "value",
     )
     id = -1
@@ -42,6 +43,7 @@ class Face:
         self.face = self
         self.value = RANKS.index(rank) + 2 if suit else 0
         self.code = RANK_LETTERS[rank] + suit[0].upper() if suit else "JOKER"
+        self.symbol = RANK_LETTERS[rank] + SUIT_SYMBOLS[suit] if suit else "Joker"
         self.order = (SUITS.index(suit) if suit else len(SUITS)) * 100 + self.value
         # Among a choice's options it comes before the cards that bear it, and they come by id.
         self.sort_key = self.order << 20
@@ -68,10 +70,6 @@ class Face:
 
     def __repr__(self) -> str:
         return self.code
-
-    @property
-    def symbol(self) -> str:
-        return RANK_LETTERS[self.rank] + SUIT_SYMBOLS[self.suit] if self.suit else "Joker"
 
     @property
     def words(self) -> str:

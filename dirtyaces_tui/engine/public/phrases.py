@@ -78,10 +78,11 @@ def exclaims(phrase: Iterable[Span]) -> bool:
 
 
 def in_one_paragraph(phrase: Iterable[Span]) -> Phrase:
-    return tuple(
-        Span(span.kind, re.sub("\n+", " ", span.text)) if "\n" in span.text else span
-        for span in phrase
-    )
+    spans = tuple(phrase)
+    for span in spans:
+        if "\n" in span.text:
+            return tuple(each._replace(text=re.sub("\n+", " ", each.text)) for each in spans)
+    return spans
 
 
 def plain(phrase: Phrase) -> str:

@@ -12,16 +12,21 @@ from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.rulebook import ABSENT, Field, Node, Routine, Rulebook
 
 Maker = Callable[["Compiler", Node], Evaluate]
+_COSTLY = {"apply", "where", "map", "any", "all", "best", "sorted", "flat", "text", "can"}
 
 
 class Body:
     """A routine's closure, in a box so that routines can call each other before both exist."""
 
-    __slots__ = ("evaluate", "weight")
+    __slots__ = ("evaluate", "is_worth_recalling", "weight")
     evaluate: Evaluate
 
     def __init__(self, routine: Routine) -> None:
         self.weight = weight_of(routine.body)
+        # To look a value up costs as much as a few plain reads.
+        self.is_worth_recalling = self.weight > 2 or any(
+            node.operation in _COSTLY for node in routine.body.walk()
+        )
 
 
 class Compiler:

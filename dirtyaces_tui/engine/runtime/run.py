@@ -54,6 +54,7 @@ Evaluate = Callable[["Run", Frame], Any]
 Value = TypeVar("Value")
 _STEPS_A_FAULT = 200
 _FAULTS_KEPT = 20
+_MAY_HOLD_BACKS = frozenset((list, dict, Back))
 NO_CARDS: frozenset[Card] = frozenset()
 
 
@@ -227,17 +228,20 @@ class Run:
         if cache is None or self.peeked or not reader:
             return evaluate(self, frame)
         value: Value
-        for alike, sources, since, value in cache.get(key, ()):
-            if alike & reader and not sources & since.changed:
-                self.alike &= alike
-                self.sources |= sources
-                return value
+        known = cache.get(key)
+        if known:
+            for alike, sources, since, value in known:
+                if alike & reader and not sources & since.changed:
+                    self.alike &= alike
+                    self.sources |= sources
+                    return value
         alike, sources, survived = self.alike, self.sources, self.survived
         self.alike, self.sources = EVERYONE, 0
         try:
             value = evaluate(self, frame)
-            if survived == self.survived and not (self.peeked or _holds_backs(value)):
-                cache.keep(key, self.alike, self.sources, value)
+            is_lasting = type(value) not in _MAY_HOLD_BACKS or not _holds_backs(value)
+            if is_lasting and survived == self.survived and not self.peeked:
+                cache.keep(key, (self.alike, self.sources, cache.now, value), known)
             return value
         finally:
             self.alike &= alike
@@ -317,6 +321,9 @@ def _watchers(run: Run, frame: Frame) -> Readers:
 
 def _holds_backs(value: Any) -> bool:
     """Whether it has a back in it. A back asks the run that made it, so it cannot be cached."""
-    if isinstance(value, (list, dict)):
-        return any(map(_holds_backs, value.values() if isinstance(value, dict) else value))
-    return type(value) is Back
+    if type(value) is Back:
+        return True
+    items = value.values() if type(value) is dict else value
+    if _MAY_HOLD_BACKS.isdisjoint(map(type, items)):
+        return False
+    return any(_holds_backs(item) for item in items if type(item) in _MAY_HOLD_BACKS)

@@ -1,16 +1,16 @@
 """What one look at a game takes over from the look before: all that has not changed between.
 
 Each thing that can be read has a bit, and whatever is cached has the bits of all that it read.
-A value is never changed in place (pieces.py), so what has changed is found by comparing references,
-whatever changed it.
+A value is never changed in place (pieces.py), so what has changed is found by comparing it with the
+last look's, whatever changed it.
 """
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Hashable
-from itertools import chain, compress
-from operator import attrgetter, is_not
+from itertools import compress
+from operator import attrgetter, is_not, ne
 from typing import Any
 
 from dirtyaces_tui.engine.model.pieces import Pile, Readers
@@ -27,7 +27,7 @@ _LOOKS_KEPT = 50
 QUESTIONS = "the questions"
 EVERY = "every {}"
 ANY_CHANGE = -1
-_cards_of = attrgetter("cards")
+_cards_of, _fields_of = attrgetter("cards"), attrgetter("fields")
 
 
 class Bits(dict[str, tuple[Sources, ...]]):
@@ -53,18 +53,25 @@ class Since:
         self.changed = 0
 
 
-class ViewCache(dict[Hashable, list[tuple[Readers, Sources, Since, Any]]]):
-    """For each formula and its arguments: whom a value holds for, what it read, when, and it."""
+# Whom a value holds for, what it read, when, and the value.
+Kept = tuple[Readers, Sources, Since, Any]
+
+
+class ViewCache(dict[Hashable, list[Kept]]):
+    """By a formula and its arguments."""
 
     def __init__(self) -> None:
         self.now = Since()
         self._looks = deque([self.now])
 
-    def keep(self, key: Hashable, alike: Readers, sources: Sources, value: Any) -> None:
-        if len(self) >= _MOST_KEPT:
+    def keep(self, key: Hashable, new: Kept, others: list[Kept] | None) -> None:
+        kept = self[key] = [new]
+        if others:
+            for each in others:
+                if not each[1] & each[2].changed:
+                    kept.append(each)
+        elif len(self) > _MOST_KEPT:
             self.clear()
-        known = self[key] = [each for each in self.get(key, ()) if not each[1] & each[2].changed]
-        known.append((alike, sources, self.now, value))
 
     def note(self, changed: Sources) -> None:
         for look in self._looks:
@@ -83,7 +90,14 @@ class ChangeWatch:
         self._cache = ViewCache()
         self._frame: list[object] = []
         self._names: list[str] = []
-        self._values: list[object] = []
+
+    def _survey(self, state: State) -> None:
+        """Finds every value that the state has."""
+        owners = state.owners()
+        self._questions, self._lists = state.questions, state.lists.copy()
+        self._piles, self._fields = state.piles(), [*map(_fields_of, owners)]
+        self._cards = [*map(_cards_of, self._piles)]
+        self._copies = dict(zip(owners, map(dict.copy, self._fields), strict=True))
 
     def cache_for(self, state: State) -> ViewCache:
         # These change seldom, and so are not worth telling apart.
@@ -93,29 +107,24 @@ class ChangeWatch:
             self._frame, self._names, self._cache = frame, names, ViewCache()
             self._survey(state)
             return self._cache
-        values, changed = self._read(state), 0
-        for bit in compress(self._sources, map(is_not, values, self._values)):
-            changed |= bit
-        self._values = values
-        if changed & self._layout:
+        bits, changed = self._bits, 0
+        if state.questions is not self._questions:
+            self._questions, changed = state.questions, bits.of(QUESTIONS)
+        cards = [*map(_cards_of, self._piles)]
+        for pile in compress(self._piles, map(is_not, cards, self._cards)):
+            changed |= bits.of_pile(pile)
+        self._cards = cards
+        differs = map(ne, self._fields, self._copies.values())
+        for owner, old in compress(self._copies.items(), differs):
+            for name, value in owner.fields.items():
+                if value is not old[name]:
+                    old[name] = value
+                    changed |= bits.of(name, owner.id)
+        if state.lists != self._lists:
+            for kind, members in state.lists.items():
+                if members is not self._lists[kind]:
+                    changed |= bits.of(EVERY.format(kind))
             self._survey(state)
-        self._cache.note(changed)
+        if changed:
+            self._cache.note(changed)
         return self._cache
-
-    def _survey(self, state: State) -> None:
-        """Finds every value that the state has, in the order in which `_read` gives them."""
-        bits, owners = self._bits, state.owners()
-        self._piles, self._fields = state.piles(), [owner.fields.values() for owner in owners]
-        lists = [bits.of(EVERY.format(kind)) for kind in state.lists]
-        self._layout = sum(set(lists))
-        self._sources = [
-            bits.of(QUESTIONS),
-            *lists,
-            *map(bits.of_pile, self._piles),
-            *(bits.of(name, owner.id) for owner in owners for name in owner.fields),
-        ]
-        self._values = self._read(state)
-
-    def _read(self, state: State) -> list[object]:
-        piles, fields = map(_cards_of, self._piles), chain.from_iterable(self._fields)
-        return [state.questions, *state.lists.values(), *piles, *fields]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from dirtyaces_tui.engine.model.pieces import SPECTATORS, Hidden, Seat
 from dirtyaces_tui.engine.public.errors import Fault
@@ -15,6 +16,7 @@ from dirtyaces_tui.matching import folded
 _PUNCTUATION = re.compile(r"[:()\[\]：﹕︓꞉∶（）﹙﹚［］]")
 
 
+@lru_cache(maxsize=256)
 def as_voice(text: str) -> str:
     return " ".join(_PUNCTUATION.sub(" ", text).split())[: limits.VOICE_LENGTH].rstrip()
 

@@ -18,21 +18,23 @@ from dirtyaces_tui.engine.public.views import (
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.voices import voice_of
 from dirtyaces_tui.language import types
+from dirtyaces_tui.language.rulebook import ABSENT
 from dirtyaces_tui.language.vocabulary import SPECTATOR
 
 Json = dict[str, Any]
 _HIDDEN = {"hidden": True}
+_PLAIN = {int, bool, str, type(None)}
 
 
 def look_as_json(run: Run, seat: Seat | None, view: GameView) -> Json:
     """`run` reads as that seat, and `view` is the seat's own."""
     state, book = run.state, run.program.book
     marked = [
-        {"card": card.face.code, "fields": _fields(run, card)}
+        {"card": card.face.code, "fields": fields}
         for pile in state.piles()
         if run.pile_readers(pile) & run.reader
         for card in pile.cards
-        if any(_fields(run, card).values())
+        if any((fields := _fields(run, card)).values())
     ]
     return {
         "you": seat.name if seat else None,
@@ -73,17 +75,24 @@ def _advice_json(advice: Advice) -> Json:
 
 
 def _fields(run: Run, owner: Thing) -> Json:
-    return {
-        name: _json(run, run.veiled(owner.fields[name])) if run.may_read(field, owner) else _HIDDEN
-        for name, field in owner.kind.fields.items()
-    }
+    fields = {}
+    for name, field in owner.kind.fields.items():
+        value = owner.fields[name]
+        if field.seen_by is not ABSENT and not run.may_read(field, owner):
+            value = _HIDDEN
+        elif type(value) not in _PLAIN:
+            value = _json(run, run.veiled(value))
+        fields[name] = value
+    return fields
 
 
 def _json(run: Run, value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
     if type(value) is Back:
         return None
     if type(value) is Pile:
-        return _json(run, run.visible(value))
+        return [None if type(card) is Back else card.face.code for card in run.visible(value)]
     if isinstance(value, list):
         return [_json(run, item) for item in value]
     if isinstance(value, dict):

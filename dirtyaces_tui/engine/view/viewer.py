@@ -169,27 +169,34 @@ class Viewer:
 
         The best come first, unless it is not `advised`: then nothing is scored.
         """
-        scored: list[tuple[int, dict[str, Any]]] = []
+        run, entries = self.reading_as(seat), list[Json]()
         for action in self._game.openings(seat):
-            try:
-                run = self.reading_as(seat)
-                search = Search(run, action)
-                found = (search.scored(vary_all=True) if advised else search.unscored())[:_EXAMPLES]
-                examples = [write_command(self.reading_as(seat), each.move) for each in found]
-            except Fault as fault:
-                self.faults.append(fault)
-                found, examples = [], []
-            if found or action.question:
-                entry = {"action": action.name, "awaited": action.awaited}
-                entry |= {"examples": list(dict.fromkeys(examples)), "usage": usage(action.form)}
-                if action.question:
-                    entry["question"] = plain(self._prompt(action))
-                scored.append((found[0].score if found else 0, entry))
-            if action.form.routine.skippable:
-                skip = write_command(run, Move(action, None))
-                scored.append((0, {"action": SKIP, "awaited": True, "examples": [skip]}))
-        scored.sort(key=lambda pair: (-pair[0], not pair[1]["awaited"]))
-        return [entry | {"score": score} for score, entry in scored]
+            key = ("moves", action.form, seat, advised)
+            entries += run.recall(key, self._entries, {"action": action, "advised": advised})
+        return sorted(entries, key=lambda entry: (-entry["score"], not entry["awaited"]))
+
+    def _entries(self, outer: Run, frame: Frame) -> tuple[Json, ...]:
+        action: AvailableAction = frame["action"]
+        run, entries = self.reading_as(action.seat), list[Json]()
+        try:
+            search = Search(run, action)
+            found = (search.examples() if frame["advised"] else search.unscored())[:_EXAMPLES]
+            examples = [write_command(run, each.move) for each in found]
+        except Fault as fault:
+            outer.survive(fault)
+            found, examples = [], []
+        outer.sources |= run.sources
+        outer.survived += run.survived
+        if found or action.question:
+            entry = {"action": action.name, "awaited": action.awaited}
+            entry |= {"examples": list(dict.fromkeys(examples)), "usage": usage(action.form)}
+            if action.question:
+                entry["question"] = plain(self._prompt(action))
+            entries.append(entry | {"score": found[0].score if found else 0})
+        if action.form.routine.skippable:
+            skip = write_command(run, Move(action, None))
+            entries.append({"action": SKIP, "awaited": True, "examples": [skip], "score": 0})
+        return tuple(entries)
 
     def _is_owed(self, action: AvailableAction) -> bool:
         try:

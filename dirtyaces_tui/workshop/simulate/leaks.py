@@ -7,8 +7,9 @@ from random import Random
 from typing import Any
 
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.model.pieces import Card, Seat, cards_in
+from dirtyaces_tui.engine.model.pieces import Seat, cards_in
 from dirtyaces_tui.engine.moves.forms import AvailableAction
+from dirtyaces_tui.engine.public.errors import Fault
 from dirtyaces_tui.engine.redeal import exchange_fields, exchange_hidden, lay
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.view_cache import ViewCache
@@ -24,11 +25,10 @@ class _Oracle:
         self._replay: Iterator[Any] | None = None
         self._busy = False
 
-    def cards_shown(self) -> list[Card]:
-        return cards_in(self._answers)
-
-    def replay(self) -> None:
+    def replay(self) -> set[int]:
+        """Returns the ids of the cards that it has shown, which must stay where they are."""
         self._replay = iter(self._answers)
+        return {card.id for card in cards_in(self._answers)}
 
     def __call__(self, find_out: Callable[[], Any]) -> Any:
         if self._busy:
@@ -64,24 +64,30 @@ class _WatchedViewer(Viewer):
 
 def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
     """Names what changes for the seat. Raises the first fault that drawing its view meets."""
-    oracle, owed = _Oracle(), Viewer(game).owed()
+    seed = random.getrandbits(64)
+    # First as a table would show it, which works out again only what read an exchanged secret.
+    if not _what_changes(game, seat, Random(seed), None):
+        return None
+    return _what_changes(game, seat, Random(seed), _Oracle())
 
-    def given() -> dict[str, Any]:
-        viewer = _WatchedViewer(game, oracle, owed)
-        view = viewer.view(seat)
-        parts = {"actions": view.actions, "hand": view.hand} | viewer.look(seat, view)
-        parts["moves"] = viewer.moves(seat) if seat else None
-        if viewer.faults:
-            raise viewer.faults[0]
-        return parts
 
-    before = given()
-    oracle.replay()
-    originals = exchange_hidden(game, seat, random, {card.id for card in oracle.cards_shown()})
+def _what_changes(
+    game: Game, seat: Seat | None, random: Random, oracle: _Oracle | None
+) -> str | None:
+    """With an oracle, what the rules tell on purpose is held still."""
+    viewer = Viewer(game)
+    owed = viewer.owed()
+    before = _given(_WatchedViewer(game, oracle, owed) if oracle else viewer.afresh(), seat)
+    originals = exchange_hidden(game, seat, random, oracle.replay() if oracle else ())
     swapped = exchange_fields(game, seat, random)
     try:
-        after = given()
-        is_same_wait = _awaits_the_same(game, owed)
+        viewer = Viewer(game)
+        is_same_wait = _awaits_the_same(game, owed, viewer)
+        after = _given(_WatchedViewer(game, oracle, owed) if oracle else viewer.afresh(), seat)
+    except Fault:
+        if oracle:
+            raise
+        return "a fault"
     finally:
         swapped.roll_back()
         for pile, cards in originals.items():
@@ -90,9 +96,17 @@ def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
     return next(changed, None if is_same_wait else "awaited")
 
 
-def _awaits_the_same(game: Game, owed: list[AvailableAction]) -> bool:
+def _given(viewer: Viewer, seat: Seat | None) -> dict[str, Any]:
+    view = viewer.view(seat)
+    parts = {"actions": view.actions, "hand": view.hand} | viewer.look(seat, view)
+    parts["moves"] = viewer.moves(seat) if seat else None
+    if viewer.faults:
+        raise viewer.faults[0]
+    return parts
+
+
+def _awaits_the_same(game: Game, owed: list[AvailableAction], viewer: Viewer) -> bool:
     """Of the seats that are openly awaited. A form that peeks tells on purpose."""
-    viewer = Viewer(game)
     now = viewer.owed()
     before, after = ({each.seat for each in it if not each.is_secret} for it in (owed, now))
     differing = [each for each in (*owed, *now) if each.seat in before ^ after]
