@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from attrs import define, field, frozen
 
-from dirtyaces_tui.data import PREPARED, SHIPPED_RULES
+from dirtyaces_tui.data import SHIPPED_RULES
 from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
@@ -22,8 +21,6 @@ from dirtyaces_tui.unsafe_text import made_safe
 
 _ENDINGS = (".rules", ".rules.txt")
 _DEEPEST = 4
-# The fingerprint of each shipped file that `read_source` found to be UTF-8, and left as it was.
-PLAIN_FILES = PREPARED / "plain-files"
 # Looser than the grammar, so that a file with a mistake in its first line is still placed.
 _HEADER = re.compile(
     r"(?:[ \t]*(?:#[^\n]*)?\n)*[ \t]*(game|variant)[ \t]+([\w-]+)(?:[ \t]+of[ \t]+([\w-]+))?"
@@ -112,10 +109,11 @@ class Library:
         """Adds a file or a folder. `relative` names files from there, not by the host's paths."""
         sources: dict[Path, Source] = {}
         is_folder, top = path.is_dir(), len(path.parts)
+        encoding = "utf-8" if path.absolute().is_relative_to(SHIPPED_RULES) else None
         for file in rule_files(path) if is_folder else [path]:
             name = "/".join(file.parts[top:]) if relative and is_folder else str(file)
             try:
-                sources[file] = _read_file(file, name)
+                sources[file] = _read_file(file, name, encoding)
             except RulesError as error:
                 self.problems += error.diagnostics
         found = self._gather(sources)
@@ -212,30 +210,17 @@ def rule_files(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
         yield from rule_files(subfolder, depth - 1)
 
 
-def _read_file(path: Path, name: str) -> Source:
+def _read_file(path: Path, name: str, encoding: str | None) -> Source:
     try:
         with path.open("rb") as file:
-            return _decoded(name, file.read(limits.FILE_BYTES + 1))
+            return _decoded(name, file.read(limits.FILE_BYTES + 1), encoding)
     except OSError as error:
         message = f"This file cannot be read: {error.strerror}."
         raise RulesError([Diagnostic(Source(name, "").place(), message)]) from None
 
 
 # Finding a file's game reads its neighbours more than once.
-@lru_cache(maxsize=256)
-def _decoded(name: str, data: bytes) -> Source:
-    if fingerprint(data) in _plain_files():
-        return Source(name, data.decode())
-    return read_source(name, data)
-
-
-def fingerprint(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-@cache
-def _plain_files() -> set[str]:
-    return set(PLAIN_FILES.read_text().split()) if PLAIN_FILES.exists() else set()
+_decoded = lru_cache(maxsize=256)(read_source)
 
 
 def sources_of(listings: Iterable[Listing]) -> Sequence[Source]:
