@@ -16,7 +16,8 @@ from dirtyaces_tui.language.check.routines import (
     declare_routines,
     followed_routines,
 )
-from dirtyaces_tui.language.check.scope import Scope, World
+from dirtyaces_tui.language.check.scope import Scope
+from dirtyaces_tui.language.check.world import World
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.parse.parser import parse

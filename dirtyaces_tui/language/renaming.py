@@ -14,7 +14,7 @@ from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.source import Place, Word
-from dirtyaces_tui.language.variants import Entry, Outline, within
+from dirtyaces_tui.language.variants import Entry, Outline
 
 Reword = Callable[[str], str]
 
@@ -69,7 +69,7 @@ def idle_renames(outline: Outline) -> list[Place]:
             pieces += [layer.declaration for each in entries.values() for layer in each.layers()]
     text = "\n".join(
         titled(piece) if isinstance(piece, Word) and piece.islower() else piece
-        for piece in within(tuple(pieces))
+        for piece in syntax.within(tuple(pieces))
         if isinstance(piece, str)
     )
     return [entry.place for old, entry in renames.items() if not _pattern([old]).search(text)]

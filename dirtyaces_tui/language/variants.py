@@ -158,21 +158,11 @@ def _too_many(outline: Outline) -> Iterator[Diagnostic]:
                 yield Diagnostic(entry.place, message, "Gather the changes into one.")
 
 
-def within(piece: object) -> Iterator[object]:
-    """A piece of syntax and everything inside it."""
-    waiting = [piece]
-    while waiting:
-        piece = waiting.pop()
-        yield piece
-        if isinstance(piece, tuple):
-            waiting.extend(reversed(piece))
-
-
 def uses_previous(declaration: syntax.Declaration) -> bool:
     may_use_it = declaration.kind in _LAYERED and declaration.change == "replace"
     return may_use_it and any(
         isinstance(piece, syntax.Variable | syntax.Call | syntax.Do) and piece.name == "previous"
-        for piece in within(declaration.content)
+        for piece in syntax.within(declaration.content)
     )
 
 

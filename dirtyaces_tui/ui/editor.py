@@ -19,8 +19,8 @@ from wcwidth import grapheme_boundary_before, iter_graphemes
 from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.english import counted
 from dirtyaces_tui.language.diagnostics import Diagnostic
+from dirtyaces_tui.language.highlighting import PATTERNS
 from dirtyaces_tui.language.name_index import EDITED, Declared, NameIndex
-from dirtyaces_tui.language.parse.highlighting import PATTERNS
 from dirtyaces_tui.language.source import Source
 from dirtyaces_tui.table.access import SeatAccess
 from dirtyaces_tui.table.views import Reply

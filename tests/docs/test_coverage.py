@@ -11,8 +11,8 @@ from dirtyaces_tui.data import GRAMMAR
 from dirtyaces_tui.language import diagnostics, limits, vocabulary
 from dirtyaces_tui.language.check.examples import REFUSALS
 from dirtyaces_tui.language.check.functions import FUNCTIONS
+from dirtyaces_tui.language.highlighting import PATTERNS
 from dirtyaces_tui.language.library import Library
-from dirtyaces_tui.language.parse.highlighting import PATTERNS
 from dirtyaces_tui.language.types import BUILT_IN_TYPES
 from dirtyaces_tui.language.vocabulary import POSITIONS, WIDGETS
 from dirtyaces_tui.table.commands import rules

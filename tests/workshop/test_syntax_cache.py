@@ -8,8 +8,8 @@ from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Library
 from dirtyaces_tui.language.parse import parser
+from dirtyaces_tui.language.parse.syntax import within
 from dirtyaces_tui.language.source import Source
-from dirtyaces_tui.language.variants import within
 from dirtyaces_tui.workshop import syntax_cache
 
 GAME = Source("small.rules", 'game small "Small"\nrole player: 2 seats\ndefine one = 1\n')

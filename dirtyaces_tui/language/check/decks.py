@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from dirtyaces_tui.english import counted, suggest
 from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
-from dirtyaces_tui.language.check.scope import Scope, World, already_taken
+from dirtyaces_tui.language.check.scope import Scope, already_taken
+from dirtyaces_tui.language.check.world import World
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.parse import syntax
+from dirtyaces_tui.language.parse.syntax import within
 from dirtyaces_tui.language.rulebook import CardDesign, DeckPart, Node
 from dirtyaces_tui.language.source import Word
 from dirtyaces_tui.language.types import NUMBER, Type
-from dirtyaces_tui.language.variants import Entry, within
+from dirtyaces_tui.language.variants import Entry
 from dirtyaces_tui.language.vocabulary import FIXED_WORDS, JOKER_RANK, RANKS, SUITS, plural
 
 _DECK_PARTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {

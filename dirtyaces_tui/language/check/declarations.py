@@ -10,8 +10,9 @@ from dirtyaces_tui.language import limits, types, vocabulary
 from dirtyaces_tui.language.check import decks
 from dirtyaces_tui.language.check.choices import every
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
-from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, already_taken, note_on
+from dirtyaces_tui.language.check.scope import Scope, already_taken
 from dirtyaces_tui.language.check.statements import audience, stored
+from dirtyaces_tui.language.check.world import AlreadyReported, World, note_on
 from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake, RulesError
 from dirtyaces_tui.language.lookup_keys import key_kind
 from dirtyaces_tui.language.operations import Operation

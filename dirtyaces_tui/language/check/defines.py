@@ -12,7 +12,8 @@ from dirtyaces_tui.language.check.declarations import claim_name
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.functions import FUNCTIONS
 from dirtyaces_tui.language.check.lookups import check_lookup, every_key, needs_a_cell
-from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, note_on
+from dirtyaces_tui.language.check.scope import Scope
+from dirtyaces_tui.language.check.world import AlreadyReported, World, note_on
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.lookup_keys import key_kind
 from dirtyaces_tui.language.parse import syntax

@@ -10,8 +10,9 @@ from attrs import frozen
 from dirtyaces_tui.english import suggest
 from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.check.actions import check_question
-from dirtyaces_tui.language.check.scope import Scope, World, note_on
+from dirtyaces_tui.language.check.scope import Scope
 from dirtyaces_tui.language.check.statements import StatementChecker, made
+from dirtyaces_tui.language.check.world import World, note_on
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable

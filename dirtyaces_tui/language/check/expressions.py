@@ -4,32 +4,19 @@ from __future__ import annotations
 
 from dirtyaces_tui.english import counted, series
 from dirtyaces_tui.language import types
-from dirtyaces_tui.language.check.coercion import (
-    as_list,
-    coerce,
-    required,
-    shallow,
-)
+from dirtyaces_tui.language.check.card_kinds import printed_on_kind
+from dirtyaces_tui.language.check.coercion import as_list, coerce, required, shallow
 from dirtyaces_tui.language.check.functions import FUNCTIONS, check_call
-from dirtyaces_tui.language.check.lookups import (
-    needs_a_column,
-    printed_on_kind,
-    read_cell,
-)
+from dirtyaces_tui.language.check.lookups import needs_a_column, read_cell
 from dirtyaces_tui.language.check.operators import check_operation
-from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
+from dirtyaces_tui.language.check.scope import Scope
 from dirtyaces_tui.language.check.unknown_names import unknown_field, unknown_formula, unknown_value
+from dirtyaces_tui.language.check.world import AlreadyReported
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node, Routine, Variable
 from dirtyaces_tui.language.source import Place, Word
-from dirtyaces_tui.language.types import (
-    Type,
-    comparable,
-    fits,
-    list_of,
-    unify,
-)
+from dirtyaces_tui.language.types import Type, comparable, fits, list_of, unify
 
 
 class ExpressionChecker:

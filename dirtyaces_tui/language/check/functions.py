@@ -11,7 +11,8 @@ from typing import NamedTuple, Protocol, cast
 from dirtyaces_tui.english import counted, suggest
 from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.coercion import as_list, as_number, coerce, one_or_many
-from dirtyaces_tui.language.check.scope import Scope, World
+from dirtyaces_tui.language.check.scope import Scope
+from dirtyaces_tui.language.check.world import World
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node

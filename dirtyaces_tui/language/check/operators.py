@@ -20,14 +20,7 @@ from dirtyaces_tui.language.diagnostics import Diagnostic, Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
-from dirtyaces_tui.language.types import (
-    FLAG,
-    NUMBER,
-    Type,
-    comparable,
-    list_of,
-    unify,
-)
+from dirtyaces_tui.language.types import FLAG, NUMBER, Type, comparable, list_of, unify
 
 _COMPARISONS = ("is", "=", "in", "<", ">", "<=", ">=")
 _PATH_FROM_IT = re.compile(r"it(\.\w+)*")

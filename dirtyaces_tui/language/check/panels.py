@@ -9,8 +9,9 @@ from dirtyaces_tui.language import limits, types
 from dirtyaces_tui.language.check.choices import every
 from dirtyaces_tui.language.check.coercion import as_list, coerce, one_or_many
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
-from dirtyaces_tui.language.check.scope import Scope, World, note_on
+from dirtyaces_tui.language.check.scope import Scope
 from dirtyaces_tui.language.check.statements import loop, made, only_if
+from dirtyaces_tui.language.check.world import World, note_on
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import ABSENT, Node, Page, Panel, block

@@ -16,9 +16,10 @@ from dirtyaces_tui.language.check.actions import (
 )
 from dirtyaces_tui.language.check.defines import bind_parameters, check_same_parameters
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
-from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World, note_on
+from dirtyaces_tui.language.check.scope import Scope
 from dirtyaces_tui.language.check.statements import StatementChecker
 from dirtyaces_tui.language.check.turns import turn_check, turn_field
+from dirtyaces_tui.language.check.world import AlreadyReported, World, note_on
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.parse import syntax
 from dirtyaces_tui.language.rulebook import Node, Note, Routine, Variable, block

@@ -10,7 +10,8 @@ from dirtyaces_tui.language import types
 from dirtyaces_tui.language.check.coercion import as_list, coerce, one_or_many
 from dirtyaces_tui.language.check.expressions import ExpressionChecker
 from dirtyaces_tui.language.check.operators import add_or_take
-from dirtyaces_tui.language.check.scope import AlreadyReported, Scope
+from dirtyaces_tui.language.check.scope import Scope
+from dirtyaces_tui.language.check.world import AlreadyReported
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.operations import Operation
 from dirtyaces_tui.language.parse import syntax
@@ -269,9 +270,8 @@ def _verb(written: syntax.Verb, checker: ExpressionChecker) -> Node:
             return made("finish", place, Node("list", types.SEATS, place))
         case "finish", (winners,):
             found = checker.check(winners)
-            kind = found.type.innermost.present
-            kind = kind if kind.kind in ("thing", "symbol", "text") else SEAT
             own = found.type.innermost.present
+            kind = own if own.kind in ("thing", "symbol", "text") else SEAT
             checker.world.winner_types.append(own if own.kind == "seat" else kind)
             return made("finish", place, one_or_many(found, kind, purpose))
         case "tell" | "reveal", (text, *readers):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
-from dirtyaces_tui.language.check.scope import World
+from dirtyaces_tui.language.check.world import World
 from dirtyaces_tui.language.reach import is_secret_field
 from dirtyaces_tui.language.rulebook import Field, Node, Variable
 from dirtyaces_tui.language.source import Place, Word

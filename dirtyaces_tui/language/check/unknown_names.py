@@ -7,7 +7,8 @@ import re
 from dirtyaces_tui.english import nearest, suggest
 from dirtyaces_tui.language.check.coercion import ME_INSIDE_ASK, is_inner_me
 from dirtyaces_tui.language.check.functions import FUNCTIONS
-from dirtyaces_tui.language.check.scope import AlreadyReported, Scope, World
+from dirtyaces_tui.language.check.scope import Scope
+from dirtyaces_tui.language.check.world import AlreadyReported, World
 from dirtyaces_tui.language.diagnostics import Mistake
 from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Word

@@ -76,7 +76,7 @@ class Declared(NamedTuple):
         return help[1] if help else " ".join(line.lstrip("# ") for line in self.comment)
 
 
-class Outline(NamedTuple):
+class Contents(NamedTuple):
     # The text, with comments and the words of texts blanked out, and so with the same places.
     code: str
     # One for each declaration at the margin.
@@ -84,21 +84,21 @@ class Outline(NamedTuple):
     names: list[Declared]
 
 
-def outline_of(source: Source) -> Outline:
-    return (_kept_outline if len(source.text) <= _LONGEST_KEPT else _outline)(source)
+def contents_of(source: Source) -> Contents:
+    return (_kept_contents if len(source.text) <= _LONGEST_KEPT else _contents)(source)
 
 
-def _outline(source: Source) -> Outline:
+def _contents(source: Source) -> Contents:
     code = _PROSE.sub(_blanked, source.text)
-    outline = Outline(code, [], [])
+    contents = Contents(code, [], [])
     for start, end in pairwise([*(found.start() for found in _MARGIN.finditer(code)), len(code)]):
         block = _block(source.place(start, _last_line_end(code, start, end)), code)
-        outline.blocks.append(block)
-        outline.names.extend(_names_in(block, code))
-    return outline
+        contents.blocks.append(block)
+        contents.names.extend(_names_in(block, code))
+    return contents
 
 
-_kept_outline = lru_cache(maxsize=128)(_outline)
+_kept_contents = lru_cache(maxsize=128)(_contents)
 
 
 def _blanked(prose: re.Match[str]) -> str:

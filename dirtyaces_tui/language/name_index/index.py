@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 
 from dirtyaces_tui.language.check.functions import FUNCTIONS
-from dirtyaces_tui.language.name_index.declarations import NAME, Declared, Kind, outline_of
+from dirtyaces_tui.language.name_index.declarations import NAME, Declared, Kind, contents_of
 from dirtyaces_tui.language.source import Place, Source
 from dirtyaces_tui.language.vocabulary import plural
 
@@ -41,7 +41,7 @@ class NameIndex:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
-        self.declared = [each for source in sources for each in outline_of(source).names]
+        self.declared = [each for source in sources for each in contents_of(source).names]
         self._by_word: dict[str, list[Declared]] = {}
         for each in (*self.declared, *_functions()):
             for word in _words_for(each):
@@ -62,18 +62,18 @@ class NameIndex:
     def nameless(self, word: str) -> list[Declared]:
         """The declarations known only by their first word, such as `voice` or `measure`."""
         opening = re.compile(rf"(?:(?:replace|extend|remove) +)?{re.escape(word)}\b")
-        blocks = (block for source in self._sources for block in outline_of(source).blocks)
+        blocks = (block for source in self._sources for block in contents_of(source).blocks)
         return [each for each in blocks if each.kind == "other" and opening.match(each.heading)]
 
     def meanings(self, source: Source, offset: int) -> list[Declared]:
         """Of the word at or just before this place: its declaration, and any changes to that."""
-        code = outline_of(source).code
+        code = contents_of(source).code
         start = _word_start(code, offset)
         word = _WORD.match(code, start)
         if word is None:
             return []
         spot = source.place(*word.span())
-        if own := [each for each in outline_of(source).names if each.place == spot]:
+        if own := [each for each in contents_of(source).names if each.place == spot]:
             return [each for each in self.named(word[0]) if _is_same(each, own[0])] or own
         block = _block_at(source, start)
         if block and word[0] == "previous":
@@ -85,7 +85,7 @@ class NameIndex:
 
     def completions(self, source: Source, offset: int) -> tuple[int, dict[str, Declared]]:
         """Where the word being typed begins, and each name that it could become."""
-        code = outline_of(source).code
+        code = contents_of(source).code
         start = _word_start(code, offset)
         begun, found = code[start:offset], dict[str, Declared]()
         if _is_prose(source, code, offset):
@@ -105,9 +105,9 @@ class NameIndex:
         """Each place where it is named, with the declaration that does so."""
         pattern = re.compile(rf"\b(?:{'|'.join(_words_for(declared))})\b")
         for source in self._sources:
-            outline = outline_of(source)
-            own = {each.place.start for each in outline.names}
-            for word in pattern.finditer(outline.code):
+            contents = contents_of(source)
+            own = {each.place.start for each in contents.names}
+            for word in pattern.finditer(contents.code):
                 meant = () if word.start() in own else self.meanings(source, word.start())
                 block = _block_at(source, word.start())
                 if block and any(_is_same(each, declared) for each in meant):
@@ -144,14 +144,14 @@ def _is_prose(source: Source, code: str, offset: int) -> bool:
 
 
 def _block_at(source: Source, offset: int) -> Declared | None:
-    blocks = outline_of(source).blocks
+    blocks = contents_of(source).blocks
     index = bisect_right(blocks, offset, key=lambda each: each.whole.start)
     return blocks[index - 1] if index else None
 
 
 def _values_at(source: Source, offset: int, only: str = "") -> list[Declared]:
     """Those that its own declaration has named by this place, latest first."""
-    block, code = _block_at(source, offset), outline_of(source).code
+    block, code = _block_at(source, offset), contents_of(source).code
     values = []
     for found in _BOUND.finditer(code, block.whole.start, offset + len(only)) if block else ():
         place = source.place(*found.span(found.lastindex or 0))
@@ -162,7 +162,7 @@ def _values_at(source: Source, offset: int, only: str = "") -> list[Declared]:
 
 def _fits(declared: Declared, source: Source, start: int) -> bool:
     """Whether that kind of name can stand at this place."""
-    code, block = outline_of(source).code, _block_at(source, start)
+    code, block = contents_of(source).code, _block_at(source, start)
     before, kind = code[code.rfind("\n", 0, start) + 1 : start], declared.kind
     if _OF_AN_OWNER.search(before):
         return kind == "field" and declared.owner != "table"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from dirtyaces_tui.language.source import Place, Source, Word
@@ -330,3 +331,13 @@ class File(NamedTuple):
     source: Source
     header: Header | None
     declarations: tuple[Declaration, ...]
+
+
+def within(piece: object) -> Iterator[object]:
+    """A piece of syntax and everything inside it."""
+    waiting = [piece]
+    while waiting:
+        piece = waiting.pop()
+        yield piece
+        if isinstance(piece, tuple):
+            waiting.extend(reversed(piece))

@@ -10,9 +10,9 @@ from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import sources_of
 from dirtyaces_tui.language.parse.parser import parse, reparse
+from dirtyaces_tui.language.parse.syntax import within
 from dirtyaces_tui.language.rulebook import Routine
 from dirtyaces_tui.language.source import Source
-from dirtyaces_tui.language.variants import within
 from tests.language.mangling import mangled
 from tests.support.games import BASE, every_target
 
