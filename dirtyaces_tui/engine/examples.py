@@ -1,35 +1,32 @@
-"""Runs the examples in a rule file."""
+"""Runs the examples in a rule file. What several open with is played only once."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from dirtyaces_tui.engine.evidence import lines_read
-from dirtyaces_tui.engine.game import Game, Outcome
-from dirtyaces_tui.engine.model.state import Frame, Question
 from dirtyaces_tui.engine.program import Program
-from dirtyaces_tui.engine.public.errors import Fault, Refusal
-from dirtyaces_tui.engine.public.phrases import plain, words
-from dirtyaces_tui.engine.public.tokens import split_command
-from dirtyaces_tui.engine.public.views import Told
-from dirtyaces_tui.engine.runtime.run import Evaluate, Run
-from dirtyaces_tui.engine.view.fault_report import describe, explain_fault, shown
-from dirtyaces_tui.engine.view.viewer import Viewer
-from dirtyaces_tui.language.diagnostics import Diagnostic
-from dirtyaces_tui.language.notes.early_reads import early_reads
-from dirtyaces_tui.language.rulebook import Example, Node, Routine, Variable
+from dirtyaces_tui.engine.trial import SEED as SEED
+from dirtyaces_tui.engine.trial import Failure, Trial, steps_of
+from dirtyaces_tui.language.rulebook import Example, Routine
 from dirtyaces_tui.language.source import Place
 
-SEED = "example"
-_TO_CONFIRM = "To go on past a warning, end the line with ` !`."
-_PARTS = {"and", "or", "negate", "same", "among", "empty", "exists", "required", "<", ">", "<="}
-_PARTS |= {">=", "+", "-", "*", "/", "mod", "count", "cards"}
-_EVIDENT = {"constant", "face", "text", "variable", "list"}
 
+class _Point:
+    """Where some examples are after the same lines."""
 
-class _Failure(Exception):
-    pass
+    def __init__(self) -> None:
+        self.examples = 0
+        self.onward: defaultdict[Hashable, _Point] = defaultdict(_Point)
+        self.resume: Callable[[], Trial] | None = None
+
+    def path(self, turns: Sequence[Hashable]) -> list[_Point]:
+        """Leads one more example from here."""
+        points = [self]
+        for turn in turns:
+            points.append(points[-1].onward[turn])
+            points[-1].examples += 1
+        return points[1:]
 
 
 def run_example(
@@ -38,223 +35,41 @@ def run_example(
     ran: set[Routine] | None = None,
     blanks: list[Place] | None = None,
     before_line: Callable[[], object] = lambda: None,
-    drawn: set[Node] | None = None,
 ) -> str | None:
     """Why it fails, or None. `ran` gathers the routines run, and `blanks` each `Told.blanks`.
 
-    A caller with little time can raise from `before_line`. `drawn` gathers the moves after which
-    the screens were drawn, so that a fixture which opens many examples has its own drawn once.
+    A caller with little time can raise from `before_line`.
     """
-    trial = _Trial(program, set() if ran is None else ran, [] if blanks is None else blanks)
-    trial.drawn = set() if drawn is None else drawn
-    try:
-        trial.run(example.lines, before_line)
-    except _Failure as failure:
-        return "\n".join([f'Example "{example.title}" fails.', str(failure), *trial.remarks()])
-    return None
+    return next(run_examples(program, [example], ran, blanks, before_line))
 
 
-class _Trial:
-    def __init__(self, program: Program, ran: set[Routine], blanks: list[Place]) -> None:
-        self.drawn: set[Node] = set()
-        self._blanks = blanks
-        self._questions: Sequence[Question] = ()
-        self._program = program
-        self._ran = ran
-        self._frame: Frame = {}
-        # Of the `rolls` lines just above, which add up.
-        self._rolls: tuple[int, ...] = ()
-        self._last: Outcome | None = None
-        # By the last move, or by the start or an effect that has told something since.
-        self._told: list[Told] = []
-
-    def run(self, lines: tuple[Node, ...], before_line: Callable[[], object]) -> None:
+def run_examples(
+    program: Program,
+    examples: Sequence[Example],
+    ran: set[Routine] | None = None,
+    blanks: list[Place] | None = None,
+    before_line: Callable[[], object] = lambda: None,
+) -> Iterator[str | None]:
+    """As `run_example` would for each in turn."""
+    root, plans = _Point(), [steps_of(each.lines) for each in examples]
+    paths = [root.path([settings, *steps]) for settings, steps in plans]
+    for example, (settings, steps), path in zip(examples, plans, paths, strict=True):
+        resumable = [(done, point.resume) for done, point in enumerate(path) if point.resume]
+        done, resume = resumable[-1] if resumable else (0, None)
+        trial, why = resume() if resume else Trial(program, [] if blanks is None else blanks), None
         try:
-            self._game = Game.new(self._program, SEED)
-        except Fault as fault:
-            raise _Failure(Diagnostic(fault.place, fault.message, fault.fix).render()) from None
-        lines = self._choose_settings(lines, before_line)
-        starts_itself = not any(_is_start(line) for line in lines)
-        seating = [*takewhile(lambda line: line.operation in ("seat", "rolls"), lines)]
-        while seating and seating[-1].operation == "rolls":
-            seating.pop()
-        for line, following in zip(lines, [*lines[1:], None], strict=True):
-            before_line()
-            try:
-                if starts_itself and line not in seating and not self._game.state.started:
-                    self._note(self._game.start())
-                self._line(
-                    line, following if following and following.operation == "refused" else None
-                )
-            except Fault as fault:
-                here = Diagnostic(line.place, "The rules have a fault, reached from here.")
-                explained = explain_fault(fault, self._omniscient())
-                inside = fault.place.source == line.place.source and not fault.chain
-                inside &= line.place.start <= fault.place.start < line.place.end
-                raise _Failure(explained if inside else f"{here.render()}\n{explained}") from None
-            except Refusal as refusal:
-                message = f"This is refused, by `{refusal.reason}`: {refusal}"
-                fix = _TO_CONFIRM if refusal.confirmable else ""
-                raise _Failure(Diagnostic(line.place, message, fix).render()) from None
-
-    def remarks(self) -> Iterator[str]:
-        """What often lies behind a failure, and does not show in its line."""
-        waiting = (f"{each.seat.name}: {each.routine.name}" for each in self._questions)
-        if self._questions:
-            yield f"  Still waiting for an answer from {', '.join(waiting)}"
-        for routine in sorted(self._ran, key=lambda routine: routine.key):
-            yield from (each.render() for each in early_reads(routine))
-
-    def _choose_settings(
-        self, lines: tuple[Node, ...], before_line: Callable[[], object]
-    ) -> tuple[Node, ...]:
-        """Settings that are set before anything else hold from the start, as at a real table."""
-        first_lines = []
-        for line in lines:
-            if line.operation == "set" and line.children[0].operation == "setting":
-                if line.variables():
-                    break
-                first_lines.append(line)
-            elif line.operation not in ("seat", "rolls"):
-                break
-        try:
-            for line in first_lines:
+            if not resume:
+                trial.begin(settings, before_line)
+            for index in range(done, len(steps)):
+                here = path[index]
+                if path[index + 1].examples < here.examples and not here.resume:
+                    here.resume = trial.bookmark()
                 before_line()
-                self._arrange(line)
-            names = [line.children[0].value.name for line in first_lines]
-            chosen = {name: self._game.state.settings[name] for name in names}
-            self._game = Game.new(self._program, SEED, chosen) if chosen else self._game
-        except Fault as fault:
-            raise _Failure(explain_fault(fault, self._omniscient())) from None
-        return tuple(line for line in lines if line not in first_lines)
-
-    def _line(self, line: Node, refused: Node | None) -> None:
-        self._rolls = (*self._rolls, *line.value) if line.operation == "rolls" else ()
-        match line.operation:
-            case "rolls":
-                self._game.state.fixed_rolls = self._rolls
-            case "seat":
-                key, name, role = line.value
-                self._note(self._game.add_seat(role, name))
-                self._frame[key] = self._game.state.seats[-1]
-            case "command":
-                self._command(line, refused)
-            case "expect":
-                self._expect(line)
-            case "told":
-                self._expect_told(line)
-            case "refused":
-                pass
-            case "do" if _is_start(line):
-                self._note(self._game.start())
-            case _:
-                self._arrange(line)
-
-    def _arrange(self, line: Node) -> None:
-        effect = self._compile(line)
-        self._note(self._game.transact(lambda run: effect(run, self._frame), rules_apply=False))
-
-    def _command(self, line: Node, refused: Node | None) -> None:
-        game, seat = self._game, self._frame[line.children[0].value]
-        self._told = []
-        try:
-            if seat is None:
-                raise Refusal("role", "Nobody sits there.")
-            self._last = self._note(
-                game.start() if _is_start(line) else game.perform(seat, line.value)
-            )
-        except Refusal as refusal:
-            if refused is None:
-                raise
-            if refused.value not in ("", refusal.reason):
-                message = f"It was refused, but by `{refusal.reason}`: {refusal}"
-                raise _Failure(Diagnostic(refused.place, message).render()) from None
-            return
-        except Fault:
-            if refused is None or refused.value != "fault":
-                raise
-            return
-        if refused is not None:
-            raise self._failure(refused, "The move above was accepted.", [])
-        if line in self.drawn:
-            return
-        # Each example is also a test that every screen can be drawn after each of its moves.
-        viewer = Viewer(game)
-        for reader in (seat, None):
-            viewer.view(reader)
-        if viewer.faults:
-            raise viewer.faults[0]
-        self.drawn.add(line)
-
-    def _expect(self, line: Node) -> None:
-        run = self._omniscient()
-        holds = self._compile(line.children[0])(run, self._frame)
-        self._ran.update(run.trail)
-        if not holds:
-            values = list(dict.fromkeys(self._values(line.children[0])))
-            raise self._failure(line, "This is not so.", values)
-
-    def _expect_told(self, line: Node) -> None:
-        run = self._omniscient()
-        text, *audience = (self._compile(each)(run, self._frame) for each in line.children)
-        sought = _in_one_line(plain(words(text)))
-        readings = {"The last move told": [told.whole for told in self._told]}
-        if audience:
-            seats = audience[0]
-            if not seats:
-                raise self._failure(line, "There is nobody here to be told.", [])
-            readings = {f"{seat.name} was told": lines_read(self._told, seat.id) for seat in seats}
-        for who, phrases in readings.items():
-            lines = [_in_one_line(plain(phrase)) for phrase in phrases]
-            if not any(sought in each for each in lines):
-                why = Diagnostic(line.place, "No line has those words.").render()
-                heard = [f"  {who}: {each}" for each in lines or ["nothing"]]
-                raise _Failure("\n".join([why, *heard]))
-
-    def _values(self, node: Node) -> Iterator[str]:
-        if node.operation not in _EVIDENT and (
-            node.operation not in _PARTS or node.operation == "count"
-        ):
-            run = self._omniscient()
-            try:
-                value = self._compile(node)(run, self._frame)
-            except Fault:
-                return
-            yield f"  {node.place.quoted} is {shown(run, value, Variable('', '', node.type))}"
-        if node.operation in _PARTS or node.operation == "apply":
-            for child in node.children:
-                yield from self._values(child)
-
-    def _failure(self, line: Node, message: str, values: list[str]) -> _Failure:
-        lines = [Diagnostic(line.place, message).render(), *values]
-        if self._last:
-            acted = [each for each in self._last.trail if each.kind not in ("define", "lookup")]
-            lines += ["  The last move ran:", *(f"    {describe(each)}" for each in acted)]
-            lines += [f"  It told: {plain(told.whole)}" for told in self._last.told]
-        return _Failure("\n".join(lines))
-
-    def _note(self, outcome: Outcome) -> Outcome:
-        self._ran.update(outcome.trail)
-        self._told = outcome.told or self._told
-        self._blanks += [place for told in outcome.told for place in told.blanks]
-        self._questions = self._game.state.questions
-        return outcome
-
-    def _compile(self, node: Node) -> Evaluate:
-        compiler = self._program.compiler
-        evaluate = compiler.compile(node)
-        compiler.finish()
-        return evaluate
-
-    def _omniscient(self) -> Run:
-        return Run(self._program, self._game.state)
-
-
-def _in_one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _is_start(line: Node) -> bool:
-    if line.operation == "do":
-        return bool(line.value.key == "start")
-    return line.operation == "command" and split_command(line.value)[0] == "start"
+                trial.take(steps[index])
+        except Failure as failure:
+            why = "\n".join([f'Example "{example.title}" fails.', str(failure), *trial.remarks()])
+        if path[-1].examples > 1 and not (why or path[-1].resume):
+            path[-1].resume = trial.bookmark()
+        if ran is not None:
+            ran |= trial.ran
+        yield why

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
+from dirtyaces_tui.engine.model.checkpoint import Checkpoint
 from dirtyaces_tui.engine.model.pieces import NOBODY, SPECTATORS, Seat, cards_in, size_of
 from dirtyaces_tui.engine.model.state import Frame, Question, State
 from dirtyaces_tui.engine.moves.available import available_actions
@@ -63,6 +64,12 @@ class Game:
     def memory(self) -> ViewCache:
         """The view cache, for runs that read the state as it is now."""
         return self._watch.cache_for(self.state)
+
+    def go_back(self, checkpoint: Checkpoint) -> None:
+        # Nothing was watching such a thing while it was away.
+        if checkpoint.revives_any():
+            self._watch = ChangeWatch(self.program.bits)
+        checkpoint.restore()
 
     def openings(self, seat: Seat) -> Sequence[AvailableAction]:
         """The actions and questions that are available to the seat."""

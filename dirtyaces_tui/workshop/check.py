@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 from attrs import define, field
 
-from dirtyaces_tui.engine.examples import run_example
+from dirtyaces_tui.engine.examples import run_examples as results_of
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.english import counted
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, NotFound
 from dirtyaces_tui.language.notes.open_asks import open_asks
 from dirtyaces_tui.language.notes.texts import blank_notes, rename_notes
-from dirtyaces_tui.language.rulebook import Node
 from dirtyaces_tui.language.source import Place
 from dirtyaces_tui.workshop.targets import Desk
 
@@ -56,9 +55,7 @@ def check(
         notes += [note.render() for note in open_asks(program.book).values()]
         notes += rename_notes(program.book.idle_renames)
         examples = program.book.examples if run_examples else []
-        drawn: set[Node] = set()
-        results = (run_example(program, each, blanks=blanks, drawn=drawn) for each in examples)
-        failures = [why for why in results if why]
+        failures = [why for why in results_of(program, examples, blanks=blanks) if why]
         report.problems += failures
         passes += len(examples) - len(failures)
         if not failures:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from dirtyaces_tui.engine.examples import run_example
+from dirtyaces_tui.engine.examples import run_examples
 from dirtyaces_tui.engine.game import compile_rules
 from dirtyaces_tui.language.checker import load
 from dirtyaces_tui.language.library import Library
@@ -91,8 +91,7 @@ each WORD has
 def failures(game, variants=()):
     """How many examples were run, and why any failed."""
     program = compile_rules(load(game, variants, examples_of=variants or game))
-    drawn = set()
-    results = [run_example(program, each, drawn=drawn) for each in program.book.examples]
+    results = [*run_examples(program, program.book.examples)]
     return len(results), [why for why in results if why]
 
 

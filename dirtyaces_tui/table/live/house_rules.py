@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
-from dirtyaces_tui.engine.examples import run_example
+from dirtyaces_tui.engine.examples import run_examples
 from dirtyaces_tui.engine.game import Game, compile_rules
 from dirtyaces_tui.engine.moves.literals import read_settings
 from dirtyaces_tui.engine.operations.panels import phrase_of
@@ -282,9 +282,11 @@ def remark_on_examples(rules: RuleSet, listing: Listing) -> str:
             raise TimeoutError
 
     try:
-        for example in program.book.examples:
+        examples = program.book.examples
+        results = run_examples(program, examples, before_line=check_time)
+        for example in examples:
             check_time()
-            if run_example(program, example, before_line=check_time):
+            if next(results):
                 return f' Its example "{example.title[:80]}" fails: {_ADVICE}'
     except TimeoutError:
         return f" There was no time to run all its examples: {_ADVICE}"
