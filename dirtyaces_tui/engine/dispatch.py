@@ -7,6 +7,7 @@ from functools import partial
 from dirtyaces_tui.engine.moves import forms, search
 from dirtyaces_tui.engine.moves.available import Actions
 from dirtyaces_tui.engine.operations import (
+    calls,
     cards,
     control,
     effects,
@@ -73,7 +74,7 @@ def _maker_of(operation: Operation, can: Maker) -> Maker:
         case "winners":
             return state_reads.compile_winners
         case "apply":
-            return state_reads.compile_apply
+            return calls.compile_apply
         case "+" | "-" | "*" | "/" | "mod":
             return operators.compile_arithmetic
         case "<" | ">" | "<=" | ">=":

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from random import Random
 
 from dirtyaces_tui.engine.game import Game
-from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat
+from dirtyaces_tui.engine.model.pieces import Card, Pile, Seat, secret_fields
 from dirtyaces_tui.engine.runtime.run import Run
 
 
@@ -49,7 +49,7 @@ def _hidden_fields(run: Run) -> dict[tuple[str, str], list[Seat]]:
     """By role and name, the seats whose field the reader cannot see."""
     hidden: dict[tuple[str, str], list[Seat]] = {}
     for seat in run.state.seats:
-        for name, field in seat.kind.fields.items():
+        for name, field in secret_fields(seat.kind):
             if not run.may_read(field, seat):
                 hidden.setdefault((seat.role, name), []).append(seat)
     return hidden

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from dirtyaces_tui.engine.model.pieces import EVERYONE, NOBODY, Card, Readers, Thing
+from dirtyaces_tui.engine.model.pieces import EVERYONE, NOBODY, Card, Readers, Thing, secret_fields
 from dirtyaces_tui.engine.runtime.run import Run
-from dirtyaces_tui.language.rulebook import ABSENT
 
 # The kind and the id of a field's owner, and its name. It holds for any copy of the state.
 Spot = tuple[str, int, str]
@@ -24,13 +23,12 @@ class Sight(NamedTuple):
         state, sight = run.state, cls({}, {}, {})
         for pile in state.piles():
             readers = run.pile_readers(pile)
-            sight.cards.update((card.id, readers) for card in pile.cards)
+            sight.cards.update({card.id: readers for card in pile.cards})
         for owner in state.owners():
-            for name, field in owner.kind.fields.items():
-                if field.seen_by is not ABSENT and not field.is_pile:
-                    spot = owner.kind.name, owner.id, name
-                    sight.fields[spot] = run.field_readers(field, owner)
-                    sight.values[spot] = owner.fields[name]
+            for name, field in secret_fields(owner.kind):
+                spot = owner.kind.name, owner.id, name
+                sight.fields[spot] = run.field_readers(field, owner)
+                sight.values[spot] = owner.fields[name]
         return sight
 
     def of_cards(self, cards: Iterable[Card]) -> Readers:

@@ -10,6 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from dirtyaces_tui.engine.moves.command_parser import write_command
+from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.view.form_preview import preview
 from dirtyaces_tui.engine.view.viewer import Viewer
@@ -57,8 +58,10 @@ def hidden_cards_can_be_exchanged_without_a_seat_noticing(game, move, random):
 def a_remembered_view_is_what_would_be_worked_out_afresh(game, move, random):
     def seen_through(viewer, reader):
         view = viewer.view(reader)
-        return view, [viewer.afresh().form(reader, action.name, {}) for action in view.actions]
+        forms = [viewer.afresh().form(reader, action.name, {}) for action in view.actions]
+        return view, forms, reader and with_moves and viewer.afresh().moves(reader)
 
+    with_moves = random.random() < 0.3
     viewer, readers = Viewer(game), random.sample([*game.state.seats, None], 2)
     seen = [seen_through(viewer, reader) for reader in readers]
     assert seen[-1] == seen_through(Forgetful(game), readers[-1])
@@ -73,12 +76,24 @@ def every_command_that_is_offered_is_accepted(game, move, random):
         assert all(game.read(seat, line).opening.seat is seat for line in offered)
 
 
+def no_shortcut_of_a_bot_passes_over_its_best_move(game, move, random):
+    action = random.choice(game.openings(move.opening.seat))
+    run = game.reading_as(action.seat)
+    every = Search(run, action).examples()
+    if every:
+        best = every[0].score
+        assert not action.is_ruled_out(run, best)
+        assert best <= action.form.most_points
+        assert Search(run, action).scored(least=best)[0].score >= best
+
+
 PROPERTIES = [
     each_card_is_in_exactly_one_pile,
     a_refused_or_faulting_move_changes_nothing,
     hidden_cards_can_be_exchanged_without_a_seat_noticing,
     a_remembered_view_is_what_would_be_worked_out_afresh,
     every_command_that_is_offered_is_accepted,
+    no_shortcut_of_a_bot_passes_over_its_best_move,
 ]
 
 

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from dirtyaces_tui.engine.public.faces import Face
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.language.rulebook import Field, Kind
+from dirtyaces_tui.language.rulebook import ABSENT, Field, Kind
 
 # A set of readers: one bit for the spectators, and one for each seat. `&` and `|` combine sets.
 Readers = int
@@ -149,3 +149,12 @@ def piles_of(thing: Thing) -> list[Pile]:
 @lru_cache(maxsize=256)
 def _pile_names(kind: Kind) -> list[str]:
     return [name for name, field in kind.fields.items() if field.is_pile]
+
+
+@lru_cache(maxsize=256)
+def secret_fields(kind: Kind) -> list[tuple[str, Field]]:
+    """Those that some may not read. A pile is none of them, though its cards may be hidden."""
+    fields = kind.fields.items()
+    return [
+        (name, each) for name, each in fields if each.seen_by is not ABSENT and not each.is_pile
+    ]

@@ -64,9 +64,11 @@ class State:
         return [each for group in self.lists.values() for each in group if type(each) is Thing]
 
     def owners(self) -> list[Thing]:
-        """All that has fields."""
-        cards = self.cards if self.cards and self.cards[0].kind.fields else ()
-        return [self.table, *self.seats, *self.things(), *cards]
+        """All that has fields, the cards last."""
+        return [self.table, *self.seats, *self.things(), *self.cards_with_fields()]
+
+    def cards_with_fields(self) -> list[Card]:
+        return self.cards if self.cards and self.cards[0].kind.fields else []
 
     def piles(self) -> list[Pile]:
         owners = (self.table, *self.seats, *self.things())

@@ -13,7 +13,7 @@ from dirtyaces_tui.engine.model.state import Frame, Question
 from dirtyaces_tui.engine.moves import domains
 from dirtyaces_tui.engine.moves.options import Options, Unfit, sorter
 from dirtyaces_tui.engine.moves.points import compile_ceiling, most_points
-from dirtyaces_tui.engine.public.errors import Fault, Refusal, past_limit
+from dirtyaces_tui.engine.public.errors import Fault, OutOfWork, Refusal, past_limit
 from dirtyaces_tui.engine.public.phrases import Phrase, in_one_paragraph, words
 from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
 from dirtyaces_tui.engine.runtime.fields import blank
@@ -186,7 +186,9 @@ def reads_secret(place: Place) -> Fault:
 
 
 def follow(run: Run, line: Line, frame: Frame) -> Any:
-    run.spend(line.weight, line.place)
+    run.fuel -= line.weight
+    if run.fuel < 0:
+        raise OutOfWork(line.place)
     try:
         return line.evaluate(run, frame)
     except Hidden:

@@ -10,7 +10,7 @@ from dirtyaces_tui.engine.model import chance
 from dirtyaces_tui.engine.model.pieces import Card, size_of
 from dirtyaces_tui.engine.model.state import Frame
 from dirtyaces_tui.engine.public.errors import past_limit
-from dirtyaces_tui.engine.runtime.compiler import Compiler, weight_of
+from dirtyaces_tui.engine.runtime.compiler import Compiler, constant, weight_of
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Node
@@ -20,7 +20,8 @@ from dirtyaces_tui.matching import folded
 def bounded(run: Run, items: list[Any], node: Node) -> list[Any]:
     if len(items) > limits.LIST_LENGTH:
         raise past_limit(node.place, "items in a list", limits.LIST_LENGTH)
-    run.spend(len(items) // 8, node.place)
+    if len(items) >= 8:
+        run.spend(len(items) // 8, node.place)
     return items
 
 
@@ -38,6 +39,8 @@ def _paid_for(evaluate: Evaluate, node: Node) -> Evaluate:
 
 
 def compile_list(compiler: Compiler, node: Node) -> Evaluate:
+    if all(each.operation == "constant" for each in node.children):
+        return _paid_for(constant([each.value for each in node.children]), node)
     items = compiler.children(node)
     return _paid_for(lambda run, frame: [item(run, frame) for item in items], node)
 
@@ -136,8 +139,11 @@ def compile_all_but(compiler: Compiler, node: Node) -> Evaluate:
     def all_but(run: Run, frame: Frame) -> list[Any]:
         items, unwanted = items_of(run, frame), unwanted_of(run, frame)
         run.spend(len(items) + len(unwanted), node.place)
-        for sought in unwanted:
-            look_for(run, sought, items, node)
+        if run.traced is None:
+            run.spend(len(items) * size_of(unwanted) // 4, node.place)
+        else:
+            for sought in unwanted:
+                look_for(run, sought, items, node)
         return [item for item in items if item not in unwanted]
 
     return all_but

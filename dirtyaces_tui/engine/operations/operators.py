@@ -55,6 +55,9 @@ def compile_arithmetic(compiler: Compiler, node: Node) -> Evaluate:
 
 def compile_order(compiler: Compiler, node: Node) -> Evaluate:
     (left, right), compare = compiler.children(node), _ORDER[node.operation]
+    if node.children[1].operation == "constant":
+        fixed = node.children[1].value
+        return lambda run, frame: compare(left(run, frame), fixed)
     return lambda run, frame: compare(left(run, frame), right(run, frame))
 
 
@@ -72,6 +75,8 @@ def compile_rank_value(compiler: Compiler, node: Node) -> Evaluate:
 
 def compile_minus(compiler: Compiler, node: Node) -> Evaluate:
     (number,) = compiler.children(node)
+    if node.children[0].operation == "constant":
+        return constant(-node.children[0].value)
     return lambda run, frame: -number(run, frame)
 
 
@@ -116,29 +121,37 @@ def compile_required(compiler: Compiler, node: Node) -> Evaluate:
 
 def compile_conditional(compiler: Compiler, node: Node) -> Evaluate:
     condition, one, other = compiler.children(node)
+    if node.children[2].operation == "constant":
+        fixed = node.children[2].value
+        return lambda run, frame: one(run, frame) if condition(run, frame) else fixed
     return lambda run, frame: one(run, frame) if condition(run, frame) else other(run, frame)
 
 
 def compile_same(compiler: Compiler, node: Node) -> Evaluate:
     left, right = compiler.children(node)
     kind = node.children[0].type
-    if not kind.is_collection and kind.kind != "card":
+    is_collection = kind.is_collection
+    if not is_collection and kind.kind != "card":
         if node.children[1].operation == "constant":
             fixed = node.children[1].value
             return lambda run, frame: left(run, frame) == fixed
-        if node.children[0].operation == "variable":
-            key = node.children[0].value
-            return lambda run, frame: frame[key] == right(run, frame)
+        for one, other in ((node.children[0], right), (node.children[1], left)):
+            if one.operation == "variable":
+                return _same_as_variable(one.value, other)
         return lambda run, frame: left(run, frame) == right(run, frame)
 
     def same(run: Run, frame: Frame) -> bool:
         one, other = left(run, frame), right(run, frame)
-        run.spend(size_of(one), node.place)
+        run.spend(size_of(one) if is_collection else 1, node.place)
         if run.traced is not None:
             run.traced += run.cards_in([one, other], node.place)
         return bool(one == other)
 
     return same
+
+
+def _same_as_variable(key: str, other: Evaluate) -> Evaluate:
+    return lambda run, frame: other(run, frame) == frame[key]
 
 
 def compile_text(compiler: Compiler, node: Node) -> Evaluate:

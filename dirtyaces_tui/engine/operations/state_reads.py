@@ -5,14 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from dirtyaces_tui.engine.model.pieces import EVERYONE, Back, Card, Everyone, Hidden, Seat, Thing
+from dirtyaces_tui.engine.model.pieces import EVERYONE, Card, Everyone, Hidden, Seat, Thing
 from dirtyaces_tui.engine.model.state import Frame
-from dirtyaces_tui.engine.public.errors import Fault, is_none, too_deep
+from dirtyaces_tui.engine.public.errors import Fault, is_none
 from dirtyaces_tui.engine.public.faces import FACES, Face
 from dirtyaces_tui.engine.runtime.compiler import Compiler, constant
 from dirtyaces_tui.engine.runtime.run import Evaluate, Run
 from dirtyaces_tui.engine.runtime.view_cache import EVERY, OWNERS_TOLD_APART
-from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.rulebook import Field, Node
 from dirtyaces_tui.language.source import Place
 
@@ -111,7 +110,14 @@ def compile_card_fact(compiler: Compiler, node: Node) -> Evaluate:
             run.traced.append(card)
         return card.face.facts.get(key)
 
-    return read
+    def of_variable(run: Run, frame: Frame) -> Any:
+        card = frame[name]
+        if card is None or run.traced is not None:
+            return read(run, frame)
+        return card.face.facts.get(key)
+
+    name = node.children[0].value
+    return of_variable if node.children[0].operation == "variable" else read
 
 
 def compile_field(compiler: Compiler, node: Node) -> Evaluate:
@@ -257,47 +263,3 @@ def compile_winners(compiler: Compiler, node: Node) -> Evaluate:
         return wanted.kind == "seat" if type(winner) is Seat else winner.kind.name == wanted.name
 
     return lambda run, frame: [each for each in run.state.winners if is_wanted(each)]
-
-
-def compile_apply(compiler: Compiler, node: Node) -> Evaluate:
-    routine, place = node.value, node.place
-    body = compiler.body(routine)
-    weight, deepest = body.weight, limits.DEPTH
-    keys = [parameter.key for parameter in routine.parameters]
-    arguments = list(zip(keys, compiler.children(node), strict=True))
-
-    kinds = {parameter.type.kind for parameter in routine.parameters}
-    # A list is no key, and nor is a back.
-    is_recalled = kinds <= {"seat", "thing", "symbol", "number", "flag", "card"}
-    is_recalled = is_recalled and body.is_worth_recalling
-    takes_cards = "card" in kinds
-
-    def apply(run: Run, frame: Frame) -> Any:
-        own = {}
-        for key, argument in arguments:
-            own[key] = argument(run, frame)
-        if (
-            run.cache is None
-            or not is_recalled
-            or (takes_cards and Back in map(type, own.values()))
-        ):
-            return work_out(run, own)
-        return run.recall((routine, *own.values()), work_out, own)
-
-    def work_out(run: Run, own: Frame) -> Any:
-        run.fuel -= weight
-        if run.fuel < 0 or run.depth >= deepest:
-            run.descend(place)
-        run.depth += 1
-        run.trail[routine] = 0
-        try:
-            return body.evaluate(run, own)
-        except Fault as fault:
-            fault.passes(routine, own)
-            raise
-        except RecursionError:
-            raise too_deep(place) from None
-        finally:
-            run.depth -= 1
-
-    return apply

@@ -54,6 +54,8 @@ def fill_in(run: Run, thing: Thing, given: dict[str, Any] | None = None) -> None
 
 
 def first_value(run: Run, field: Field, owner: Thing) -> Any:
+    if field.default is ABSENT and field.low is ABSENT and field.type.kind != "map":
+        return blank(run.state, field.type)
     is_early = not run.state.started and field in run.program.waiting_for_seats
     if field.default is ABSENT or is_early:
         value = blank(run.state, field.type)
@@ -66,10 +68,16 @@ def first_value(run: Run, field: Field, owner: Thing) -> Any:
 def make_room_for(run: Run, seat: Seat) -> None:
     """Fields that are kept per seat gain an entry."""
     state = run.state
+    per_seat = {
+        kind: [
+            (name, field)
+            for name, field in kind.fields.items()
+            if field.type.kind == "map" and seat in keys_of(state, field.type.key)
+        ]
+        for kind in run.program.book.kinds.values()
+    }
     for thing in state.owners():
-        for name, field in thing.kind.fields.items():
-            if field.type.kind != "map" or seat not in keys_of(state, field.type.key):
-                continue
+        for name, field in per_seat[thing.kind]:
             if seat not in thing.fields[name]:
                 run.spend(len(state.seats), field.note.place)
                 fresh = (

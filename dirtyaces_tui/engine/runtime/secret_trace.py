@@ -86,11 +86,11 @@ def tracer_of(node: Node, evaluate: Evaluate) -> Trace:
 
 
 def remember(frame: Frame, key: str, value: Any, knowledge: Knowledge | None) -> None:
-    frame[key] = value
-    if knowledge is None:
-        frame.pop(f"?{key}", None)
-    else:
+    if knowledge is not None:
         frame[f"?{key}"] = knowledge
+    elif key in frame:
+        frame.pop(f"?{key}", None)
+    frame[key] = value
 
 
 class VeiledFrame(dict[str, Any]):

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Hashable
-from itertools import compress
+from itertools import compress, count
 from operator import attrgetter, is_not, ne
 from typing import Any
 
-from dirtyaces_tui.engine.model.pieces import Pile, Readers
+from dirtyaces_tui.engine.model.pieces import Pile, Readers, Thing
 from dirtyaces_tui.engine.model.state import State
 
 # A set of the things that can be read, with one bit for each.
@@ -74,8 +74,12 @@ class ViewCache(dict[Hashable, list[Kept]]):
             self.clear()
 
     def note(self, changed: Sources) -> None:
-        for look in self._looks:
-            look.changed |= changed
+        for look in reversed(self._looks):
+            grown = look.changed | changed
+            # Whatever has changed since one look has changed since those before it.
+            if grown == look.changed:
+                break
+            look.changed = grown
         self.now = Since()
         self._looks.append(self.now)
         if len(self._looks) > _LOOKS_KEPT:
@@ -90,14 +94,20 @@ class ChangeWatch:
         self._cache = ViewCache()
         self._frame: list[object] = []
         self._names: list[str] = []
+        self._owners: list[Thing] = []
+        self._fields: list[dict[str, Any]] = []
+        self._copies: list[dict[str, Any]] = []
 
-    def _survey(self, state: State) -> None:
-        """Finds every value that the state has."""
+    def _survey(self, state: State, known: int = 0) -> None:
+        """Finds every value that the state has, but for those of the last `known` owners."""
         owners = state.owners()
         self._questions, self._lists = state.questions, state.lists.copy()
-        self._piles, self._fields = state.piles(), [*map(_fields_of, owners)]
+        self._piles = state.piles()
         self._cards = [*map(_cards_of, self._piles)]
-        self._copies = dict(zip(owners, map(dict.copy, self._fields), strict=True))
+        fields = [*map(_fields_of, owners[: len(owners) - known])]
+        stale = slice(len(self._owners) - known)
+        self._fields[stale], self._copies[stale] = fields, map(dict.copy, fields)
+        self._owners = owners
 
     def cache_for(self, state: State) -> ViewCache:
         # These change seldom, and so are not worth telling apart.
@@ -114,8 +124,8 @@ class ChangeWatch:
         for pile in compress(self._piles, map(is_not, cards, self._cards)):
             changed |= bits.of_pile(pile)
         self._cards = cards
-        differs = map(ne, self._fields, self._copies.values())
-        for owner, old in compress(self._copies.items(), differs):
+        for index in compress(count(), map(ne, self._fields, self._copies)):
+            owner, old = self._owners[index], self._copies[index]
             for name, value in owner.fields.items():
                 if value is not old[name]:
                     old[name] = value
@@ -124,7 +134,7 @@ class ChangeWatch:
             for kind, members in state.lists.items():
                 if members is not self._lists[kind]:
                     changed |= bits.of(EVERY.format(kind))
-            self._survey(state)
+            self._survey(state, len(state.cards_with_fields()))
         if changed:
             self._cache.note(changed)
         return self._cache

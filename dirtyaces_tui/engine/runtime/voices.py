@@ -8,7 +8,7 @@ from functools import lru_cache
 from dirtyaces_tui.engine.model.pieces import SPECTATORS, Hidden, Seat
 from dirtyaces_tui.engine.public.errors import Fault
 from dirtyaces_tui.engine.public.phrases import UNKNOWN, words
-from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.run import NO_CARDS, Run
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.matching import folded
 
@@ -23,21 +23,7 @@ def as_voice(text: str) -> str:
 
 def voice_of(run: Run, seat: Seat) -> str:
     """Empty if it has none, or one that a spectator could not work out."""
-    formula = run.program.voices.get(seat.role)
-    if formula is None:
-        return ""
-    public = Run(run.program, run.state, SPECTATORS)
-    public.fuel, public.depth, public.cache = run.fuel, run.depth, run.cache
-    try:
-        text = public.recall(("voice", seat), formula, {"it": seat}) or ""
-    except Hidden:
-        text = ""
-    except Fault as fault:
-        run.survive(fault)
-        text = ""
-    run.fuel = min(run.fuel, public.fuel)
-    run.sources |= public.sources
-    return "" if UNKNOWN in words(text) else as_voice(text)
+    return _voices(run, [seat])[0]
 
 
 def name_in_story(run: Run, seat: Seat) -> str:
@@ -46,5 +32,23 @@ def name_in_story(run: Run, seat: Seat) -> str:
     if not voice:
         return ""
     others = [each for each in run.state.seats if each is not seat]
-    taken = [name for each in others for name in (each.name, each.role, voice_of(run, each))]
+    taken = _voices(run, others) + [name for each in others for name in (each.name, each.role)]
     return f"{voice} ({seat.name})" if folded(voice) in map(folded, taken) else voice
+
+
+def _voices(run: Run, seats: list[Seat]) -> list[str]:
+    public, voices = Run(run.program, run.state, SPECTATORS), []
+    public.depth, public.cache = run.depth, run.cache
+    for seat in seats:
+        formula, public.fuel = run.program.voices.get(seat.role), run.fuel
+        try:
+            text = formula and public.recall(("voice", seat), formula, {"it": seat})
+        except Hidden:
+            text = ""
+        except Fault as fault:
+            run.survive(fault)
+            text = ""
+        run.fuel, public.peeked = min(run.fuel, public.fuel), NO_CARDS
+        voices.append("" if not text or UNKNOWN in words(text) else as_voice(text))
+    run.sources |= public.sources
+    return voices
