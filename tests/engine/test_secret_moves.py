@@ -87,17 +87,19 @@ def test_a_plain_ask_of_seats_picked_by_a_secret_gets_a_note(lines, is_noted):
     assert bool(open_asks(program_of(rules).book)) == is_noted
 
 
-def leaks_in(table, name):
+def leaks_in(table, name, is_thorough=True):
     before = saved(table.game)
-    found = {find_leak(table.game, table.seat(name), Random(seed)) for seed in range(8)}
+    seat = table.seat(name)
+    found = {find_leak(table.game, seat, Random(seed), is_thorough) for seed in range(8)}
     assert saved(table.game) == before
     return found - {None}
 
 
 @pytest.mark.parametrize(("heading", "found"), [("", {"awaited"}), ("secretly", set())])
-def test_the_audit_compares_who_is_awaited(heading, found):
+@pytest.mark.parametrize("is_thorough", [True, False])
+def test_the_audit_compares_who_is_awaited(heading, found, is_thorough):
     bite = f'action bite by player awaited {heading}\n  require fangs: me.wolf else "No."\n'
-    assert leaks_in(Table(f"{ROLES}{bite}  set pot += 1"), "dee") == found
+    assert leaks_in(Table(f"{ROLES}{bite}  set pot += 1"), "dee", is_thorough) == found
 
 
 def test_the_audit_catches_a_secret_field_that_is_given_out(monkeypatch):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from dirtyaces_tui.workshop.simulate.playout import Conditions
-from dirtyaces_tui.workshop.simulate.simulation import simulate
+from dirtyaces_tui.workshop.simulate.simulation import Plan, Simulation, simulate
 from dirtyaces_tui.workshop.targets import Desk
 
 POLICIES = Path(__file__).parent / "policies"
@@ -33,11 +33,12 @@ def test_the_party_wins_as_often_as_in_the_reference(
 ) -> None:
     paths = [str(POLICIES / f"{name}.rules") for name in ("every_difficulty", *policies.split())]
 
-    result = simulate(Desk().one("dirty_aces", paths), range(runs), Conditions(fast=True))
+    result = Simulation(Plan(Desk().one("dirty_aces", paths), Conditions(fast=True)))
+    simulate([result], range(runs))
 
     assert result.endings == {"finished": runs}
     for goal, percentage in zip(GOALS, percentages, strict=True):
         share = percentage / 100
-        expected, wins = share * runs, round(result.measures[f"Reaches {goal}"].mean * runs)
+        expected, wins = share * runs, round(result.measures()[f"Reaches {goal}"].mean * runs)
         margin = 1 + STANDARD_ERRORS * math.sqrt(expected * (1 - share))
         assert abs(wins - expected) <= margin, f"{wins} of {runs} conflicts reach {goal} tricks"

@@ -13,6 +13,7 @@ from dirtyaces_tui.engine.public.errors import Fault
 from dirtyaces_tui.engine.redeal import exchange_fields, exchange_hidden, lay
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.engine.runtime.view_cache import ViewCache
+from dirtyaces_tui.engine.sight import Sight
 from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.language.reach import reach
 
@@ -62,28 +63,37 @@ class _WatchedViewer(Viewer):
         return run
 
 
-def find_leak(game: Game, seat: Seat | None, random: Random) -> str | None:
-    """Names what changes for the seat. Raises the first fault that drawing its view meets."""
+def find_leak(
+    game: Game, seat: Seat | None, random: Random, is_thorough: bool = True
+) -> str | None:
+    """Names what changes for the seat. Raises the first fault that drawing its view meets.
+
+    Rules can tell a seat a secret only through a `seen by`, or by whom they await. Unless it
+    `is_thorough`, it takes the engine's word for that, and draws nothing while those hold still.
+    """
     seed = random.getrandbits(64)
-    # First as a table would show it, which works out again only what read an exchanged secret.
-    if not _what_changes(game, seat, Random(seed), None):
+    if not _what_changes(game, seat, Random(seed), _given if is_thorough else _in_sight):
         return None
-    return _what_changes(game, seat, Random(seed), _Oracle())
+    return _what_changes(game, seat, Random(seed), _given, _Oracle())
 
 
 def _what_changes(
-    game: Game, seat: Seat | None, random: Random, oracle: _Oracle | None
+    game: Game,
+    seat: Seat | None,
+    random: Random,
+    look: Callable[[Viewer, Seat | None], dict[str, Any]],
+    oracle: _Oracle | None = None,
 ) -> str | None:
     """With an oracle, what the rules tell on purpose is held still."""
     viewer = Viewer(game)
     owed = viewer.owed()
-    before = _given(_WatchedViewer(game, oracle, owed) if oracle else viewer.afresh(), seat)
+    before = look(_WatchedViewer(game, oracle, owed) if oracle else viewer.afresh(), seat)
     originals = exchange_hidden(game, seat, random, oracle.replay() if oracle else ())
     swapped = exchange_fields(game, seat, random)
     try:
         viewer = Viewer(game)
         is_same_wait = _awaits_the_same(game, owed, viewer)
-        after = _given(_WatchedViewer(game, oracle, owed) if oracle else viewer.afresh(), seat)
+        after = look(_WatchedViewer(game, oracle, owed) if oracle else viewer.afresh(), seat)
     except Fault:
         if oracle:
             raise
@@ -94,6 +104,17 @@ def _what_changes(
             lay(pile, cards)
     changed = (part for part in before if before[part] != after[part])
     return next(changed, None if is_same_wait else "awaited")
+
+
+def _in_sight(viewer: Viewer, seat: Seat | None) -> dict[str, Any]:
+    run = viewer.reading_as(seat)
+    sight = Sight.of(run)
+    if viewer.faults:
+        raise viewer.faults[0]
+    return {
+        "cards": {card for card, readers in sight.cards.items() if readers & run.reader},
+        "fields": {spot for spot, readers in sight.fields.items() if readers & run.reader},
+    }
 
 
 def _given(viewer: Viewer, seat: Seat | None) -> dict[str, Any]:

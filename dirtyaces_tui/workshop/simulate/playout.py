@@ -34,8 +34,10 @@ from dirtyaces_tui.workshop.simulate.leaks import find_leak
 
 MOST_MOVES = 20_000
 _LINES_KEPT = 2_000
-# An audit costs as much as a hundred moves, so one move in this many gets one, for one seat.
+# One move in this many is audited, for one seat.
 _AUDIT_EVERY = 8
+# A thorough audit tries every action. With each so many of them, one more audit is not thorough.
+_ACTIONS_A_STRIDE = 12
 
 Ending = Literal["finished", "fault", "stuck", "leak"]
 
@@ -86,6 +88,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
     ran: set[Routine] = set()
     blanks: dict[Place, None] = {}
     steps_when_weighed = 0
+    stride = 1 + len(game.program.book.actions) // _ACTIONS_A_STRIDE
     suspects = {} if conditions.fast else _suspects(game.program)
     roles = usual_roles(game.program.book, conditions.players)
     for index, role in enumerate(roles):
@@ -120,7 +123,7 @@ def _play(game: Game, result: Playout, conditions: Conditions) -> None:
         while not (state.finished or game.stopped):
             if not conditions.fast and _is_audited(result.moves, auditor):
                 seat = auditor.choice([*state.seats, None])
-                if part := find_leak(game, seat, auditor):
+                if part := find_leak(game, seat, auditor, auditor.randrange(stride) == 0):
                     who = seat.name if seat else "a spectator"
                     result.ending = "leak"
                     result.problem = f"What {who} is given under `{part}` depends on a secret."

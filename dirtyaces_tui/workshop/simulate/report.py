@@ -1,15 +1,17 @@
-"""`dirtyaces simulate`: runs it with a progress bar, and lays out what was found."""
+"""`dirtyaces simulate`: shows the figures as they firm up, and then all that was found."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 from attrs import evolve
-from rich.console import Console, JustifyMethod
-from rich.progress import Progress
+from rich.console import Console, Group, JustifyMethod, RenderableType
+from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
@@ -19,11 +21,20 @@ from dirtyaces_tui.engine.setup import usual_roles
 from dirtyaces_tui.english import counted
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.workshop.simulate.playout import Conditions
-from dirtyaces_tui.workshop.simulate.simulation import Estimate, Simulation, program_for, simulate
+from dirtyaces_tui.workshop.simulate.simulation import (
+    Estimate,
+    Plan,
+    Simulation,
+    program_for,
+    simulate,
+)
 from dirtyaces_tui.workshop.targets import Target
 
 _BAR_WIDTH = 20
 _MOST_PROBLEMS = 5
+_SECONDS_A_FRAME = 0.4
+# With a great many runs the figures are slow to work out, and are shown less often.
+_PLAY_TO_DRAWING = 30
 
 
 def simulate_and_report(
@@ -39,23 +50,54 @@ def simulate_and_report(
     usual_roles(program.book, conditions.players)
     chosen = read_settings(Game.new(program, "").reading_as(None), settings)
     conditions = evolve(conditions, settings=chosen, keeps_story=len(seeds) == 1 and not as_json)
-    plans = [(target, conditions)]
+    main, baseline = Simulation(Plan(target, conditions)), []
     if target.variants and len(seeds) > 1 and (plain := _without_variants(target, conditions)):
-        plans.append(plain)
-    errors = Console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
-        task = progress.add_task("Playing", total=len(seeds) * len(plans))
-        advance = partial(progress.advance, task)
-        main, *baseline = (simulate(rules, seeds, how, jobs, advance) for rules, how in plans)
+        baseline.append(Simulation(plain))
+    try:
+        with _so_far(main, baseline, len(seeds)) as show:
+            simulate([main, *baseline], seeds, jobs, show)
+    except KeyboardInterrupt:
+        # Whoever has seen enough keeps the figures. A script must not take them for all.
+        if not as_json:
+            _report(_console(), main, baseline)
+        raise
     if as_json:
         extra = {"without_variants": baseline[0].as_json()} if baseline else {}
         print(json.dumps(main.as_json() | extra))
     else:
-        _report(Console(highlight=False, markup=False, emoji=False), main, baseline)
+        _report(_console(), main, baseline)
     return main
 
 
-def _without_variants(target: Target, conditions: Conditions) -> tuple[Target, Conditions] | None:
+def _console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+
+
+@contextmanager
+def _so_far(
+    main: Simulation, baseline: Sequence[Simulation], runs: int
+) -> Iterator[Callable[[], None]]:
+    """Yields what to call after each run. Only a terminal is shown anything."""
+    console, due = _console(stderr=True), 0.0
+
+    def show() -> None:
+        nonlocal due
+        if (began := time.monotonic()) >= due:
+            heading = f"{main.plan.target.title}: {main.runs:,} of {counted(runs, 'run')}"
+            parts: list[RenderableType] = [Text(heading, style="bold"), _endings(main)]
+            parts += ["", table] if (table := _measures([*baseline, main], console)).rows else []
+            live.update(Group(*parts), refresh=True)
+            due = began + max(_SECONDS_A_FRAME, (time.monotonic() - began) * _PLAY_TO_DRAWING)
+
+    if not console.is_interactive:
+        yield lambda: None
+        return
+    # With no thread of its own, since the jobs are forked beneath it.
+    with Live(console=console, auto_refresh=False, transient=True) as live:
+        yield show
+
+
+def _without_variants(target: Target, conditions: Conditions) -> Plan | None:
     """The plain game to compare with, if it has measures. Only they count, so it has no audit."""
     plain = Target(target.game)
     try:
@@ -64,34 +106,39 @@ def _without_variants(target: Target, conditions: Conditions) -> tuple[Target, C
         return None
     seats = [role.most for role in book.roles.values() if not role.runs_table]
     players = conditions.players and min(conditions.players, sum(seats))
-    return (plain, evolve(conditions, fast=True, players=players)) if book.measures else None
+    return Plan(plain, evolve(conditions, fast=True, players=players)) if book.measures else None
 
 
 def _report(console: Console, main: Simulation, baseline: Sequence[Simulation]) -> None:
     say = partial(console.print, soft_wrap=True)
     for line in main.story:
         say(line)
-    endings = main.endings
-    leaks = counted(endings["leak"], "leak") if main.is_audited else "leaks not looked for"
-    say(f"{main.title}: {counted(main.runs, 'run')}, {main.moves:,} moves", style="bold")
-    say(
-        f"{endings['finished']} finished, {counted(endings['fault'], 'fault')}, "
-        f"{endings['stuck']} stuck, {leaks}. "
-        f"{main.moves_per_second:,.0f} moves a second."
-    )
+    title = main.plan.target.title
+    say(f"{title}: {counted(main.runs, 'run')}, {main.moves:,} moves", style="bold")
+    say(_endings(main))
     for first, count in list(main.problems.values())[:_MOST_PROBLEMS]:
         again = f"To see it: --runs 1 --seed {first.seed}"
         say(f"\n{first.ending.capitalize()} in {counted(count, 'run')}. {again}", style="bold red")
         say(first.problem)
     for note in main.notes:
         say(f"\n{note}")
-    if main.measures:
+    if main.measures():
         say()
         console.print(_measures([*baseline, main], console))
-    if main.variants_never_ran:
-        console.print(f"\nNever ran, of the variants' own: {', '.join(main.variants_never_ran)}.")
-    if main.never_ran:
-        console.print(f"\nNever ran: {', '.join(main.never_ran)}.")
+    if names := main.never_ran(of_variants=True):
+        console.print(f"\nNever ran, of the variants' own: {', '.join(names)}.")
+    if names := main.never_ran(of_variants=False):
+        console.print(f"\nNever ran: {', '.join(names)}.")
+
+
+def _endings(simulation: Simulation) -> str:
+    endings, is_audited = simulation.endings, not simulation.plan.conditions.fast
+    leaks = counted(endings["leak"], "leak") if is_audited else "leaks not looked for"
+    return (
+        f"{endings['finished']} finished, {counted(endings['fault'], 'fault')}, "
+        f"{endings['stuck']} stuck, {leaks}. "
+        f"{simulation.moves_per_second:,.0f} moves a second."
+    )
 
 
 def _measures(simulations: list[Simulation], console: Console) -> Table:
@@ -102,9 +149,9 @@ def _measures(simulations: list[Simulation], console: Console) -> Table:
     for heading in ("Measure", "", "", "Mean", "95% interval", "Runs"):
         justify: JustifyMethod = "left" if heading in ("Measure", "") else "right"
         table.add_column(heading, justify=justify, no_wrap=heading != "Measure")
-    labels = {label for simulation in simulations for label in simulation.measures}
-    for label in sorted(labels, key=_naturally):
-        estimates = [simulation.measures.get(label) for simulation in simulations]
+    columns = [simulation.measures() for simulation in simulations]
+    for label in sorted({label for column in columns for label in column}, key=_naturally):
+        estimates = [column.get(label) for column in columns]
         present = [each for each in estimates if each]
         scale = 1.0 if present[0].is_share else max(abs(each.high) for each in present) or 1.0
         apart = len(present) == 2 and max(e.low for e in present) > min(e.high for e in present)

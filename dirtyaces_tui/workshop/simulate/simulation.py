@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 import statistics
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cache, partial
-from typing import Any
+from signal import SIG_IGN, SIGINT, signal
+from typing import Any, NamedTuple
 
 from attrs import asdict, define, field, frozen
 
@@ -19,6 +21,7 @@ from dirtyaces_tui.workshop.simulate.playout import Conditions, Ending, Playout,
 from dirtyaces_tui.workshop.targets import Target
 
 _NINETY_FIVE = statistics.NormalDist().inv_cdf(0.975)
+_MOST_RUNS_A_SHARE = 20
 
 
 @frozen
@@ -46,20 +49,53 @@ class Estimate:
         return cls(runs, mean, max(0.0, centre - margin), min(1.0, centre + margin), is_share=True)
 
 
+class Plan(NamedTuple):
+    target: Target
+    conditions: Conditions
+
+
 @define
 class Simulation:
-    title: str
+    """The runs of one plan so far."""
+
+    plan: Plan
     endings: Counter[Ending] = field(factory=Counter)
     moves: int = 0
     seconds: float = 0.0
     # The first run to meet each problem, and how many did.
     problems: dict[str, tuple[Playout, int]] = field(factory=dict)
     notes: list[str] = field(factory=list)
-    is_audited: bool = True
-    never_ran: list[str] = field(factory=list)
-    variants_never_ran: list[str] = field(factory=list)
-    measures: dict[str, Estimate] = field(factory=dict)
     story: list[str] = field(factory=list)
+    _ran: set[str] = field(factory=set)
+    _values: dict[str, list[int | bool]] = field(factory=dict)
+
+    def add(self, playout: Playout) -> None:
+        self.endings[playout.ending] += 1
+        self.moves += playout.moves
+        self.story += playout.story
+        self.notes += [note for note in playout.notes if note not in self.notes]
+        self._ran |= playout.ran
+        for label, value in playout.measures:
+            self._values.setdefault(label, []).append(value)
+        if playout.problem:
+            kind = playout.cause or playout.problem.partition("\n")[0]
+            first, count = self.problems.get(kind, (playout, 0))
+            self.problems[kind] = first, count + 1
+
+    def measures(self) -> dict[str, Estimate]:
+        return {label: Estimate.of(values) for label, values in self._values.items()}
+
+    def never_ran(self, *, of_variants: bool) -> list[str]:
+        book = program_for(self.plan.target).book
+        groups = (book.actions, book.questions, book.steps, book.rules)
+        return [
+            f"{routine.kind} {routine.name}"
+            for group in groups
+            for routine in group.values()
+            if routine.key not in self._ran
+            and routine.place.source.text
+            and any(note.variant for note in routine.notes) == of_variants
+        ]
 
     @property
     def runs(self) -> int:
@@ -71,7 +107,7 @@ class Simulation:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "rules": self.title,
+            "rules": self.plan.target.title,
             "runs": self.runs,
             "finished": self.endings["finished"],
             "moves": self.moves,
@@ -84,8 +120,8 @@ class Simulation:
                 for first, count in self.problems.values()
             ],
             "notes": self.notes,
-            "never_ran": self.variants_never_ran + self.never_ran,
-            "measures": {label: asdict(estimate) for label, estimate in self.measures.items()},
+            "never_ran": self.never_ran(of_variants=True) + self.never_ran(of_variants=False),
+            "measures": {label: asdict(estimate) for label, estimate in self.measures().items()},
         }
 
 
@@ -95,51 +131,46 @@ def program_for(target: Target) -> Program:
 
 
 def simulate(
-    target: Target,
+    simulations: Sequence[Simulation],
     seeds: range,
-    conditions: Conditions,
     jobs: int = 1,
     progress: Callable[[], object] = lambda: None,
-) -> Simulation:
-    """Plays one run for each seed, so that any one can be played again alone."""
-    book = program_for(target).book
-    simulation = Simulation(target.title, is_audited=not conditions.fast)
-    values: defaultdict[str, list[int | bool]] = defaultdict(list)
-    ran: set[str] = set()
-    began = time.perf_counter()
-    for playout in _playouts(target, seeds, conditions, jobs):
-        simulation.endings[playout.ending] += 1
-        simulation.moves += playout.moves
-        simulation.story += playout.story
-        simulation.notes += [note for note in playout.notes if note not in simulation.notes]
-        ran |= playout.ran
-        for label, value in playout.measures:
-            values[label].append(value)
-        if playout.problem:
-            kind = playout.cause or playout.problem.partition("\n")[0]
-            first, count = simulation.problems.get(kind, (playout, 0))
-            simulation.problems[kind] = first, count + 1
-        progress()
-    simulation.seconds = time.perf_counter() - began
-    simulation.measures = {label: Estimate.of(each) for label, each in values.items()}
-    groups = (book.actions, book.questions, book.steps, book.rules)
-    for routine in [each for group in groups for each in group.values()]:
-        if routine.key not in ran and routine.place.source.text:
-            name = f"{routine.kind} {routine.name}"
-            is_variants = any(note.variant for note in routine.notes)
-            (simulation.variants_never_ran if is_variants else simulation.never_ran).append(name)
-    return simulation
+) -> None:
+    """Adds to each a run for each seed, so that any one run can be played again alone.
+
+    They advance together, and in the order of the seeds however many `jobs` there are.
+    """
+    began, busy = time.perf_counter(), [0.0] * len(simulations)
+    play = partial(_play, [each.plan for each in simulations])
+    with _mapper(min(jobs, len(seeds)), len(seeds)) as spread:
+        for playouts in spread(play, seeds):
+            busy = [before + own for before, (_, own) in zip(busy, playouts, strict=True)]
+            pace = (time.perf_counter() - began) / sum(busy)
+            for simulation, (playout, _), own in zip(simulations, playouts, busy, strict=True):
+                simulation.add(playout)
+                simulation.seconds = own * pace
+            progress()
 
 
-def _play(target: Target, conditions: Conditions, seed: int) -> Playout:
-    return play_out(program_for(target), seed, conditions)
+def _play(plans: list[Plan], seed: int) -> list[tuple[Playout, float]]:
+    """With the seconds that each took."""
+    playouts = []
+    for target, conditions in plans:
+        began = time.perf_counter()
+        playout = play_out(program_for(target), seed, conditions)
+        playouts.append((playout, time.perf_counter() - began))
+    return playouts
 
 
-def _playouts(target: Target, seeds: range, conditions: Conditions, jobs: int) -> Iterator[Playout]:
-    play = partial(_play, target, conditions)
+@contextmanager
+def _mapper(jobs: int, runs: int) -> Iterator[Callable[..., Iterator[Any]]]:
     if jobs == 1:
-        yield from map(play, seeds)
+        yield map
         return
-    with ProcessPoolExecutor(jobs) as pool:
-        share = max(1, min(100, len(seeds) // (jobs * 8)))
-        yield from pool.map(play, seeds, chunksize=share)
+    # Ctrl+C is for this process to answer.
+    pool = ProcessPoolExecutor(jobs, initializer=signal, initargs=(SIGINT, SIG_IGN))
+    try:
+        # Small shares, so that no core is left idle at the end and the figures keep moving.
+        yield partial(pool.map, chunksize=max(1, min(_MOST_RUNS_A_SHARE, runs // (jobs * 32))))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from dirtyaces_tui.workshop.simulate import playout
+from dirtyaces_tui.workshop.simulate import playout, simulation
+from dirtyaces_tui.workshop.simulate.leaks import find_leak
 from dirtyaces_tui.workshop.simulate.simulation import Estimate
 from tests.support.games import BASE, SMALL_GAMES
 
@@ -146,3 +147,42 @@ def test_what_cannot_be_simulated_is_explained(desk, arguments, why):
     result = desk(f"simulate {arguments}", {"tiny.rules": GAME})
     assert result.exit_code == 1
     assert why in result.output
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        "the table has\n  omen: number = 1, "
+        "seen by (if phase is conflict and first(dealer_deck).value > 8 then everyone else nobody)",
+        "action flinch by player awaited\n"
+        '  require scared: me.chips > 4 and any(me.hand, it.value > 9) else "No."\n'
+        "  prefer -5\n  set me.chips = 4",
+    ],
+    ids=["seen by", "awaited"],
+)
+def test_a_leak_in_a_large_game_is_found_without_a_thorough_audit(desk, monkeypatch, planted):
+    monkeypatch.setattr(
+        playout, "find_leak", lambda game, seat, random, _: find_leak(game, seat, random, False)
+    )
+    files = {"leaky.rules": f'variant leaky of dirty_aces "Leaky"\n{planted}\n'}
+    assert summary(desk, "leaky.rules --runs 10 --jobs 1", files)["leaks"] > 0
+
+
+def test_a_terminal_is_shown_the_figures_as_they_firm_up(desk, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    result = desk("simulate tiny.rules --runs 30 --json", {"tiny.rules": GAME})
+    assert ("tiny: 1 of 30 runs" in result.stderr, "Flipped" in result.stderr) == (True, True)
+    assert json.loads(result.stdout)["runs"] == 30
+
+
+def test_ctrl_c_keeps_the_figures_so_far(desk, monkeypatch):
+    def play_out(program, seed, conditions):
+        if seed == 4:
+            raise KeyboardInterrupt
+        return playout.play_out(program, seed, conditions)
+
+    monkeypatch.setattr(simulation, "play_out", play_out)
+    result = desk("simulate tiny.rules --jobs 1", {"tiny.rules": GAME})
+    assert result.stdout.startswith("tiny: 3 runs, 36 moves")
+    assert result.exit_code == 1
