@@ -11,7 +11,6 @@ from dirtyaces_tui.table.store import schema
 from tests.end_to_end.referee import Referee
 from tests.support.browser import DESK, PHONE, Tab, axe_source, chromium, free_port
 from tests.support.ssh import PATIENCE
-from tests.support.unwarmed import UNWARMED
 
 DRAFT = "I had been meaning to say"
 # With a character of two bytes, and markup that would run if it were not text.
@@ -60,7 +59,7 @@ def answer_message(tab, command, is_by_keys):
 @pytest.mark.parametrize(("game", "last"), [("dirty_aces", "/settle"), ("dust_devils", "/done")])
 def test_a_whole_conflict_through_a_reload_and_a_restart(launch_server, tmp_path, axe, game, last):
     referee = Referee(tmp_path, game)
-    server = launch_server("--web", str(free_port()), prefix=UNWARMED)
+    server = launch_server("--web", str(free_port()))
     dealer = server.json("dee", login=referee.code)
     schemes = ("dark", "light") if game == "dirty_aces" else ("light", "dark")
     with chromium() as browser:
@@ -119,7 +118,7 @@ def test_a_whole_conflict_through_a_reload_and_a_restart(launch_server, tmp_path
 
 
 def test_a_newcomer_on_a_phone_practises_with_its_keyboard_up(launch_server, axe):
-    server = launch_server("--web", "0", "--bot-pace", "100", prefix=UNWARMED)
+    server = launch_server("--web", "0", "--bot-pace", "100")
     url = server.url
     with chromium() as browser:
         phone = Tab(browser, url, PHONE)

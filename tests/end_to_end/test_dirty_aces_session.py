@@ -25,7 +25,7 @@ def arrange(dealer, card, pile):
 
 
 def test_a_whole_session_with_ace_up_my_sleeve(launch_server):  # noqa: F811
-    server = launch_server()
+    server = launch_server(prefix=())
     dee = server.terminal("Dee", size=(100, 50))
     dee.wait_for("Welcome, Dee")
     pick(dee, "New table")

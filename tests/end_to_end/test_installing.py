@@ -67,7 +67,7 @@ def test_the_installed_server_seats_a_player(packaged, tmp_path, monkeypatch, la
     assert str(home) in run(python, "-c", "from dirtyaces_tui.data import GRAMMAR; print(GRAMMAR)")
 
     monkeypatch.setattr(servers, "PROGRAM", home / "bin" / "dirtyaces-server")
-    server = launch_server("--web", "0")
+    server = launch_server("--web", "0", prefix=())
     ann = server.terminal("Ann")
     ann.wait_for("Welcome, Ann")
     ann.type("/practice dirty_aces ace_up_my_sleeve\n")

@@ -1,6 +1,7 @@
 """No byte sent to anyone, in any mode, holds a card or a whisper that is hidden from them."""
 
 import re
+from functools import cache
 from itertools import product
 
 import pytest
@@ -90,7 +91,13 @@ def readable(received):
 
 
 def mentioned(text):
-    return {SPELLINGS[spelling] for spelling in CARD.findall(text)}
+    return set().union(*map(mentioned_in_line, text.split("\n")))
+
+
+# All that was sent is searched again after every move.
+@cache
+def mentioned_in_line(line):
+    return {SPELLINGS[spelling] for spelling in CARD.findall(line)}
 
 
 def held(client):

@@ -50,6 +50,7 @@ class Emulator:
         self.received = bytearray()
         self._stream = pyte.ByteStream(self.screen)
         self._usual_modes = set(self.screen.mode)
+        self._rows = {}
 
     def feed(self, data):
         self.received += data
@@ -64,10 +65,12 @@ class Emulator:
 
     @property
     def text(self):
-        return "\n".join(
-            "".join(self.cell(column, row).data for column in range(self.screen.columns)).rstrip()
-            for row in range(self.screen.lines)
-        )
+        """Tests ask many times a second, so only the rows that changed are read again."""
+        columns = range(self.screen.columns)
+        for row in self.screen.dirty:
+            self._rows[row] = "".join(self.cell(column, row).data for column in columns).rstrip()
+        self.screen.dirty.clear()
+        return "\n".join(self._rows[row] for row in range(self.screen.lines))
 
     @property
     def is_restored(self):

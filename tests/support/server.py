@@ -14,6 +14,7 @@ import pytest
 from tests.support.pages import PageClient
 from tests.support.ssh import PATIENCE, SshTerminal, make_key, run_ssh, ssh_command
 from tests.support.tables import TEST_RULES
+from tests.support.unwarmed import UNWARMED
 
 PROGRAM = Path(sys.executable).with_name("dirtyaces-server")
 
@@ -231,7 +232,8 @@ def run_server_command(*arguments):
 def shared_server(request, tmp_path_factory):
     """With the small test games, for tests that neither stop it nor count its tables."""
     flags = ("--rules", TEST_RULES, *getattr(request.module, "SERVER_FLAGS", ()))
-    with closing(ServerProcess(tmp_path_factory.mktemp("server"), *flags)) as server:
+    folder = tmp_path_factory.mktemp("server")
+    with closing(ServerProcess(folder, *flags, prefix=UNWARMED)) as server:
         yield server
         assert "crashed" not in server.log
 
@@ -244,12 +246,15 @@ def server(shared_server):
 
 @pytest.fixture
 def launch_server(tmp_path):
-    """Starts a ServerProcess with these flags, and ends it after the test."""
+    """Starts a ServerProcess with these flags, and ends it after the test.
+
+    With `prefix=()` it is the program exactly as a host starts it, which loads every game at once.
+    """
     servers = []
 
-    def launch(*flags, folder=tmp_path, **options):
+    def launch(*flags, folder=tmp_path, prefix=UNWARMED):
         folder.mkdir(exist_ok=True)
-        servers.append(ServerProcess(folder, *flags, **options))
+        servers.append(ServerProcess(folder, *flags, prefix=prefix))
         return servers[-1]
 
     yield launch

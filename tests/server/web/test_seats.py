@@ -16,7 +16,6 @@ from tests.support.pages import Refused, enter, http
 from tests.support.server import launch_server, run_server_command, server, shared_server  # noqa: F401
 from tests.support.ssh import PATIENCE, fingerprint, make_key, public_key
 from tests.support.tables import TEST_RULES
-from tests.support.unwarmed import UNWARMED
 
 # ruff: noqa: F811
 SERVER_FLAGS = ("--web", "0", "--trusted-proxy", "127.0.0.1")
@@ -114,7 +113,7 @@ def test_link_joins_a_browser_and_a_key_either_way(server):
 def test_under_allow_only_a_linked_browser_comes_in(launch_server, tmp_path):
     listed = tmp_path / "allowed"
     listed.write_text(public_key(make_key(tmp_path, "dee.key")))
-    server = launch_server("--web", "0", "--allow", listed, "--rules", TEST_RULES, prefix=UNWARMED)
+    server = launch_server("--web", "0", "--allow", listed, "--rules", TEST_RULES)
     code, [dee] = server.table("parlour", "dee", start=False)
     for given in ("", code, "rejoin-aaaaa-aaaaa-aaaaa-aaaaa"):
         with pytest.raises(Refused, match="type /link"):
@@ -145,7 +144,7 @@ def test_a_ban_on_a_key_or_an_address_drops_its_browsers(server):
 
 def test_browsers_share_the_limits_and_a_strangers_header_is_ignored(launch_server):
     limits = ("connections_per_address=2", "wrong_codes=1", "login_seconds=2", "upload_size=100")
-    server = launch_server("--web", "0", *(f"--limit={each}" for each in limits), prefix=UNWARMED)
+    server = launch_server("--web", "0", *(f"--limit={each}" for each in limits))
     first = server.page("wrong-code-here-1234", **behind("192.0.2.1"))
     assert "No table has that code" in first.text
     first.named("Ann").send("upload_new", value=b64encode(bytes(101)).decode())
