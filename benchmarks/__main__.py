@@ -13,7 +13,18 @@ from pathlib import Path
 
 import click
 
-from benchmarks import browsers, campaign, checking, crowd, engine, memory, one_table, poker
+from benchmarks import (
+    authoring,
+    browsers,
+    campaign,
+    checking,
+    crowd,
+    engine,
+    looking_back,
+    memory,
+    one_table,
+    poker,
+)
 from benchmarks.findings import HEADING, Bench, Finding, as_row
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
@@ -28,6 +39,9 @@ ROWS: dict[str, Callable[[Bench], AsyncIterator[Finding]]] = {
     "campaign": campaign.campaign,
     "check": checking.checking,
     "poker": poker.poker,
+    "why": looking_back.looking_back,
+    "simulate": authoring.simulating,
+    "test": authoring.testing,
 }
 _FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
 

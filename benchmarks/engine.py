@@ -51,9 +51,7 @@ async def engine(bench: Bench) -> AsyncIterator[Finding]:
 
 def _simulate(runs: int, jobs: int) -> dict[str, Any]:
     flags = ["--runs", runs, "--seed", 1, "--jobs", jobs, "--fast", "--json"]
-    report = _report([DIRTYACES, "simulate", SMALL_GAMES / "tricks.rules", *flags], {})
-    report.pop("seconds", None)
-    return report
+    return _report([DIRTYACES, "simulate", SMALL_GAMES / "tricks.rules", *flags], {})
 
 
 def _report(command: list[object], environment: Mapping[str, str]) -> dict[str, Any]:
