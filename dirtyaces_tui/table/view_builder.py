@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from dirtyaces_tui.engine.public.tokens import quoted
+from dirtyaces_tui.engine.public.views import SeatView
 from dirtyaces_tui.language.vocabulary import SPECTATOR
 from dirtyaces_tui.table.live import joining, people, seating
 from dirtyaces_tui.table.live.table import Table
@@ -32,6 +35,18 @@ _KEEPERS_EXTRAS = (
 _MOST_UNREAD = 99
 
 
+class _Company(NamedTuple):
+    """Who is at a table, which is the same for every reader and for many moves together."""
+
+    made_from: object
+    people: tuple[Presence, ...]
+    # Each name that a whisper can be sent to, with the ids of all whom it could mean.
+    addresses: dict[str, list[str]]
+
+
+_companies: WeakKeyDictionary[Table, _Company] = WeakKeyDictionary()
+
+
 async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
     """With the table's lock held."""
     record, seat = table.record, table.seat_of(person.id)
@@ -41,9 +56,8 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
     if runs_table and table.viewer.faults:
         fault = table.viewer.faults[0]
         notice = f"{fault.place}: {fault.message}"
-    voices = {each.id: each.voice for each in game.seats if each.voice}
-    ways = people.ways_to_address(table, voices)
-    own_voice = voices.get(seat.id, "") if seat else ""
+    company, digest = _company(table, game.seats), table.notebook.digest(person.id)
+    own_voice = game.seat(seat.id).voice if seat else ""
     return TableView(
         id=record.id,
         title=record.title,
@@ -53,19 +67,17 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         you=member.name if member else person.name,
         runs_table=runs_table,
         paused=record.paused,
-        people=tuple(_people(table, voices)),
+        people=company.people,
         game=game.without_moves() if record.paused or record.archived else game,
         notice=notice,
         offers=tuple(_offers(table, person.id, runs_table)),
         lingering=game.seat(table.lingering).name if seat and table.lingering is not None else "",
         voice=(table.held_voice(member) if member else "") or own_voice,
-        listeners=tuple(
-            name for name, meant in ways.items() if name[0] != "@" and meant != [member]
-        ),
+        listeners=tuple([name for name, ids in company.addresses.items() if ids != [person.id]]),
         voices=tuple(await table.known_voices(person.id)) if runs_table else (),
         extras=_extras(table, runs_table),
-        pinned=table.notebook.digest(person.id).pinned,
-        entry_names=table.notebook.digest(person.id).names,
+        pinned=digest.pinned,
+        entry_names=digest.names,
         link=lobby.web_link(record.code),
     )
 
@@ -144,6 +156,25 @@ def marks(is_awaited: bool, unread: int) -> str:
     return f" ({', '.join(said)})" if said else ""
 
 
+def _company(table: Table, seats: tuple[SeatView, ...]) -> _Company:
+    record = table.record
+    made_from = (
+        table.rules,
+        [*record.occupants],
+        [(seat.id, seat.name, seat.role, seat.voice) for seat in seats],
+        [(member.person, member.name) for member in record.members],
+        [attendee.person.id for attendee in table.attendees],
+    )
+    if table not in _companies or _companies[table].made_from != made_from:
+        voices = {seat.id: seat.voice for seat in seats if seat.voice}
+        ways = people.ways_to_address(table, voices).items()
+        addresses = {
+            name: [each.person for each in meant] for name, meant in ways if name[0] != "@"
+        }
+        _companies[table] = _Company(made_from, tuple(_people(table, voices)), addresses)
+    return _companies[table]
+
+
 def _people(table: Table, voices: dict[int, str]) -> Iterator[Presence]:
     record = table.record
     here = {attendee.person.id for attendee in table.attendees}
@@ -177,13 +208,11 @@ def _offers(table: Table, person: str, runs_table: bool) -> Iterator[Offer]:
     if record.paused:
         yield from _PAUSED
         return
-    roles = table.game.program.book.roles
-    has_room = any(seating.has_room(table, name) for name in roles if not roles[name].runs_table)
     if runs_table and not state.started:
         missing = seating.shortfall(table)
         refusal = f"The game needs {missing}: invite them, or add a bot." if missing else ""
         yield Offer("Start", "/start", "Begin. Latecomers can still join.", refusal, urgent=True)
-        if has_room:
+        if _has_room(table):
             yield Offer("Add a bot", "/table bot", "It takes a free seat.")
         yield Offer(
             "Variants and settings", "/table settings", "They can change later too.", has_form=True
@@ -193,12 +222,25 @@ def _offers(table: Table, person: str, runs_table: bool) -> Iterator[Offer]:
         yield Offer(label, "/table accept", notice.text)
     if record.bots_wait and (seat or runs_table):
         yield Offer("Let the bots go on", "/table go", "They wait after an undo, until you move.")
+    if seat is None:
+        yield from _ways_to_sit(table, person)
+    if state.finished:
+        yield _TO_LOBBY
+
+
+def _has_room(table: Table) -> bool:
+    roles = table.game.program.book.roles
+    return any(seating.has_room(table, name) for name in roles if not roles[name].runs_table)
+
+
+def _ways_to_sit(table: Table, person: str) -> Iterator[Offer]:
+    roles, has_room = table.game.program.book.roles, _has_room(table)
     vacant = [each for each in joining.vacant_seats(table) if not roles[each.role].runs_table]
-    member = record.member(person)
+    member = table.record.member(person)
     kept = people.kept_seat(table, member) if member else None
     if kept and not roles[kept.role].runs_table:
         yield Offer("Take your seat back", "/table sit", "It is as you left it.")
-    elif seat is None and joining.is_unclear(table, vacant, has_room):
+    elif joining.is_unclear(table, vacant, has_room):
         for each in vacant:
             yield Offer(
                 f"Take {each.name}'s seat",
@@ -207,7 +249,5 @@ def _offers(table: Table, person: str, runs_table: bool) -> Iterator[Offer]:
             )
         if has_room:
             yield Offer("Take a new seat", f"/table sit {joining.NEW_SEAT}", "You are dealt in.")
-    elif seat is None and (has_room or vacant):
+    elif has_room or vacant:
         yield Offer("Take a seat", "/table sit", "There is one free.")
-    if state.finished:
-        yield _TO_LOBBY

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 
 from rich.cells import cell_len
 from rich.color_triplet import ColorTriplet
@@ -36,13 +38,13 @@ class Canvas(Painted):
 
     def show(self, panes: Iterable[Pane], look: Look) -> None:
         old, size = self._rows, self._size_shown()
-        rows = self._rows = {
-            (x, y, width): row for x, top, width, own in panes for y, row in enumerate(own, top)
-        }
+        rows = self._rows = {}
+        for x, top, width, own in panes:
+            rows.update(zip(_places(x, top, width, len(own)), own, strict=True))
         if (look, size) != (self._look, self._size_shown()):
             self._look = look
             self.refresh()
-        elif changed := [place for place, row in rows.items() if row != old.get(place)]:
+        elif changed := [*compress(rows, map(ne, rows.values(), map(old.get, rows)))]:
             self._changed.update(changed)
             self.paint_soon()
 
@@ -110,6 +112,11 @@ class TypedCanvas(Canvas, can_focus=True):
         await self._typed(event)
 
     on_paste = on_key
+
+
+@lru_cache(maxsize=256)
+def _places(x: int, top: int, width: int, count: int) -> tuple[_Place, ...]:
+    return tuple((x, y, width) for y in range(top, top + count))
 
 
 # Most rows are the same on every seat's screen, and the painter gains by knowing that they are.

@@ -90,6 +90,8 @@ def phrase(
     for kind, written in spans:
         text = _LINE_BREAKS.sub(" ", written) if "\n" in written else written
         match kind:
+            case "" | "gap" | "hidden" | "copy":
+                inks += (_ink((text, style, ())),) if text.isascii() else _with_suits(text, style)
             case "card":
                 face = FACES[text]
                 inks.append(Ink(face.symbol, f"{style} bold {face.suit or 'joker'}"))
@@ -103,8 +105,6 @@ def phrase(
             case "name":
                 colour = colours.get(text, "") if colours else ""
                 inks.append(Ink(text, f"{style} {emphasis} {colour}"))
-            case "" | "gap" | "hidden" | "copy":
-                inks += (_ink((text, style, ())),) if text.isascii() else _with_suits(text, style)
             case _:
                 assert_never(kind)
     return tuple(inks)

@@ -109,6 +109,8 @@ class ActionView(NamedTuple):
     recommendation: Advice | None = None
     # What a menu calls it.
     label: str = ""
+    # It needs words, or has no other choice. Those that may go with a card are not asked for.
+    asks_for_words: bool = False
 
 
 class GameView(NamedTuple):
@@ -122,15 +124,17 @@ class GameView(NamedTuple):
     # Piles that only this seat sees, for a game whose panels put nothing `at hand`.
     hand: tuple[Widget, ...]
     actions: tuple[ActionView, ...]
-
-    def seat(self, id: int) -> SeatView:
-        return {seat.id: seat for seat in self.seats}[id]
-
     advice: Advice | None = None
     # The phase as players are told of it.
     phase_title: str = ""
     # Someone owes a secret move. Only their own view says who.
     waits_in_secret: bool = False
+
+    def seat(self, id: int) -> SeatView:
+        for seat in self.seats:
+            if seat.id == id:
+                return seat
+        raise KeyError(id)
 
     def without_moves(self) -> GameView:
         return self._replace(actions=(), advice=None)

@@ -116,9 +116,7 @@ class Viewer:
             started=state.started,
             finished=state.finished,
             winners=_winners(run),
-            seats=tuple(
-                SeatView(s.id, s.name, s.role, s in awaited, voice_of(run, s)) for s in state.seats
-            ),
+            seats=run.recall(("seats", *awaited), _seat_views, {"awaited": awaited}),
             panels=panels,
             hand=() if has_hand else tuple(_private_piles(run)),
             actions=self.actions(seat) if seat else (),
@@ -232,6 +230,7 @@ class Viewer:
         outer.sources |= run.sources
         outer.survived += run.survived
         prompt = self._prompt(action) if action.question else None
+        picks = action.form.picks
         return ActionView(
             name=routine.name,
             label=run.program.book.label(routine.name),
@@ -245,6 +244,10 @@ class Viewer:
             score=score,
             is_rare=score <= _RARE_SCORE and not action.awaited,
             recommendation=advice,
+            asks_for_words=any(
+                pick.choice.shape == "text" and (len(picks) == 1 or not pick.has_default)
+                for pick in picks
+            ),
         )
 
     def _prompt(self, action: AvailableAction) -> Phrase:
@@ -254,6 +257,14 @@ class Viewer:
         except Fault as fault:
             self.faults.append(fault)
             return _FAULTY
+
+
+def _seat_views(run: Run, frame: Frame) -> tuple[SeatView, ...]:
+    awaited = frame["awaited"]
+    return tuple(
+        SeatView(each.id, each.name, each.role, each in awaited, voice_of(run, each))
+        for each in run.state.seats
+    )
 
 
 def _winners(run: Run) -> Phrase:

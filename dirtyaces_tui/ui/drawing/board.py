@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from dirtyaces_tui.ui.drawing.boxes import NARROWEST, Box, framed, heading, height_of
@@ -19,21 +21,21 @@ _USUAL_PLAY = 3
 _SLACK = 4
 
 
+class _Need(NamedTuple):
+    """A shelf's height with only what is in play, as a rule, at ease, and with all that it has."""
+
+    least: int
+    usual: int
+    roomy: int
+    most: int
+    is_pinned: bool
+
+
 class _Shelf(NamedTuple):
-    """Boxes side by side, with the height of what is in play in them, and of all."""
+    """Boxes side by side."""
 
     boxes: tuple[Box, ...]
-    least: int
-    most: int
-
-    @property
-    def usual(self) -> int:
-        """A seat's does not depend on what is in play, which for a while covers its sheet."""
-        return self.most - self.least + 2 + _USUAL_PLAY if self.boxes[0].is_seat else self.most
-
-    @property
-    def roomy(self) -> int:
-        return max(self.most, self.usual + _SLACK) if self.boxes[0].is_seat else self.most
+    need: _Need
 
 
 @shared
@@ -43,8 +45,8 @@ def strip(boxes: tuple[Box, ...], width: int, usual: int, height: int, is_rich: 
     large, small, tight = _fits(is_rich)
     for fit, most in ((large, usual), (small, height), (tight, height)):
         shelves = _shelves(boxes, width, width // NARROWEST, fit)
-        if sum(shelf.least for shelf in shelves) <= most:
-            return _stacked(shelves, [shelf.least for shelf in shelves], width, fit, False)
+        if sum(shelf.need.least for shelf in shelves) <= most:
+            return _stacked(shelves, [shelf.need.least for shelf in shelves], width, fit, False)
     return _squeezed(boxes, width, height, is_rich)
 
 
@@ -59,13 +61,14 @@ def column(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> li
     room = height - _LEAST_BOX if pinned else height
     # Boxes are side by side only when their sheets would not fit one under another.
     alone = _shelves(in_play, width, 1, large) if few == 2 else []
-    first = 1 if alone and sum(shelf.usual for shelf in alone) <= height * 4 // 5 else few
+    first = 1 if alone and sum(shelf.need.usual for shelf in alone) <= height * 4 // 5 else few
     for fit, across in ((large, first), (large, few), (small, few), (small, many), (tight, many)):
         shelves = _shelves(in_play, width, across, fit)
-        if sum(shelf.least for shelf in shelves) <= room:
+        if sum(shelf.need.least for shelf in shelves) <= room:
             resting = _shelves(at_rest, width, min(across, few), fit)
-            shelves += [each._replace(least=0) for each in resting]
-            rows = _stacked(shelves, _heights(shelves, height), width, fit, True)
+            needs = [each.need for each in shelves]
+            needs += [each.need._replace(least=0) for each in resting]
+            rows = _stacked(shelves + resting, _heights(height, *needs), width, fit, True)
             break
     else:
         rows = _squeezed(in_play, width, room, is_rich)
@@ -77,56 +80,66 @@ def column(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> li
 def sheets(boxes: tuple[Box, ...], width: int, is_rich: bool) -> list[Row]:
     fit = Fit(is_rich, 1000, is_listed=True)
     shelves = _shelves(boxes, width, max(1, width // COMFORTABLE), fit)
-    return _stacked(shelves, [shelf.most + 1 for shelf in shelves], width, fit, True)
+    return _stacked(shelves, [shelf.need.most + 1 for shelf in shelves], width, fit, True)
 
 
 def on_felt(row: Row, width: int) -> Row:
     return styled(fitted(row, width), "felt")
 
 
+@lru_cache
 def _fits(is_rich: bool) -> tuple[Fit, Fit, Fit]:
     return Fit(is_rich, is_large=True), Fit(is_rich), Fit(is_rich, 1)
 
 
 def _shelves(boxes: tuple[Box, ...], width: int, across: int, fit: Fit) -> list[_Shelf]:
-    shelves = []
-    for group in _groups(boxes, across):
-        least, most = zip(*[height_of(box, width // len(group), fit) for box in group], strict=True)
-        shelves.append(_Shelf(group, max(least), max(most)))
-    return shelves
+    return [_shelf(group, width, fit) for group in _groups(boxes, across)]
+
+
+@shared
+def _shelf(boxes: tuple[Box, ...], width: int, fit: Fit) -> _Shelf:
+    heights = [height_of(box, width // len(boxes), fit) for box in boxes]
+    least, most = map(max, zip(*heights, strict=True))
+    usual = roomy = most
+    if boxes[0].is_seat:
+        # It does not depend on what is in play, which for a while covers the sheet.
+        usual = most - least + 2 + _USUAL_PLAY
+        roomy = max(most, usual + _SLACK)
+    return _Shelf(boxes, _Need(least, usual, roomy, most, boxes[0].is_pinned))
 
 
 def _groups(boxes: tuple[Box, ...], across: int) -> Iterator[tuple[Box, ...]]:
     """Seats apart from the rest, unless all fit on one shelf; and six as three and three."""
-    kinds = [tuple(box for box in boxes if box.is_seat is kind) for kind in (True, False)]
+    kinds = [tuple([box for box in boxes if box.is_seat is kind]) for kind in (True, False)]
     for kind in [boxes] if len(boxes) <= across else kinds:
-        count = -(-len(kind) // across)
-        each = -(-len(kind) // max(1, count))
-        yield from (kind[start : start + each] for start in range(0, len(kind), each or 1))
+        if kind:
+            each = ceil(len(kind) / ceil(len(kind) / across))
+            yield from [kind[start : start + each] for start in range(0, len(kind), each)]
 
 
-def _heights(shelves: Sequence[_Shelf], room: int) -> list[int]:
+@lru_cache(maxsize=512)
+def _heights(room: int, *needs: _Need) -> tuple[int, ...]:
     """Rows go to the shortest shelf first, so that boxes are alike and a move seldom shifts one."""
-    heights = [shelf.least for shelf in shelves]
+    heights = [need.least for need in needs]
 
     def grow(limits: dict[int, int]) -> None:
         while sum(heights) < room and (short := [i for i in limits if heights[i] < limits[i]]):
             heights[min(short, key=heights.__getitem__)] += 1
 
     def bring_in(index: int, most: int) -> None:
-        spare, whole = room - sum(heights), shelves[index].most
+        spare, whole = room - sum(heights), needs[index].most
         heights[index] = min(spare, whole, most) if spare >= min(whole, _LEAST_BOX) else 0
 
-    resting = [index for index, shelf in enumerate(shelves) if not shelf.least]
+    resting = [index for index, need in enumerate(needs) if not need.least]
     for index in resting:
-        if shelves[index].boxes[0].is_pinned:
+        if needs[index].is_pinned:
             bring_in(index, max(_LEAST_BOX, room // 5))
-    grow({index: shelf.usual for index, shelf in enumerate(shelves) if heights[index]})
+    grow({index: need.usual for index, need in enumerate(needs) if heights[index]})
     for index in resting:
         if not heights[index]:
             bring_in(index, room)
-    grow({index: shelf.roomy for index, shelf in enumerate(shelves) if heights[index]})
-    return heights
+    grow({index: need.roomy for index, need in enumerate(needs) if heights[index]})
+    return tuple(heights)
 
 
 def _stacked(
@@ -134,18 +147,26 @@ def _stacked(
 ) -> list[Row]:
     rows: list[Row] = []
     for shelf, height in zip(shelves, heights, strict=True):
-        each, spare = divmod(width, len(shelf.boxes))
-        left, right = gap(spare // 2, "felt"), gap(spare - spare // 2, "felt")
-        columns = [framed(box, each, height, fit, has_sheets) for box in shelf.boxes if height]
-        rows += [sum(parts, left) + right for parts in zip(*columns, strict=True)]
+        if height:
+            rows += _shelf_rows(shelf.boxes, width, height, fit, has_sheets)
     return rows
+
+
+@shared
+def _shelf_rows(
+    boxes: tuple[Box, ...], width: int, height: int, fit: Fit, has_sheets: bool
+) -> list[Row]:
+    each, spare = divmod(width, len(boxes))
+    left, right = gap(spare // 2, "felt"), gap(spare - spare // 2, "felt")
+    columns = [framed(box, each, height, fit, has_sheets) for box in boxes]
+    return [sum(parts, left) + right for parts in zip(*columns, strict=True)]
 
 
 def _squeezed(boxes: tuple[Box, ...], width: int, height: int, is_rich: bool) -> list[Row]:
     seats, fit = tuple(box for box in boxes if box.is_seat), Fit(is_rich, 1)
     others = boxes[len(seats) :]
     shelves = _shelves(seats, width, width // NARROWEST, fit)
-    heights = [shelf.least for shelf in shelves]
+    heights = [shelf.need.least for shelf in shelves]
     if sum(heights) + len(others) <= height:
         rows = _stacked(shelves, heights, width, fit, False)
         return rows + [on_felt(row, width) for row in _lines(others, width, 1, is_rich)]

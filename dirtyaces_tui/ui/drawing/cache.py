@@ -7,9 +7,9 @@ be too small for many tables, and could be filled with a stranger's longest text
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar, cast
-from weakref import WeakValueDictionary
+from weakref import ref
 
 Pure = TypeVar("Pure", bound=Callable[..., Any])
 
@@ -30,18 +30,20 @@ _under_way: list[Share] = []
 
 def shared(function: Pure) -> Pure:
     """For a pure function of hashable arguments, given by position. Never change its result."""
-    known: WeakValueDictionary[Hashable, Share] = WeakValueDictionary()
+    # Not a WeakValueDictionary, which runs Python for each look and each loss.
+    known: dict[Hashable, ref[Share]] = {}
 
     @wraps(function)
     def find(*arguments: Hashable) -> Any:
-        share = known.get(arguments)
+        found = known.get(arguments)
+        share = found() if found else None
         if share is None:
             _under_way.append(share := Share())
             try:
                 share.value = function(*arguments)
             finally:
                 _under_way.pop()
-            known[arguments] = share
+            known[arguments] = ref(share, partial(known.pop, arguments))
         if _under_way:
             _under_way[-1].parts.append(share)
         return share.value

@@ -201,8 +201,8 @@ def _drawer(state: ScreenState, cast: Cast, width: int, frame: _Frame) -> Draw:
     setting = story.Setting(width, is_airy, cast, state.visit.preferences.zone)
 
     def draw_passage(passage: Passage) -> list[Row]:
-        is_told = bool(passage.lines) and passage.lines[0].kind == "game"
-        is_fresh = is_told and passage.place >= scrollback.fresh_from
+        place, lines, _, _ = passage
+        is_fresh = place >= scrollback.fresh_from and bool(lines) and lines[0].kind == "game"
         return story.passage_rows(passage, setting, is_fresh, scrollback.is_first_missed(passage))
 
     return draw_passage

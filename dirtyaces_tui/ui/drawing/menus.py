@@ -10,6 +10,7 @@ from dirtyaces_tui.engine.public.phrases import words
 from dirtyaces_tui.engine.public.tokens import items_of, unquoted
 from dirtyaces_tui.engine.public.views import FieldView, OptionView
 from dirtyaces_tui.english import humanised
+from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.drawing.cards import chip
 from dirtyaces_tui.ui.model.draft import Draft, Spot
 from dirtyaces_tui.ui.model.menu import Item, Menu
@@ -43,27 +44,32 @@ def menu_rows(
     """Down and then across, with the pick in sight. `news` stands out after a command's label."""
     picked, items = menu.item, menu.items
     index = items.index(picked) if picked in items else 0
-    if not items:
-        return []
 
     def entry(item: Item) -> Row:
-        after = say(news.get(item.command, "") if news else "", "alert", ("item", item.command))
+        after = say(news.get(item.command, ""), "alert", ("item", item.command)) if news else ()
         room = width - 2 - width_of(after)
         if item == picked:
             return cropped(_picked(item, draft, room, is_rich), room) + after
         is_refused = bool(item.refusal)
         return _unpicked(item.label, item.command, is_refused, item.recommended, room) + after
 
-    entries = [entry(item) for item in items]
+    commands = tuple([item.command for item in items])
+    return _in_columns(tuple(map(entry, items)), commands, index, width, height) if items else []
+
+
+@shared
+def _in_columns(
+    entries: tuple[Row, ...], commands: tuple[str, ...], picked: int, width: int, height: int
+) -> list[Row]:
     columns = [entries[start : start + height] for start in range(0, len(entries), height)]
     widths = [max(map(width_of, column)) + 1 for column in columns]
-    first, last = _columns_in_sight(widths, index // height, width - 1)
+    first, last = _columns_in_sight(widths, picked // height, width - 1)
     rows = beside([*zip(columns[first:last], widths[first:last], strict=True)], len(columns[0]))
     if first:
-        earlier = say("▲", "accent", ("item", items[first * height - 1].command))
+        earlier = say("▲", "accent", ("item", commands[first * height - 1]))
         rows[0] = rows[0] + earlier if height > 1 else earlier + rows[0]
     if last < len(columns):
-        rows[-1] += say("▼", "accent", ("item", items[last * height].command))
+        rows[-1] += say("▼", "accent", ("item", commands[last * height]))
     return [cropped(row, width + 1) for row in rows]
 
 

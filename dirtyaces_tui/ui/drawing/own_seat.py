@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.faces import Printing
 from dirtyaces_tui.engine.public.phrases import Phrase
-from dirtyaces_tui.engine.public.views import Widget
+from dirtyaces_tui.engine.public.views import FieldView, Widget
 from dirtyaces_tui.english import titled
 from dirtyaces_tui.table.descriptions import printed_phrase
 from dirtyaces_tui.table.views import Presence, TableView, own_widgets, waiting_words
@@ -106,10 +106,16 @@ def form_window(form: Draft, width: int, most: int, is_rich: bool) -> list[Row]:
 
 
 def status_rule(state: ScreenState, view: TableView, width: int) -> Row:
-    left = cropped(_status(state, view), width - 6)
-    left = gap(1) + left + gap(1) if left else ()
-    hidden = "" if state.scrollback.shows_bookkeeping else "Bookkeeping hidden"
-    right = joined([say(hidden, "dim", ("key", "f6")), _unboxed(view)], DOT)
+    game, shows_all = view.game, state.scrollback.shows_bookkeeping
+    boxed = frozenset([panel.seat for panel in game.panels if panel.position == "table"])
+    unboxed = _unboxed(view.people, boxed, game.you, game.started)
+    hidden = say("" if shows_all else "Bookkeeping hidden", "dim", ("key", "f6"))
+    return _rule(_status(state, view), joined([hidden, unboxed], DOT), width)
+
+
+@shared
+def _rule(left: Row, right: Row, width: int) -> Row:
+    left = gap(1) + cropped(left, width - 6) + gap(1) if left else ()
     room = width - width_of(left) - 8
     fits = 0 < min(width_of(right), _LEAST_ASIDE) <= room
     right = gap(1) + cropped(right, room) + gap(1) if fits else ()
@@ -130,19 +136,20 @@ def _status(state: ScreenState, view: TableView) -> Row:
     return row
 
 
-def _unboxed(view: TableView) -> Row:
+@shared
+def _unboxed(
+    people: tuple[Presence, ...], boxed: frozenset[int | None], you: int | None, has_started: bool
+) -> Row:
     """Those who have no box on the table. A list of them says what it is, or they seem awaited."""
-    game = view.game
-    boxed = {panel.seat for panel in game.panels if panel.position == "table"}
-    people = [each for each in view.people if each.seat is not None and each.seat not in boxed]
+    seated = [each for each in people if each.seat is not None and each.seat not in boxed]
     rows = [
-        say(each.name) + say(" (you)" if each.seat == game.you else _absence(each), "dim")
-        for each in (people if game.started else ())
+        say(each.name) + say(" (you)" if each.seat == you else _absence(each), "dim")
+        for each in (seated if has_started else ())
     ]
     if rows:
-        lead = f"{titled(people[0].role)} " if len(rows) == 1 else "Seated: "
+        lead = f"{titled(seated[0].role)} " if len(rows) == 1 else "Seated: "
         rows = [say(lead, "dim") + joined(rows, say(", ", "dim"))]
-    watching = sum(each.seat is None for each in view.people)
+    watching = sum(each.seat is None for each in people)
     return joined([*rows, say(f"{watching} watching" if watching else "", "dim")], DOT)
 
 
@@ -244,7 +251,9 @@ def _prompt(state: ScreenState, view: TableView, widgets: list[Widget], is_rich:
 
 def _hand_and_menu(state: ScreenState, held: list[Widget], room: Room) -> list[Row]:
     width, most, height, is_rich = room
-    shown, menu, draft = _shown_in_hand(state, held), state.menu, state.draft
+    menu, draft = state.menu, state.draft
+    spot = draft.spot if draft else None
+    shown = _shown_in_hand(spot.field if spot else None, *held)
     if not shown:
         rows = menu_rows(menu, draft, width - 2, 3 if height else 2, is_rich)
         return [gap(1) + row for row in rows]
@@ -262,9 +271,9 @@ def _hand_and_menu(state: ScreenState, held: list[Widget], room: Room) -> list[R
     return [one + other for one, other in zip(hand, rows, strict=True)]
 
 
-def _shown_in_hand(state: ScreenState, held: list[Widget]) -> tuple[cards.Held, ...]:
-    spot = state.draft.spot if state.draft else None
-    options = [option for option in (spot.field.options if spot else ()) if option.card]
+@shared
+def _shown_in_hand(choice: FieldView | None, *held: Widget) -> tuple[cards.Held, ...]:
+    options = [option for option in (choice.options if choice else ()) if option.card]
     shown = []
     for card in (card for widget in held for card in widget.cards):
         option = next(
@@ -272,12 +281,12 @@ def _shown_in_hand(state: ScreenState, held: list[Widget]) -> tuple[cards.Held, 
             None,
         )
         held_card = cards.Held(card.code, marked=card.mark is not None, printing=card.printing)
-        if option is None or spot is None:
+        if option is None or choice is None:
             shown.append(held_card)
             continue
         options.remove(option)
         lies: cards.CardState = "spent" if option.refusal else ""
-        if option.word == spot.field.value:
+        if option.word == choice.value:
             lies = "lifted"
         shown.append(held_card._replace(state=lies, word=option.word))
     # The arrows go through the options in their order, so the cards lie in that order too.

@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 
 from dirtyaces_tui.engine.public.phrases import Phrase, Span, plain
 from dirtyaces_tui.engine.public.views import Slot, Widget
+from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.drawing.cards import Held, chips, hand, pitch_for
 from dirtyaces_tui.ui.drawing.dice import large_dice, small_dice
 from dirtyaces_tui.ui.rows import (
@@ -59,6 +60,7 @@ def meter(widget: Widget, room: int = _MOST_PIPS) -> Row:
     return say(str(number), "accent") + say(f"/{limit}", "dim")
 
 
+@shared
 def inline(widget: Widget, is_rich: bool, room: int = _MOST_PIPS) -> Row:
     label = phrase(widget.label, "dim")
     match widget.kind:
@@ -154,6 +156,7 @@ def _run_on(widgets: list[Widget], width: int, fit: Fit) -> list[Row]:
     return rows
 
 
+@shared
 def _large(widget: Widget, width: int, is_rich: bool) -> list[Row]:
     """Cards in play, three rows tall. Nothing, if it has none or they would not fit."""
     least, most = _CARD_PITCHES
@@ -191,6 +194,7 @@ def _large_span(span: Span, pitch: int, is_rich: bool) -> tuple[list[Row], int]:
     return [trimmed(row) for row in hand((held,), pitch, 4, is_rich)], pitch - is_rich
 
 
+@shared
 def _boxed(widget: Widget, width: int, fit: Fit) -> list[Row]:
     label, is_rich, most = phrase(widget.label, "dim"), fit.is_rich, fit.most
     match widget.kind:

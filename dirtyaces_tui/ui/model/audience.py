@@ -39,12 +39,10 @@ async def open_question(visit: SeatAccess, view: TableView | None) -> Question |
     advised = view.game.advice.action if view.game.advice else ""
     for action in view.game.actions:
         is_asked = action.prompt is not None or (action.awaited and action.name == advised)
-        if is_asked and action.refusal is None:
+        if is_asked and action.asks_for_words and action.refusal is None:
             form = await visit.form(f"/{action.name}", {})
             choices = [each for each in form.fields if not each.forced] if form else []
-            # Words that may go with someone's last card are not what they are being asked for.
-            is_aside = form and len(form.fields) > 1 and not any(each.required for each in choices)
-            if [each.shape for each in choices] == ["text"] and not is_aside:
+            if [each.shape for each in choices] == ["text"]:
                 return Question(action.name, choices[0].name, action.prompt or ())
     return None
 
@@ -52,7 +50,7 @@ async def open_question(visit: SeatAccess, view: TableView | None) -> Question |
 def audience_of(visit: SeatAccess, view: TableView | None, line: str, answers: bool) -> Audience:
     if view is None:
         return Audience()
-    command = command_in(line, visit)
+    command = command_in(line, visit) if line else None
     if command in _ASIDES:
         # "/w" may be on its way to being "/who".
         return Audience(_ASIDES[command], True) if " " in line.lstrip() else Audience()

@@ -45,18 +45,27 @@ def lobby_items(offers: tuple[Offer, ...]) -> tuple[Item, ...]:
 
 def table_items(view: TableView) -> tuple[Item, ...]:
     """What is asked for, then what is optional, each in the order of the rule files."""
-    advice = view.game.advice
+    return _items(view.game.actions, view.game.advice, view.offers, view.extras)
+
+
+# Most seats are waiting, with the same few things to do.
+@lru_cache(maxsize=512)
+def _items(
+    actions: tuple[ActionView, ...],
+    advice: Advice | None,
+    offers: tuple[Offer, ...],
+    extras: tuple[Offer, ...],
+) -> tuple[Item, ...]:
     leader = advice.action if advice and advice.is_from_alert else ""
-    actions = sorted(view.game.actions, key=lambda each: (each.name != leader, not each.awaited))
     moves: list[Item] = []
-    for action in actions:
+    for action in sorted(actions, key=lambda each: (each.name != leader, not each.awaited)):
         moves += _items_for(action, advice if advice and advice.action == action.name else None)
     usual = [each for each in moves if not each.is_rare]
     rare = [each for each in moves if each.is_rare and not each.refusal]
     refused = [each for each in moves if each.refusal]
-    urgent = [_offered(each) for each in view.offers if each.urgent]
-    offers = [_offered(each) for each in view.offers if not each.urgent]
-    return (*urgent, *usual, *offers, *_extras(view.extras), *rare, *refused)
+    urgent = [_offered(each) for each in offers if each.urgent]
+    others = [_offered(each) for each in offers if not each.urgent]
+    return (*urgent, *usual, *others, *_extras(extras), *rare, *refused)
 
 
 @lru_cache(maxsize=16)

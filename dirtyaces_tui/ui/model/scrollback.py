@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from dirtyaces_tui.engine.public.phrases import Paragraph
 from dirtyaces_tui.table.access import SeatAccess
-from dirtyaces_tui.table.log import REVISIONS, Line
+from dirtyaces_tui.table.log import REVISIONS, SPOKEN, Line
 from dirtyaces_tui.ui.rows import Row
 
 _FETCHED = 100
 _KEPT = 400
+# In rows: how far a column jumps, and how much more it may leave blank when its pane grows.
+_LONGEST_JUMP = 7
+_GIVE = 2
+_voice_of = attrgetter("voice")
 # A passage's place, and how many of its rows are below the one that is meant.
 Spot = tuple[float, int]
 
@@ -30,6 +35,13 @@ class Passage(NamedTuple):
 
 # It gives at least one row.
 Draw = Callable[[Passage], list[Row]]
+
+
+class _Upwards(NamedTuple):
+    """Rows from the foot of the pane, and for each the anchor that would put it there."""
+
+    spots: list[Spot]
+    rows: list[Row]
 
 
 class Scrollback:
@@ -104,35 +116,34 @@ class Scrollback:
         self._recap = Passage(after + 0.5, recap=tuple(recap))
 
     def is_first_missed(self, passage: Passage) -> bool:
+        if not (passage.lines and passage.lines[0].number in self.missed):
+            return False
         before = passage.before.number if passage.before else self.missed.start - 1
-        is_missed = bool(passage.lines) and passage.lines[0].number in self.missed
         is_cut_off = passage.before is None and passage.place > self.missed.start + _FETCHED
-        return is_missed and before not in self.missed and not is_cut_off
+        return before not in self.missed and not is_cut_off
 
     def rows(self, height: int, draw: Draw) -> list[Row]:
-        return [row for _, row in self._upwards(height, draw)][::-1]
+        return self._upwards(height, draw).rows[::-1]
 
     def column(self, height: int, draw: Draw) -> tuple[list[Row], Spot | None]:
         """From the top down, with its new `head`.
 
         When a move overfills it, it jumps a few rows, since to scroll is to send it all again.
         """
-        rows = self._upwards(height, draw)
-        spots = [spot for spot, _ in rows]
-        count = len(rows)
+        spots, rows = self._upwards(height, draw)
+        count, after_jump = len(rows), height - min(height // 4, _LONGEST_JUMP)
         if self.anchor is None and self.head in spots:
             kept = spots.index(self.head) + 1
-            count = kept if kept >= height * 3 // 4 else count
+            count = kept if kept >= after_jump - _GIVE else count
         elif self.anchor is None and self.head and count == height and self._has_just_moved():
-            count = max(height - height // 6, sum(place >= self._arrived for place, _ in spots))
-        return [row for _, row in rows[:count]][::-1], spots[count - 1] if spots else None
+            count = max(after_jump, sum(place >= self._arrived for place, _ in spots))
+        return rows[:count][::-1], spots[count - 1] if spots else None
 
     async def scroll_up(self, by: int, height: int, draw: Draw) -> None:
-        if len(self._upwards(by + height, draw)) < by + height and self.lines:
+        if len(self._upwards(by + height, draw).rows) < by + height and self.lines:
             self.lines[:0] = await self._fetch_before(self.lines[0].number)
-        rows = self._upwards(by + height, draw)
-        if rows:
-            self.anchor = rows[max(0, min(by, len(rows) - height))][0]
+        if spots := self._upwards(by + height, draw).spots:
+            self.anchor = spots[max(0, min(by, len(spots) - height))]
         self._tidy()
 
     async def scroll_down(self, by: int, draw: Draw) -> None:
@@ -159,8 +170,8 @@ class Scrollback:
             await self._fetch_later()
         self.anchor = number - 1, 0
         await self.scroll_down(height, draw)
-        hidden = self._upwards(height - covered + 1, draw)[height - covered :]
-        if self.anchor is None and any(place > number - 1 for (place, _), _ in hidden):
+        hidden = self._upwards(height - covered + 1, draw).spots[height - covered :]
+        if self.anchor is None and any(place > number - 1 for place, _ in hidden):
             await self.scroll_up(0, height, draw)
 
     @property
@@ -182,7 +193,7 @@ class Scrollback:
         self._tidy()
 
     def _has_just_moved(self) -> bool:
-        return bool(self.lines) and self.lines[-1].weight != "story"
+        return bool(self.lines) and self.lines[-1].kind not in SPOKEN
 
     def _shown(self, lines: Iterable[Line]) -> list[Line]:
         return [
@@ -229,20 +240,20 @@ class Scrollback:
         if recap and (not lines or lines[0].number < recap.place + 1):
             yield recap
 
-    def _upwards(self, count: int, draw: Draw) -> list[tuple[Spot, Row]]:
-        """Rows from the foot of the pane, each with the anchor that would put it there."""
-        rows: list[tuple[Spot, Row]] = []
+    def _upwards(self, count: int, draw: Draw) -> _Upwards:
+        spots, rows = found = _Upwards([], [])
         foot, hidden = self.anchor or (math.inf, 0)
-        for passage in self.passages():
-            if len(rows) >= count:
-                break
+        for passage in self.passages() if count > 0 else ():
             if (place := passage.place) > foot:
                 continue
             drawn = draw(passage)
             first = min(hidden, len(drawn) - 1) if place == foot else 0
-            last = min(len(drawn), first + count - len(rows))
-            rows += [((place, below), drawn[-1 - below]) for below in range(first, last)]
-        return rows
+            below = range(first, len(drawn))[: count - len(rows)]
+            spots += zip(repeat(place), below)
+            rows += drawn[-1 - first : -1 - below.stop : -1]
+            if len(rows) >= count:
+                break
+        return found
 
     def _below(self, foot: float, hidden: int, count: int, draw: Draw) -> list[Spot]:
         """The rows under that one, nearest first."""
@@ -263,7 +274,7 @@ class Scrollback:
                 end = min(end, sum(line.number <= self.anchor[0] for line in self.lines) + _FETCHED)
             self._is_latest &= end == len(self.lines)
             self.lines = self.lines[max(0, end - _KEPT + _FETCHED) : end]
-        self.voices = frozenset([line.voice for line in self.lines if line.voice])
+        self.voices = frozenset(filter(None, map(_voice_of, self.lines)))
 
 
 def _is_bookkeeping(line: Line) -> bool:

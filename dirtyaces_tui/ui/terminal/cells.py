@@ -15,8 +15,8 @@ from dirtyaces_tui.unsafe_text import UNSAFE
 Cell = tuple[str, Pen]
 ANY_FOREGROUND = ""
 
-# Latin letters, arrows, borders, shapes and suits: each is one cell, whatever is beside it.
-_NARROW = re.compile("[ -~·…←-↓─-◼♠-♦]*")
+# Latin letters, punctuation, arrows, borders, shapes and suits: each is one cell in any company.
+_NARROW = re.compile("[ -~¡-¬®-ſ‐-‧←-↓─-◼♠-♦]*")
 # Moving the cursor takes four bytes, so a shorter gap is not worth a run of its own.
 _LONG_GAP = re.compile("( {5,})")
 
