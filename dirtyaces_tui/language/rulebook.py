@@ -16,9 +16,12 @@ from dirtyaces_tui.language.vocabulary import Position
 
 ChoiceShape = Literal["one", "several", "flag", "number", "text"]
 
+# What holds nodes has no repr. It would print most of the game, and every command would wait for
+# attrs to write it.
+
 
 # Not frozen, only because a frozen class takes twice as long to make.
-@define(eq=False)
+@define(eq=False, repr=False)
 class Node:
     """An expression or a statement. `value` is whatever its operation needs beside children."""
 
@@ -74,7 +77,7 @@ class Note:
     change: str = ""
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Choice:
     """One `choose` line. It may be asked `per` key, or as a list."""
 
@@ -92,7 +95,7 @@ class Choice:
     label: str = ""
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Form:
     me: Variable
     lines: tuple[Node, ...]
@@ -109,7 +112,7 @@ class Form:
         return [line.value for line in self.lines if line.operation == "choose"]
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Routine:
     """A define, step, action, rule or question. `key` is unique, and saved tables hold it."""
 
@@ -152,7 +155,7 @@ class Routine:
         return (self.form.me, *(choice.variable for choice in self.form.choices))
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Lookup:
     """How one cell of a lookup is found, so that reading it works out no other."""
 
@@ -186,7 +189,7 @@ class Role:
     note: Note
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Field:
     """A field, or a setting: one whose owner is "setting"."""
 
@@ -212,7 +215,7 @@ class Field:
         return not self.is_pile and self.type.innermost.kind == "card"
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Kind:
     """The table, the cards, a role, or something that rules create."""
 
@@ -222,7 +225,7 @@ class Kind:
     voice: Node = ABSENT
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class CardDesign:
     """What is printed on one kind of an author's own cards."""
 
@@ -233,7 +236,7 @@ class CardDesign:
     cells: dict[str, Node]
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class DeckPart:
     copies: Node
     ranks: tuple[str, ...] = ()
@@ -241,7 +244,7 @@ class DeckPart:
     design: CardDesign | None = None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Panel:
     name: str
     subjects: Node
@@ -251,7 +254,7 @@ class Panel:
     note: Note
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Page:
     """Reference for players. Its lines are a panel's, read as a spectator."""
 
@@ -261,14 +264,14 @@ class Page:
     panel: Panel
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Example:
     title: str
     lines: tuple[Node, ...]
     note: Note
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Measure:
     label: Node
     value: Node
@@ -281,7 +284,7 @@ class Heading:
     help: str
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Rulebook:
     game: Heading
     variants: tuple[Heading, ...]

@@ -54,6 +54,7 @@ class Place:
 class Word(str):
     """A name that remembers where it was written."""
 
+    __slots__ = ("place",)
     place: Place
 
     @classmethod

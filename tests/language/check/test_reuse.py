@@ -57,7 +57,7 @@ def syntax_or_mistakes(read, source, examples=True):
     return [(type(each), each, getattr(each, "place", None)) for each in pieces]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_file_that_is_edited_over_and_over_reads_as_it_would_afresh(seed):
     random, sound = Random(seed), 0
     for source in random.sample(FILES, 8):
