@@ -31,8 +31,8 @@ def table_lines(view: TableView, length: Length) -> Iterator[str]:
     headers = [each for each in view.game.panels if each.position == "header" and view.game.started]
     place = "" if length == "brief" else f"{view.game_title}, at {view.title}."
     scene = said(words(f"Scene: {view.scene}")) if view.scene else ""
-    phase = view.game.phase_title.lower()
-    heading = (each for each in panel_phrases(headers) if plain(each).lower() != phase)
+    phase = _bare(view.game.phase_title)
+    heading = (each for each in panel_phrases(headers) if _bare(plain(each)) != phase)
     opening = [place, stage(view), sentence(scene), _sentences(heading, legend)]
     yield " ".join(filter(None, opening))
     if length != "brief":
@@ -111,6 +111,10 @@ def stage(view: TableView) -> str:
     if not view.game.started:
         return "The game has not started."
     return f"The phase is {view.game.phase_title}.{' Play is paused.' if view.paused else ''}"
+
+
+def _bare(title: str) -> str:
+    return title.lower().removeprefix("the ")
 
 
 def _is_told(panel: PanelView, length: Length, is_own: bool) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from dirtyaces_tui.engine.public.faces import FACES
 from dirtyaces_tui.lines.json_mode import JsonMode
 from dirtyaces_tui.lines.line_mode import LineMode
+from dirtyaces_tui.lines.overview import table_lines
 from dirtyaces_tui.lines.prompts import is_awaited
 from dirtyaces_tui.ui.model.completion import complete
 from tests.support.tables import best_move, do, hand, log, page, refusal, upload
@@ -80,6 +81,13 @@ async def test_a_table_of_six_is_described_without_noise_and_briefly_if_asked(ro
     assert "Chips: " in brief and "Eye (diamonds): " in sheet
     assert not re.search("Heart hearts|Eye diamonds|Counters|marked", everything + sheet)
     assert len(brief.split()) < 120 < len(usual.split()) < 360 < len(everything.split())
+
+
+async def test_a_heading_that_only_names_the_phase_is_not_said_again(room):
+    dee, ann = await room.table("dirty_aces", "dee", "ann")
+    await do(dee, "/session")
+    opening = next(table_lines(await ann.view(), "brief"))
+    assert opening == "The phase is the setting up."
 
 
 async def test_brief_spares_only_the_bookkeeping_of_others(talk, parlour):

@@ -71,6 +71,26 @@ async def test_rules_wait_for_an_open_question_and_an_upload_is_kept_until_then(
     assert (await look(dee))["variants"] == ["mine"]
 
 
+async def test_a_newer_upload_that_must_wait_outlasts_the_table_in_memory(room):
+    dee, ann = await room.table("parlour", "dee", "ann")
+    assert (await dee.upload(TIP.format(10).encode())).ok
+    await do(dee, "/poll")
+    assert "Then: /table accept" in plain((await dee.upload(TIP.format(100).encode())).text)
+    assert "no question is open" in await refusal(dee, "/accept")
+    table = dee.table
+    for visit in (dee, ann):
+        visit.close()
+    room.lobby.put_away(table)
+    dee, ann = [await room.visit(name, login=table.record.code) for name in ("dee", "ann")]
+    await until(lambda: dee.table.rules_notice)
+    assert "/table accept" in (await dee.view()).notice
+    await do(dee, "/drop ann")
+    await do(ann, "/bet")
+    await do(dee, "/accept")
+    await do(ann, "/bet")
+    assert ((await look(ann))["table"]["pot"], (await dee.view()).notice) == (11 + 101, "")
+
+
 @pytest.mark.parametrize(
     ("rules", "use", "why"),
     [
