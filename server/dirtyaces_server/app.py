@@ -76,7 +76,7 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
                 admission=admission,
                 serve=router.serve,
             )
-            lobby.customs.ssh_line = _ssh_line(options, listener.port)
+            lobby.config.ssh_line = _ssh_line(options, listener.port)
             loading = lobby.start(_load_games(lobby))
             stop_watching = asyncio.Event()
             lobby.start(_watch_rules(lobby, stop_watching))
@@ -179,15 +179,15 @@ def _log_stray_crash(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -
 
 async def _load_games(lobby: Lobby) -> None:
     """Loads every game, so that the host hears of mistakes at once, and tables open quickly."""
-    for game in lobby.shelf.library.games.values():
+    for game in lobby.rule_sets.library.games.values():
         try:
-            await lobby.shelf.program(RuleSet(game))
+            await lobby.rule_sets.program(RuleSet(game))
         except RulesError as error:
             logger.warning("The game %s does not load.\n%s", game.name, error)
 
 
 async def _watch_rules(lobby: Lobby, stop: asyncio.Event) -> None:
-    if folders := lobby.shelf.folders:
+    if folders := lobby.rule_sets.folders:
         try:
             async for _ in watchfiles.awatch(*folders, stop_event=stop, debounce=400):
                 await lobby.reread_rules()

@@ -11,13 +11,8 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.tokens import quoted
 from dirtyaces_tui.engine.rulings import Rulings
 from dirtyaces_tui.english import humanised
-from dirtyaces_tui.table.commands.registry import (
-    RUNNING,
-    first_and_rest,
-    misused,
-    switched,
-    turn_command,
-)
+from dirtyaces_tui.table.commands.arguments import first_and_rest
+from dirtyaces_tui.table.commands.registry import RUNNING, misused, switched, turn_command
 from dirtyaces_tui.table.live import moves, people, seating
 from dirtyaces_tui.table.sanitize import checked_title
 from dirtyaces_tui.table.store.records import BOT, VACANT

@@ -7,20 +7,22 @@ from attrs import evolve
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import Paragraph, Span, paragraph, plain
 from dirtyaces_tui.english import humanised
+from dirtyaces_tui.links import LINK
 from dirtyaces_tui.table.commands.registry import (
     COMMANDS,
     GROUPS,
-    command,
     commands_for,
     misused,
     unknown_command,
+    visitor_command,
 )
 from dirtyaces_tui.table.live import history, recap
 from dirtyaces_tui.table.log import NOTES, Line, as_paragraph, line_as_json
-from dirtyaces_tui.table.views import Reply, for_powershell, to_copy, ways_in
+from dirtyaces_tui.table.views import Reply, for_powershell, links_page, to_copy, ways_in
 from dirtyaces_tui.table.visitor import Visitor
 
 _MOST_LINES = 500
+_MOST_WITH_LINKS = 20
 _EXPORT_FLAGS = {
     "--public": "Only what a spectator saw, so that it can be shared.",
     "--story": "No bookkeeping, and no talk out of character.",
@@ -29,7 +31,7 @@ _EXPORT_FLAGS = {
 }
 
 
-@command("/help [COMMAND]", "List the commands, or explain one.", "You")
+@visitor_command("/help [COMMAND]", "List the commands, or explain one.", "You")
 async def help_page(visitor: Visitor, rest: str) -> Reply:
     offered = commands_for(visitor)
     if name := rest.removeprefix("/").lower():
@@ -49,12 +51,14 @@ async def help_page(visitor: Visitor, rest: str) -> Reply:
     return Reply(page=page, data={"commands": [each.usage for each in offered]}, request="help")
 
 
-@command("/table COMMAND", "Reach one of these when the game has an action of its name.", "You")
+@visitor_command(
+    "/table COMMAND", "Reach one of these when the game has an action of its name.", "You"
+)
 async def table_command(visitor: Visitor, rest: str) -> Reply:
     raise misused("table")
 
 
-@command("/who", "See who is at the table.", "Play", "table")
+@visitor_command("/who", "See who is at the table.", "Play", "table")
 async def who(visitor: Visitor, rest: str) -> Reply:
     view = await visitor.view()
     people = view.people if view else ()
@@ -63,7 +67,7 @@ async def who(visitor: Visitor, rest: str) -> Reply:
     return Reply(page=[paragraph("title", "At the table"), *page], data={"people": listed})
 
 
-@command("/invite", "Show the line that brings a friend here.", "Tables", "table")
+@visitor_command("/invite", "Show the line that brings a friend here.", "Tables", "table")
 async def invite(visitor: Visitor, rest: str) -> Reply:
     code = visitor.own_table().record.code
     if not (line := visitor.lobby.ssh_line(code)):
@@ -77,7 +81,9 @@ async def invite(visitor: Visitor, rest: str) -> Reply:
     )
 
 
-@command("/history [COUNT] [before|after NUMBER]", "Read the story so far.", "Story", "table")
+@visitor_command(
+    "/history [COUNT] [before|after NUMBER]", "Read the story so far.", "Story", "table"
+)
 async def show_history(visitor: Visitor, rest: str) -> Reply:
     way = "after" if "after" in rest else "before"
     count, _, number = (part.strip() for part in rest.partition(way))
@@ -100,7 +106,7 @@ async def show_history(visitor: Visitor, rest: str) -> Reply:
     return reply
 
 
-@command("/search WORDS", "Find lines in the story.", "Story", "table")
+@visitor_command("/search WORDS", "Find lines in the story.", "Story", "table")
 async def search(visitor: Visitor, rest: str) -> Reply:
     if not rest:
         raise misused("search")
@@ -109,7 +115,7 @@ async def search(visitor: Visitor, rest: str) -> Reply:
     return evolve(reply, request="search" if lines else "")
 
 
-@command(
+@visitor_command(
     "/recap", "Catch up: the last scenes, their moments, and what is pinned.", "Story", "table"
 )
 async def show_recap(visitor: Visitor, rest: str) -> Reply:
@@ -120,13 +126,20 @@ async def show_recap(visitor: Visitor, rest: str) -> Reply:
     return Reply(page=page, data={"recap": told[1:]})
 
 
-@command("/notes", "Read your notes, and the shared ones.", "Story", "table")
+@visitor_command("/links", "Show the latest links in the story, whole, to copy.", "Story", "table")
+async def links(visitor: Visitor, rest: str) -> Reply:
+    lines = await history.search(visitor.own_table(), visitor.reader(), "://", _MOST_WITH_LINKS)
+    found = [link for line in reversed(lines) for link in LINK.findall(plain(line.text))]
+    return Reply(page=links_page(found), data={"links": found})
+
+
+@visitor_command("/notes", "Read your notes, and the shared ones.", "Story", "table")
 async def notes(visitor: Visitor, rest: str) -> Reply:
     lines = await history.search(visitor.own_table(), visitor.reader(), "", _MOST_LINES, NOTES)
     return _lines("Notes", lines, "None yet. Write one with /table note, or /share")
 
 
-@command(
+@visitor_command(
     "/export", "Show how to save the story, or carry the notebook in a file.", "Story", "table"
 )
 async def export(visitor: Visitor, rest: str) -> Reply:

@@ -14,7 +14,7 @@ from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.parse.encoding import read_text
 from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.commands import talk
-from dirtyaces_tui.table.commands.registry import command, misused, turn_command
+from dirtyaces_tui.table.commands.registry import misused, turn_command, visitor_command
 from dirtyaces_tui.table.live import history
 from dirtyaces_tui.table.live.moves import check_open
 from dirtyaces_tui.table.live.recap import excerpt
@@ -35,7 +35,9 @@ _SCENE = re.compile("scene ?[:：] *", re.IGNORECASE)
 _COLON = re.compile(r"：|(?<!\d):(?!//)|:(?![\d/])")
 
 
-@command("/notebook [NAME]", "List the notebook, or read an entry.", "Notebook", "table", "entries")
+@visitor_command(
+    "/notebook [NAME]", "List the notebook, or read an entry.", "Notebook", "table", "entries"
+)
 async def notebook(visitor: Visitor, rest: str) -> Reply:
     if rest:
         if reply := look_up(visitor, rest):

@@ -7,7 +7,7 @@ import asyncio
 from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.tokens import unquoted
 from dirtyaces_tui.english import series
-from dirtyaces_tui.table.commands.registry import command
+from dirtyaces_tui.table.commands.registry import visitor_command
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visitor import Visitor
 
@@ -18,7 +18,9 @@ _ON = (
 )
 
 
-@command("/notify URL|test|off", "Get word of your turn while away, by Discord or ntfy.", "You")
+@visitor_command(
+    "/notify URL|test|off", "Get word of your turn while away, by Discord or ntfy.", "You"
+)
 async def notify(visitor: Visitor, rest: str) -> Reply:
     notices, person, word = visitor.lobby.notices, visitor.person, rest.lower()
     if word in ("off", "no"):

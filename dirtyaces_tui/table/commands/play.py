@@ -7,7 +7,7 @@ from dirtyaces_tui.engine.public.tokens import split_command
 from dirtyaces_tui.english import cited
 from dirtyaces_tui.language.vocabulary import SPECTATOR
 from dirtyaces_tui.table.commands.command_forms import form_for
-from dirtyaces_tui.table.commands.registry import RUNNING, command, misused, turn_command
+from dirtyaces_tui.table.commands.registry import RUNNING, misused, turn_command, visitor_command
 from dirtyaces_tui.table.live import joining, moves, seating
 from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visitor import Turn, Visitor
@@ -34,7 +34,7 @@ async def list_moves(turn: Turn, rest: str) -> Reply:
     return Reply(data={"moves": found}, request="moves")
 
 
-@command("/form ACTION", "Give a move's choices one at a time.", "Play")
+@visitor_command("/form ACTION", "Give a move's choices one at a time.", "Play")
 async def form(visitor: Visitor, rest: str) -> Reply:
     name, more = split_command(rest)
     if not name or more or (visitor.table is None and name not in ("new", "practice")):
@@ -82,7 +82,7 @@ async def go_on(turn: Turn, rest: str) -> None:
     turn.table.changed.set()
 
 
-@command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "table")
+@visitor_command("/x", "The X-card: pause the table. Nobody is told who did.", "Play", "table")
 async def pause(visitor: Visitor, rest: str) -> None:
     table = visitor.own_table()
     moves.check_open(table)
@@ -91,7 +91,7 @@ async def pause(visitor: Visitor, rest: str) -> None:
     await table.set_paused(True, text, payer=None)
 
 
-@command("/resume", "Go on after the X-card. Nobody is told who did.", "Play", "table")
+@visitor_command("/resume", "Go on after the X-card. Nobody is told who did.", "Play", "table")
 async def resume(visitor: Visitor, rest: str) -> None:
     table = visitor.own_table()
     if not table.record.paused:

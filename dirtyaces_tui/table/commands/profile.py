@@ -13,7 +13,7 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.tokens import unquoted
 from dirtyaces_tui.english import cited, nearest
 from dirtyaces_tui.matching import folded
-from dirtyaces_tui.table.commands.registry import command, misused, switched
+from dirtyaces_tui.table.commands.registry import misused, switched, visitor_command
 from dirtyaces_tui.table.live import seating
 from dirtyaces_tui.table.names import checked_name
 from dirtyaces_tui.table.views import Reply, rejoin_advice, to_copy, ways_in
@@ -22,7 +22,7 @@ from dirtyaces_tui.table.visitor import Visitor
 LINK_MINUTES = 10
 
 
-@command("/nick NAME", "Change what you are called.", "You")
+@visitor_command("/nick NAME", "Change what you are called.", "You")
 async def nick(visitor: Visitor, rest: str) -> Reply:
     if not rest:
         raise misused("nick")
@@ -35,7 +35,7 @@ async def nick(visitor: Visitor, rest: str) -> Reply:
     return Reply.saying(f"You are {name}.")
 
 
-@command("/theme dark|light", "Choose the screen's colours.", "You")
+@visitor_command("/theme dark|light", "Choose the screen's colours.", "You")
 async def theme(visitor: Visitor, rest: str) -> Reply:
     other = "light" if visitor.person.preferences.theme == "dark" else "dark"
     if (name := rest.lower() or other) not in ("dark", "light"):
@@ -43,19 +43,19 @@ async def theme(visitor: Visitor, rest: str) -> Reply:
     return await _prefer(visitor, f"The theme is {name}.", theme=name)
 
 
-@command("/ascii on|off", "Draw with plain letters, if borders or suits look wrong.", "You")
+@visitor_command("/ascii on|off", "Draw with plain letters, if borders or suits look wrong.", "You")
 async def plain_letters(visitor: Visitor, rest: str) -> Reply:
     wanted = switched("ascii", rest, visitor.person.preferences.ascii)
     return await _prefer(visitor, f"ASCII is {'on' if wanted else 'off'}.", ascii=wanted)
 
 
-@command("/bell on|off", "Ring when you are awaited, whispered to or named with @.", "You")
+@visitor_command("/bell on|off", "Ring when you are awaited, whispered to or named with @.", "You")
 async def bell(visitor: Visitor, rest: str) -> Reply:
     wanted = switched("bell", rest, visitor.person.preferences.bell)
     return await _prefer(visitor, f"The bell is {'on' if wanted else 'off'}.", bell=wanted)
 
 
-@command(
+@visitor_command(
     "/advice on|off [table]",
     "Have moves recommended, or not. Whoever runs a table can say so for all of it.",
     "You",
@@ -81,20 +81,20 @@ async def advice(visitor: Visitor, rest: str) -> Reply | None:
     return reply
 
 
-@command("/brief on|off", "In line mode, say less of what is not about you.", "You")
+@visitor_command("/brief on|off", "In line mode, say less of what is not about you.", "You")
 async def brief(visitor: Visitor, rest: str) -> Reply:
     wanted = switched("brief", rest, visitor.person.preferences.brief)
     return await _prefer(visitor, f"Brief is {'on' if wanted else 'off'}.", brief=wanted)
 
 
-@command("/colours auto|truecolor|256|16|none", "Say how many colours you have.", "You")
+@visitor_command("/colours auto|truecolor|256|16|none", "Say how many colours you have.", "You")
 async def colours(visitor: Visitor, rest: str) -> Reply:
     if rest.lower() not in ("auto", "truecolor", "256", "16", "none"):
         raise misused("colours")
     return await _prefer(visitor, f"Colours: {rest.lower()}.", colours=rest.lower())
 
 
-@command("/zone [ZONE]", "Show times in your own zone, as in /zone Europe/Lisbon", "You")
+@visitor_command("/zone [ZONE]", "Show times in your own zone, as in /zone Europe/Lisbon", "You")
 async def zone(visitor: Visitor, rest: str) -> Reply:
     if not rest:
         now = visitor.person.preferences.zone or "UTC"
@@ -108,7 +108,7 @@ async def zone(visitor: Visitor, rest: str) -> Reply:
     return await _prefer(visitor, f"Times are in {zones[typed]}.", zone=zones[typed])
 
 
-@command("/link", "Let another ssh key, or a browser, be you too.", "You")
+@visitor_command("/link", "Let another ssh key, or a browser, be you too.", "You")
 async def link(visitor: Visitor, rest: str) -> Reply:
     lobby = visitor.lobby
     if not lobby.config.ssh_line:
@@ -124,7 +124,7 @@ async def link(visitor: Visitor, rest: str) -> Reply:
     )
 
 
-@command("/rejoin", "Show a guest's private line for coming back.", "You")
+@visitor_command("/rejoin", "Show a guest's private line for coming back.", "You")
 async def rejoin(visitor: Visitor, rest: str) -> Reply:
     if visitor.is_in_browser:
         raise Refusal("command", "This browser brings you back. To add another, or a key: /link")

@@ -11,13 +11,13 @@ from dirtyaces_tui.english import humanised, suggest
 from dirtyaces_tui.language.diagnostics import RulesError
 from dirtyaces_tui.language.library import Listing, with_needs
 from dirtyaces_tui.matching import folded
+from dirtyaces_tui.table.commands.arguments import split_options
 from dirtyaces_tui.table.commands.registry import (
     RUNNING,
-    command,
     misused,
-    split_options,
     switched,
     turn_command,
+    visitor_command,
 )
 from dirtyaces_tui.table.live import house_rules, moves
 from dirtyaces_tui.table.live.house_rules import file_named, files_of, remark_on_examples
@@ -43,7 +43,7 @@ async def rules(turn: Turn, rest: str) -> Reply:
     return Reply(page=page, data={"version": version})
 
 
-@command("/why", "See which rules made the last move come out as it did.", "Rules", "table")
+@visitor_command("/why", "See which rules made the last move come out as it did.", "Rules", "table")
 async def why(visitor: Visitor, rest: str) -> Reply:
     table = visitor.own_table()
     async with table.lock:

@@ -12,12 +12,8 @@ from dirtyaces_tui.engine.setup import usual_roles
 from dirtyaces_tui.english import counted, series, suggest
 from dirtyaces_tui.language.library import with_needs
 from dirtyaces_tui.language.rulebook import Rulebook
-from dirtyaces_tui.table.commands.registry import (
-    command,
-    misused,
-    split_options,
-    words_of,
-)
+from dirtyaces_tui.table.commands.arguments import split_options, words_of
+from dirtyaces_tui.table.commands.registry import misused, visitor_command
 from dirtyaces_tui.table.live import house_rules, joining, seating
 from dirtyaces_tui.table.live.table import Table
 from dirtyaces_tui.table.rule_sets import RuleSet
@@ -28,7 +24,7 @@ from dirtyaces_tui.table.views import Reply
 from dirtyaces_tui.table.visitor import Visitor
 
 
-@command(
+@visitor_command(
     "/new GAME [VARIANT]... [title=...] [SETTING=...]", "Make a table.", "Tables", completes="games"
 )
 async def new(visitor: Visitor, rest: str) -> Reply:
@@ -66,7 +62,7 @@ async def new_from_file(visitor: Visitor, data: bytes) -> Reply:
     return _seated(visitor, change.table, live)
 
 
-@command(
+@visitor_command(
     "/practice GAME [ROLE] [VARIANT]... [players=N]",
     "Play at once, with bots.",
     "Tables",
@@ -109,7 +105,7 @@ async def practice(visitor: Visitor, rest: str) -> Reply:
     return reply
 
 
-@command(
+@visitor_command(
     "/join CODE [ROLE] [seat=NAME]",
     "Take your seat, or a free one. The role spectator watches.",
     "Tables",
@@ -121,7 +117,7 @@ async def join(visitor: Visitor, rest: str) -> Reply:
     return _seated(visitor, table, await visitor.join(table, role.lower(), seat=seat))
 
 
-@command("/open CODE", "Go back to one of your tables, as you left it.", "Tables")
+@visitor_command("/open CODE", "Go back to one of your tables, as you left it.", "Tables")
 async def open_table(visitor: Visitor, rest: str) -> Reply:
     if len(words_of(rest)) != 1:
         raise misused("open")
@@ -129,7 +125,7 @@ async def open_table(visitor: Visitor, rest: str) -> Reply:
     return _seated(visitor, table, await visitor.come_to(table))
 
 
-@command("/tables", "List your tables.", "Tables")
+@visitor_command("/tables", "List your tables.", "Tables")
 async def tables(visitor: Visitor, rest: str) -> Reply:
     found = await visitor.lobby.store.summaries(visitor.person.id)
     page, listed = [], []
@@ -145,7 +141,7 @@ async def tables(visitor: Visitor, rest: str) -> Reply:
     return Reply(page=[paragraph("title", "Your tables"), *page], data={"tables": listed})
 
 
-@command("/games", "List the games and variants that this server has.", "Tables")
+@visitor_command("/games", "List the games and variants that this server has.", "Tables")
 async def games(visitor: Visitor, rest: str) -> Reply:
     await visitor.lobby.reread_rules()
     library, page, listed = visitor.lobby.rule_sets.library, [paragraph("title", "Games")], {}
@@ -157,13 +153,13 @@ async def games(visitor: Visitor, rest: str) -> Reply:
     return Reply(page=page, data={"games": listed})
 
 
-@command("/lobby", "Step out to the lobby. Your seat is kept.", "Tables")
+@visitor_command("/lobby", "Step out to the lobby. Your seat is kept.", "Tables")
 async def to_lobby(visitor: Visitor, rest: str) -> Reply:
     await visitor.step_out()
     return Reply()
 
 
-@command("/quit", "Disconnect. Your seat is kept.", "Tables")
+@visitor_command("/quit", "Disconnect. Your seat is kept.", "Tables")
 async def quit_visit(visitor: Visitor, rest: str) -> Reply:
     await visitor.note_all_read()
     return Reply(request="quit")

@@ -8,13 +8,8 @@ from dirtyaces_tui.engine.public.errors import Refusal
 from dirtyaces_tui.engine.public.phrases import Phrase, plain, words
 from dirtyaces_tui.engine.public.tokens import QUOTES, is_quoted, quoted, unquoted
 from dirtyaces_tui.matching import folded
-from dirtyaces_tui.table.commands.registry import (
-    RUNNING,
-    command,
-    first_and_rest,
-    misused,
-    turn_command,
-)
+from dirtyaces_tui.table.commands.arguments import first_and_rest
+from dirtyaces_tui.table.commands.registry import RUNNING, misused, turn_command, visitor_command
 from dirtyaces_tui.table.live import people
 from dirtyaces_tui.table.live.history import entries_within, last_number
 from dirtyaces_tui.table.live.moves import check_open
@@ -99,7 +94,7 @@ async def whisper(turn: Turn, rest: str) -> None:
     await _speak(turn, "whisper", text, voice=voice, to=[listener.person], detail=listener.name)
 
 
-@command(
+@visitor_command(
     "/write [TEXT]",
     "In line mode, write several paragraphs, then /send. TEXT can be /whisper NAME.",
     "Story",

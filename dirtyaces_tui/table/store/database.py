@@ -52,7 +52,7 @@ class Database:
         self._thread = ThreadPoolExecutor(1, "store")
         self._is_uncleared = False
         self._retry: asyncio.Task[None] | None = None
-        with suppress(sqlite3.Error, OSError):
+        with suppress(*disk.FAILURES):
             for _ in self._clearing_steps(self._half_deleted_tables()):
                 pass
         # The tables whose own row is gone, and whose other rows are yet to go.
@@ -73,7 +73,7 @@ class Database:
     async def run(self, work: Callable[[], Result]) -> Result:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
-        except (sqlite3.Error, OSError) as error:
+        except disk.FAILURES as error:
             logger.error("The store failed: %s", disk.cause_of(error))
             cause = disk.NO_ROOM if disk.lacks_room(error) else "storage failed"
             raise StoreError(f"The server's {cause}, so nothing was changed.") from error

@@ -9,6 +9,8 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
+# What reading or writing the store can raise.
+FAILURES = (OSError, sqlite3.Error)
 NO_ROOM = "disk is full, or cannot be written to"
 _SQLITE_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 # The write-ahead log grows to about this, and its pages must fit in the file before it is emptied.

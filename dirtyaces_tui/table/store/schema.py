@@ -21,12 +21,12 @@ def open_file(path: Path) -> sqlite3.Connection:
     try:
         try:
             return _opened(path)
-        except (sqlite3.Error, OSError) as error:
+        except disk.FAILURES as error:
             if not disk.lacks_room(error):
                 raise
             disk.Reserve(path).release()
             return _opened(path)
-    except (sqlite3.Error, OSError) as error:
+    except disk.FAILURES as error:
         raise StoreError(f"{path} cannot be opened: {disk.cause_of(error)}.") from error
 
 

@@ -3,7 +3,6 @@
 import fcntl
 import os
 import shutil
-import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator
@@ -146,6 +145,6 @@ def _copy(store: Path, target: Path) -> None:
 def _copying_to(target: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, sqlite3.Error) as error:
+    except disk.FAILURES as error:
         why = disk.cause_of(error)
         raise StartupError(f"Cannot copy the tables to {target}: {why}.") from error
