@@ -43,6 +43,8 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
             seated.append(await asyncio.gather(*(server.log_in(table, seat) for seat in range(5))))
         server.inside()
         began, work = time.perf_counter(), server.processor_seconds()
+        # A run is too short for memory to grow until a full collection is due, so one is asked for.
+        asyncio.get_running_loop().call_later(0.9 * rounds * PERIOD, server.collect_garbage)
         async with reading_store(bench.folder) as store:
             evenings = [
                 _evening(server, store, table, screens, number, rounds)
@@ -63,7 +65,12 @@ async def crowd(bench: Bench) -> AsyncIterator[Finding]:
         )
         yield finding._replace(target="< 150 ms", holds=ours < 0.15) if share > 0.5 else finding
     yield Finding(f"{seats} seats: the slowest move", milliseconds(max(seconds)))
-    yield Finding(f"{seats} seats: the longest garbage collection", milliseconds(pause))
+    yield Finding(
+        f"{seats} seats: the longest garbage collection, a full one among them",
+        milliseconds(pause),
+        target="< 250 ms",
+        holds=pause < 0.25,
+    )
     each = (full - empty) / seats
     yield Finding(
         f"{seats} seats: memory a seat",

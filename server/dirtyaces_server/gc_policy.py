@@ -1,8 +1,9 @@
 """Keeps garbage collection out of the way of play, since it stops every table while it runs.
 
-Play makes many objects and few cycles, so they are passed over without being walked. A closed
-screen or a dropped game is full of cycles, and needs a full collection, which takes some
-milliseconds for every live screen. That waits for a quiet spell, or until memory has grown.
+Play makes many objects and few cycles, so what is new is walked often, while there is little of it.
+A closed screen or a dropped game is full of old cycles, and needs a full collection, which takes
+time for every live screen. That waits for a quiet spell, or until memory has grown. The program and
+its games are as large as a hundred screens, so they are set aside where no collection walks them.
 """
 
 import asyncio
@@ -14,15 +15,13 @@ from collections.abc import Callable
 
 logger = logging.getLogger(__name__)
 _SECONDS_WORTH_LOGGING = 0.25
-TURN_SECONDS = 0.25
+TURN_SECONDS = 0.5
 QUIET_SECONDS = 5.0
 # The share of one core under which nobody can be playing.
 QUIET = 0.01
 # Memory is counted in Python's blocks, of which some 9,000 make a megabyte.
 LEAST_GROWTH = 50_000
 BLOCKS_A_SESSION = 20_000
-# More new objects than freed ones, in one turn: enough to suspect that they are garbage.
-WORTH_WALKING = 5_000
 # Python's own young collections stay as a last resort, for a burst within one turn.
 THRESHOLDS = (50_000, 10, 10**9)
 
@@ -30,15 +29,6 @@ THRESHOLDS = (50_000, 10, 10**9)
 def allowance(*, survived: int, present: int) -> int:
     """How much may be held before a full collection, however busy the server is."""
     return max(survived + max(survived // 8, LEAST_GROWTH), present * BLOCKS_A_SESSION)
-
-
-def _age_the_young() -> None:
-    if gc.get_count()[0] > WORTH_WALKING:
-        gc.collect(1)
-    else:
-        # This moves everything to the oldest generation, at no cost.
-        gc.freeze()
-        gc.unfreeze()
 
 
 class Collector:
@@ -57,6 +47,12 @@ class Collector:
         if self._turns:
             self._turns.cancel()
         gc.set_threshold(*self._usual_thresholds)
+        gc.unfreeze()
+
+    def set_aside(self) -> None:
+        """All that is alive now. Any of it that dies in a cycle stays until the server is empty."""
+        gc.collect(1)
+        gc.freeze()
 
     def note_departure(self) -> None:
         self._departed += 1
@@ -69,7 +65,7 @@ class Collector:
             present = self._count_present()
             if time.process_time() - before > QUIET * TURN_SECONDS:
                 busy_at = time.monotonic()
-                _age_the_young()
+                gc.collect(1)
                 is_due = self._held() > allowance(survived=self._survived, present=present)
             else:
                 is_due = (
@@ -83,7 +79,12 @@ class Collector:
 
     def _collect_all(self, present: int) -> None:
         began = time.monotonic()
-        gc.collect()
+        if present:
+            gc.collect()
+        else:
+            gc.unfreeze()
+            gc.collect()
+            self.set_aside()
         self._departed, self._survived = 0, self._held()
         if (took := time.monotonic() - began) > _SECONDS_WORTH_LOGGING:
             logger.info("Freeing memory paused %d sessions for %.2f s.", present, took)

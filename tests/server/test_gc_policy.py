@@ -42,13 +42,26 @@ async def test_a_departure_is_collected_in_a_quiet_moment(collector, monkeypatch
 
 async def test_a_busy_server_collects_the_old_only_once_memory_has_grown(collector, monkeypatch):
     monkeypatch.setattr(gc_policy, "QUIET", -1)
-    old, young = old_garbage(), [Cycle() for _ in range(2 * gc_policy.WORTH_WALKING)]
-    young = weakref.ref(young[0])
+    old, young = old_garbage(), weakref.ref(Cycle())
     collector.note_departure()
     await until(lambda: young() is None)
     assert old()
     large = old_garbage(2 * gc_policy.LEAST_GROWTH)
     await until(lambda: large() is None and old() is None)
+
+
+async def test_what_was_set_aside_is_collected_only_once_nobody_is_there(collector, monkeypatch):
+    monkeypatch.setattr(gc_policy, "QUIET", 10**6)
+    cycle = Cycle()
+    collector.set_aside()
+    aside, later = weakref.ref(cycle), old_garbage()
+    del cycle
+    collector.note_departure()
+    await until(lambda: later() is None)
+    assert aside()
+    monkeypatch.setattr(collector, "_count_present", lambda: 0)
+    collector.note_departure()
+    await until(lambda: aside() is None)
 
 
 def test_people_sitting_down_are_not_taken_for_garbage():
@@ -60,6 +73,7 @@ async def test_stopping_undoes_the_tuning():
     usual = gc.get_threshold()
     collector = gc_policy.Collector(count_present=lambda: 0)
     collector.start()
+    collector.set_aside()
     assert gc.get_threshold() != usual
     collector.stop()
-    assert gc.get_threshold() == usual
+    assert (gc.get_threshold(), gc.get_freeze_count()) == (usual, 0)

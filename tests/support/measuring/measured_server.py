@@ -106,6 +106,9 @@ class Real(Server):
         self.process.send_signal(signal.SIGUSR1)
         return Inside(**json.loads(next(line for line in self.process.stdout if line[:1] == b"{")))
 
+    def collect_garbage(self) -> None:
+        self.process.send_signal(signal.SIGUSR2)
+
     async def apps_left(self) -> int:
         """Nothing is collected on the server's behalf."""
         # Counting is itself work, so the server is left a whole quiet spell before each count.
