@@ -33,6 +33,7 @@ async def _seconds(bench: Bench, game: str) -> dict[str, list[float]]:
     seconds: dict[str, list[float]] = {"move": [], "/why": [], "/back": []}
     with Real(bench.folder, bench.profile) as real:
         screens = await real.seat_everyone(table)
+        real.inside()
 
         async def timed(name: str, move: Move) -> None:
             seconds[name].append((await play(real, screens, move))[0].seconds)
@@ -48,5 +49,6 @@ async def _seconds(bench: Bench, game: str) -> dict[str, list[float]]:
                     await press(_CLEAR_LINE, screens[move.seat], screens, real.work_done)
                 else:
                     await play(real, screens, move._replace(post=""))
+        real.inside()
     await check_played(bench.folder, table)
     return seconds
