@@ -47,11 +47,11 @@ async def walk(
 
 def _opening(table: Table, reader: Reader, options: ExportOptions) -> Opening:
     member = table.record.member(reader.person)
-    notice = "It holds only what a spectator saw."
+    notice = "This copy holds only what a spectator saw."
     if not options.public:
         notice = (
-            f"Private: this is as {member.name if member else 'you'} saw it, with whispers, notes "
-            "and secrets. For a copy to share, export it with --public."
+            f"This copy is private: it holds what {member.name if member else 'you'} saw, with "
+            "whispers, notes and secrets. To share the story, export a public copy."
         )
     return Opening(table.record.title, f"A game of {table.rules.game.title}.", notice)
 

@@ -110,7 +110,7 @@ async def test_the_story_alone_is_prose_under_sessions_and_scenes(parlour):
     first, second = [await exported(ann, session=number) for number in (1, 2)]
     assert "psst" in first and "brb" in first and "Down" not in first
     assert "Down" in second and "Mud" not in second and "Never again" in second
-    assert "Private: this is as ann saw it" in first[:200]
+    assert "This copy is private: it holds what ann saw" in first[:200]
 
 
 async def test_the_page_names_a_speaker_once_for_lines_in_a_row(parlour):
