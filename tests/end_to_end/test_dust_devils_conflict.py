@@ -23,7 +23,8 @@ def test_a_three_way_conflict(launch_server):  # noqa: F811
     server = launch_server()
     dee = server.terminal("Dee", size=(120, 50))
     dee.wait_for("Welcome")
-    dee.type("/new dust_devils\n")
+    # With jokers, five of a kind would now and then beat the hand that Doc is given below.
+    dee.type("/new dust_devils wild_cards=0\n")
     code = re.search(r"ssh -p \d+ (\S+)@", dee.wait_for("Friends join with"))[1]
     players = ann, bo, cy = [server.terminal(name, size=(120, 50)) for name in CHARACTERS]
     together(dee, *players)
