@@ -24,11 +24,13 @@ from dirtyaces_tui.engine.model.pieces import (
 )
 from dirtyaces_tui.engine.model.state import State
 from dirtyaces_tui.engine.moves.forms import Move
+from dirtyaces_tui.engine.operations.panels import CompiledPanel
 from dirtyaces_tui.engine.program import Program
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
 from dirtyaces_tui.engine.public.phrases import Span, card_span
 from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.runtime.run import Run
+from dirtyaces_tui.engine.runtime.view_cache import ViewCache
 from dirtyaces_tui.engine.saving import Json, restore
 from dirtyaces_tui.engine.sight import Sight
 from dirtyaces_tui.language import limits
@@ -177,7 +179,8 @@ class Replay:
         present = readers_among(state.seats) | SPECTATORS
         mover = NOBODY if self._seat is None else state.seat(self._seat).bit
         shuffles, asked_before, flow = state.shuffles, state.questions, Flow(before, EVERYONE)
-        peeks_before = self._peeked_by_panels(game, budget)
+        peeking = self._peeking_panels(budget)
+        peeks_before = _peeked_by(peeking, game)
         game.program = watched(self._program, flow)
         told: list[Told] = []
         trail: Iterable[Routine] = ()
@@ -211,7 +214,7 @@ class Replay:
         ran = (node for routine in trail for node in routine.body.walk())
         forms = [(each.prompt, *each.form.parts) for each in flow.asked if each.form]
         is_peeked = _peeks(self._reach([part for form in forms for part in form], budget)) or any(
-            each not in peeks_before for each in self._peeked_by_panels(game, budget)
+            each not in peeks_before for each in _peeked_by(peeking, game)
         )
         taught = (
             state.shuffles != shuffles
@@ -229,23 +232,14 @@ class Replay:
         budget.spend(len(nodes) // 8)
         return nodes
 
-    def _peeked_by_panels(self, game: Game, budget: _Budget) -> list[tuple[Readers, object]]:
-        """What each `peek` in a panel finds out, and for whom."""
-        found: list[tuple[Readers, object]] = []
-        for panel in game.program.panels:
+    def _peeking_panels(self, budget: _Budget) -> dict[CompiledPanel, bool]:
+        """With whether each also asks `can`."""
+        peeking = {}
+        for panel in self._program.panels:
             nodes = self._reach([panel.panel.condition, panel.panel.body], budget)
-            # The oracle is also asked about `can`, whose answers are flags and no secret.
-            asks_can = any(node.operation == "can" for node in nodes)
-            for seat in (None, *game.state.seats) if _peeks(nodes) else ():
-                run, answers = game.reading_as(seat), list[object]()
-                run.oracle = partial(_noted, answers)
-                list(panel.views(run))
-                found += [
-                    (run.reader, each)
-                    for each in answers
-                    if not (asks_can and isinstance(each, bool))
-                ]
-        return found
+            if _peeks(nodes):
+                peeking[panel] = any(node.operation == "can" for node in nodes)
+        return peeking
 
     def _turns_on_secrets(
         self, written: set[str], asked: set[Routine], newly_asked: set[Routine], budget: _Budget
@@ -297,8 +291,26 @@ class Replay:
         return Explanation([routine for routine in outcome.trail if routine in certain], is_named)
 
 
-def _noted(answers: list[object], find_out: Callable[[], object]) -> object:
-    answers.append(answer := find_out())
+def _peeked_by(panels: dict[CompiledPanel, bool], game: Game) -> list[tuple[Readers, object]]:
+    """What each `peek` in them finds out, and for whom."""
+    found: list[tuple[Readers, object]] = []
+    for panel, asks_can in panels.items():
+        cache = ViewCache()
+        for seat in (None, *game.state.seats):
+            run = game.reading_as(seat)
+            run.cache, run.oracle = cache, partial(_noted, found, run, asks_can)
+            panel.views(run)
+    return found
+
+
+def _noted(
+    found: list[tuple[Readers, object]], run: Run, asks_can: bool, find_out: Callable[[], object]
+) -> object:
+    answer = find_out()
+    # The oracle is also asked about `can`, whose answers are flags and no secret.
+    if not (asks_can and isinstance(answer, bool)):
+        found.append((run.reader, answer))
+        run.uncachable += 1
     return answer
 
 

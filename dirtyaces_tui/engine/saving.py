@@ -19,8 +19,7 @@ _AS_THEY_ARE = {int, bool, str, type(None)}
 
 
 def save(state: State) -> Json:
-    card_fields = state.cards[0].kind.fields if state.cards else {}
-    unmarked = {name: blank(state, field.type) for name, field in card_fields.items()}
+    unmarked = _unmarked(state)
     marked = {
         str(card.id): fields
         for card in state.cards
@@ -35,10 +34,7 @@ def save(state: State) -> Json:
         "finished": state.finished,
         "winners": _pack(state.winners),
         "settings": _pack_all(state.settings),
-        "decks": [
-            [name, " ".join([card.face.code for card in cards])]
-            for name, cards in state.decks.items()
-        ],
+        "decks": _pack_decks(state),
         "cards": marked,
         "table": _pack_fields(state.table),
         "seats": [seats.get(id) for id in range(state.seats_made)],
@@ -53,38 +49,74 @@ def save(state: State) -> Json:
 
 def restore(program: Program, saved: Json) -> State:
     """`program` must be the one it was saved under. For another, see rule_change.py."""
-    book, state = program.book, bare_state(program, saved["seed"])
-    state.shuffles, state.things_made = saved["shuffles"], saved["things_made"]
+    state = bare_state(program, saved["seed"])
+    load_into(state, program, saved)
+    return state
+
+
+def load_into(state: State, program: Program, saved: Json) -> None:
+    """Replaces only what differs, so that views need work out nothing else again."""
+    book, piles = program.book, state.piles() if state.table.fields else []
+    state.seed, state.shuffles = saved["seed"], saved["shuffles"]
     state.started, state.finished = saved["started"], saved["finished"]
-    for deck, codes in saved["decks"]:
-        for code in codes.split():
-            add_card(state, program, deck, FACES.get(code) or program.own_faces[deck, code])
-    owners: list[tuple[Thing, Json]] = [(state.table, saved["table"])]
-    state.seats_made = len(saved["seats"])
-    for id, saved_seat in enumerate(saved["seats"]):
-        if saved_seat is not None:
-            role, name, fields = saved_seat
-            state.seats.append(Seat(id, book.kinds[role], name))
-            owners.append((state.seats[-1], fields))
-    owners += [(Thing(id, book.kinds[kind]), fields) for kind, id, fields in saved["things"]]
-    for owner, _ in owners[1:]:
-        state.lists[owner.kind.name].append(owner)
+    state.seats_made, state.things_made = len(saved["seats"]), saved["things_made"]
+    if _pack_decks(state) != saved["decks"]:
+        state.table, state.seats = Thing(0, state.table.kind), []
+        state.cards, state.decks, state.lists = [], {}, {name: [] for name in state.lists}
+        for deck, codes in saved["decks"]:
+            for code in codes.split():
+                add_card(state, program, deck, FACES.get(code) or program.own_faces[deck, code])
+    owners = [(state.table, saved["table"]), *_load_members(state, program, saved)]
+    unmarked = {name: _pack(value) for name, value in _unmarked(state).items()}
+    owners += [(card, unmarked | saved["cards"].get(str(card.id), {})) for card in state.cards]
     unpacker = _Unpacker(state, program)
-    for card in state.cards:
-        card.fields = {name: blank(state, field.type) for name, field in card.kind.fields.items()}
-        owners.append((card, saved["cards"].get(str(card.id), {})))
     for owner, fields in owners:
         for name, value in fields.items():
-            owner.fields[name] = unpacker.field(owner, name, value)
+            if name not in owner.fields or _pack_held(owner.fields[name]) != value:
+                owner.fields[name] = unpacker.field(owner, name, value)
+    for gone in set(piles).difference(state.piles()):
+        gone.cards = []
+    if _pack_all(state.settings) != saved["settings"]:
+        state.settings = unpacker.frame(saved["settings"])
     steps = book.steps | book.earlier_steps
-    state.settings = unpacker.frame(saved["settings"])
     state.winners = unpacker.value(saved["winners"])
     state.queue = [Queued(steps[key], unpacker.frame(frame)) for key, frame in saved["queue"]]
     state.questions = [
         Question(book.questions[key], state.seat(seat), unpacker.frame(frame))
         for key, seat, frame in saved["questions"]
     ]
-    return state
+
+
+def _load_members(state: State, program: Program, saved: Json) -> list[tuple[Thing, Json]]:
+    """Gives the state its seats and things, and returns each with its saved fields."""
+    kinds = program.book.kinds
+    known = {(name, each.id): each for name, group in state.lists.items() for each in group}
+    members: list[tuple[Any, Json]] = []
+    for id, saved_seat in enumerate(saved["seats"]):
+        if saved_seat is not None:
+            role, name, fields = saved_seat
+            seat = known.get((role, id)) or Seat(id, kinds[role], name)
+            seat.name = name
+            members.append((seat, fields))
+    if (seats := [seat for seat, _ in members]) != state.seats:
+        state.seats = seats
+    for kind, id, fields in saved["things"]:
+        members.append((known.get((kind, id)) or Thing(id, kinds[kind]), fields))
+    groups: dict[str, list[Thing]] = {name: [] for name in state.lists}
+    for member, _ in members:
+        groups[member.kind.name].append(member)
+    state.lists |= {name: group for name, group in groups.items() if group != state.lists[name]}
+    return members
+
+
+def _unmarked(state: State) -> Frame:
+    fields = state.cards[0].kind.fields if state.cards else {}
+    return {name: blank(state, field.type) for name, field in fields.items()}
+
+
+def _pack_decks(state: State) -> list[list[str]]:
+    decks = state.decks.items()
+    return [[name, " ".join([card.face.code for card in cards])] for name, cards in decks]
 
 
 def _changed_fields(card: Card, unmarked: Frame) -> Json:
@@ -161,7 +193,9 @@ class _Unpacker:
         return {key: self._pile(owner, name, key, cards) for key, cards in entries}
 
     def _pile(self, owner: Thing, name: str, key: Any, ids: list[int]) -> Pile:
-        pile = new_pile(owner, owner.kind.fields[name], key)
+        held = owner.fields.get(name)
+        pile: Pile | None = held.get(key) if isinstance(held, dict) else held
+        pile = pile or new_pile(owner, owner.kind.fields[name], key)
         pile.cards = [self._state.cards[id] for id in ids]
         for card in pile.cards:
             card.pile = pile

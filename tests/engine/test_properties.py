@@ -9,9 +9,11 @@ from unittest.mock import patch
 
 import pytest
 
+from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.public.errors import Fault, Refusal
+from dirtyaces_tui.engine.saving import load_into, restore, save
 from dirtyaces_tui.engine.view.form_preview import preview
 from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.workshop.simulate.leaks import find_leak
@@ -87,12 +89,27 @@ def no_shortcut_of_a_bot_passes_over_its_best_move(game, move, random):
         assert Search(run, action).scored(least=best)[0].score >= best
 
 
+def a_move_that_is_taken_back_leaves_no_trace_in_any_view(game, move, random):
+    if random.random() < 0.3:
+        before, reader = save(game.state), random.choice([*game.state.seats, None])
+        seat, command = move.opening.seat, command_for(game, move)
+        twin = Game(game.program, restore(game.program, before))
+        same = reader and twin.state.seat(reader.id)
+        twin.perform(twin.state.seat(seat.id), command)
+        Viewer(twin).look(same)
+        load_into(twin.state, twin.program, before)
+        assert save(twin.state) == before
+        assert Viewer(twin).look(same) == Forgetful(game).look(reader)
+        each_card_is_in_exactly_one_pile(twin, move, random)
+
+
 PROPERTIES = [
     each_card_is_in_exactly_one_pile,
     a_refused_or_faulting_move_changes_nothing,
     hidden_cards_can_be_exchanged_without_a_seat_noticing,
     a_remembered_view_is_what_would_be_worked_out_afresh,
     every_command_that_is_offered_is_accepted,
+    a_move_that_is_taken_back_leaves_no_trace_in_any_view,
     no_shortcut_of_a_bot_passes_over_its_best_move,
 ]
 

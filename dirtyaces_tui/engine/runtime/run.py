@@ -135,11 +135,11 @@ class Run:
         "seen",
         "sources",
         "state",
-        "survived",
         "told",
         "traced",
         "traced_readers",
         "trail",
+        "uncachable",
         "warnings",
     )
 
@@ -172,7 +172,8 @@ class Run:
         self.trail: dict[Routine, int] = {}
         # Those that were survived, because a screen must be drawn whatever the rules say.
         self.faults: list[Fault] = []
-        self.survived = 0
+        # Raised by whatever must happen again for the next reader, such as a fault.
+        self.uncachable = 0
         # The audit for leaks stands between the rules and what `peek` and `can` find out.
         self.oracle: Callable[[Callable[[], Any]], Any] | None = None
         self.old_fields: list[tuple[dict[str, Any], str, Any]] = []
@@ -202,7 +203,7 @@ class Run:
 
     def survive(self, fault: Fault) -> None:
         self.fuel -= _STEPS_A_FAULT
-        self.survived += 1
+        self.uncachable += 1
         if len(self.faults) < _FAULTS_KEPT:
             self.faults.append(fault)
 
@@ -235,12 +236,12 @@ class Run:
                     self.alike &= alike
                     self.sources |= sources
                     return value
-        alike, sources, survived = self.alike, self.sources, self.survived
+        alike, sources, uncachable = self.alike, self.sources, self.uncachable
         self.alike, self.sources = EVERYONE, 0
         try:
             value = evaluate(self, frame)
             is_lasting = type(value) not in _MAY_HOLD_BACKS or not _holds_backs(value)
-            if is_lasting and survived == self.survived and not self.peeked:
+            if is_lasting and uncachable == self.uncachable and not self.peeked:
                 cache.keep(key, (self.alike, self.sources, cache.now, value), known)
             return value
         finally:

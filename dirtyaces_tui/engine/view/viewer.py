@@ -184,7 +184,7 @@ class Viewer:
             outer.survive(fault)
             found, examples = [], []
         outer.sources |= run.sources
-        outer.survived += run.survived
+        outer.uncachable += run.uncachable
         if found or action.question:
             entry = {"action": action.name, "awaited": action.awaited}
             entry |= {"examples": list(dict.fromkeys(examples)), "usage": usage(action.form)}
@@ -228,7 +228,7 @@ class Viewer:
             outer.survive(fault)
             refusal = _FAULTY
         outer.sources |= run.sources
-        outer.survived += run.survived
+        outer.uncachable += run.uncachable
         prompt = self._prompt(action) if action.question else None
         picks = action.form.picks
         return ActionView(

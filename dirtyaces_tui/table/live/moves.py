@@ -17,7 +17,7 @@ from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.engine.public.views import Told
 from dirtyaces_tui.engine.replay import Exposure, Replay
 from dirtyaces_tui.engine.rulings import Ruling, Rulings
-from dirtyaces_tui.engine.saving import restore
+from dirtyaces_tui.engine.saving import load_into
 from dirtyaces_tui.table.live import history
 from dirtyaces_tui.table.live.table import Change, Table
 from dirtyaces_tui.table.store.records import BOT, UndoPoint
@@ -106,20 +106,20 @@ async def looked_into(
 
 async def go_back(change: Change, step: UndoPoint, announcement: str) -> None:
     """The seed and the count of shuffles go back too, so the same move deals the same cards."""
-    table, now = change.table, change.table.game
+    table, game = change.table, change.table.game
     _answers.pop(table, None)
 
-    def earlier() -> Game:
-        game = Game(now.program, restore(now.program, json.loads(step.before)))
-        for seat in now.state.seats[len(game.state.seats) :]:
-            game.add_seat(seat.role, seat.name)
-        for seat, same in zip(game.state.seats, now.state.seats, strict=True):
-            seat.name = same.name
-        return game
+    def rewind() -> None:
+        sitting = [(seat.role, seat.name) for seat in game.state.seats]
+        load_into(game.state, game.program, json.loads(step.before))
+        for role, name in sitting[len(game.state.seats) :]:
+            game.add_seat(role, name)
+        for seat, (_, name) in zip(game.state.seats, sitting, strict=True):
+            seat.name = name
 
-    table.game = await table.work(earlier)
-    table.record.steps -= 1
     change.touched_game = True
+    await table.work(rewind)
+    table.record.steps -= 1
     await _strike(change, range(step.first_line, step.end_line), announcement)
 
 
