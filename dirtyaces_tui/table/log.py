@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Literal, NamedTuple, assert_never, get_args
 
 from attrs import field, frozen
@@ -92,6 +93,17 @@ class Entry:
             text = self.private.get(reader.person, self.private.get(seat_key(reader.seat), text))
         if text is None:
             return None
+        calls_you = reader.person in self.calls
+        if text is self.public and not calls_you:
+            return self._public_line
+        return self._line(text, calls_you)
+
+    @cached_property
+    def _public_line(self) -> Line:
+        """One for all its readers, since every object kept lengthens a garbage collection."""
+        return self._line(self.public or (), calls_you=False)
+
+    def _line(self, text: Phrase, calls_you: bool) -> Line:
         return Line(
             self.number,
             self.kind,
@@ -103,7 +115,7 @@ class Entry:
             self.weight,
             self.is_edited,
             self.is_undone,
-            calls_you=reader.person in self.calls,
+            calls_you=calls_you,
             is_private=text != self.public,
         )
 

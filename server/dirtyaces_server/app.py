@@ -77,7 +77,7 @@ async def running(options: Options) -> AsyncIterator[tuple[Listener, Lobby]]:
                 serve=router.serve,
             )
             lobby.config.ssh_line = _ssh_line(options, listener.port)
-            loading = lobby.start(_load_games(lobby))
+            loading = lobby.start(_load_games(lobby, listener.collector))
             stop_watching = asyncio.Event()
             lobby.start(_watch_rules(lobby, stop_watching))
             try:
@@ -177,13 +177,14 @@ def _log_stray_crash(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -
         logger.error("A background task was lost.")
 
 
-async def _load_games(lobby: Lobby) -> None:
+async def _load_games(lobby: Lobby, collector: Collector) -> None:
     """Loads every game, so that the host hears of mistakes at once, and tables open quickly."""
     for game in lobby.rule_sets.library.games.values():
         try:
             await lobby.rule_sets.program(RuleSet(game))
         except RulesError as error:
             logger.warning("The game %s does not load.\n%s", game.name, error)
+    collector.set_aside()
 
 
 async def _watch_rules(lobby: Lobby, stop: asyncio.Event) -> None:

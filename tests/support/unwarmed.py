@@ -10,7 +10,7 @@ if __name__ == "__main__":
     del sys.path[0]
     from dirtyaces_server import app, cli
 
-    async def load_nothing(lobby):
+    async def load_nothing(lobby, collector):
         pass
 
     assert app._load_games

@@ -24,7 +24,7 @@ async def socket(tmp_path, monkeypatch):
                 return 0.001
 
         monkeypatch.setattr(f"dirtyaces_server.web.{module}.Meter", Strict)
-    monkeypatch.setattr(app, "_load_games", lambda lobby: asyncio.sleep(0))
+    monkeypatch.setattr(app, "_load_games", lambda lobby, collector: asyncio.sleep(0))
     async with app.running(app.Options(data=tmp_path, port=0, web=0)) as (_, lobby):
         url = lobby.config.web_url
         headers = {"Origin": url, "Cookie": (await asyncio.to_thread(enter, url))[0]}
