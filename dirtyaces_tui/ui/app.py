@@ -147,10 +147,13 @@ class TableApp(RemoteApp):
         state = self.state
         while True:
             await state.visit.changed.wait()
-            async with self._updating():
-                if state.visit.changed.is_set():
-                    if await state.refresh() and state.visit.preferences.bell:
-                        self.bell()
+            # A key that is being obeyed may catch up with the table by itself.
+            async with self._busy:
+                is_behind = state.visit.changed.is_set()
+            if is_behind:
+                async with self._updating():
+                    if await state.refresh():
+                        state.is_called = True
                     await self._controls.settle(by_hand=False)
 
     async def _take(self, event: events.Key | events.Paste) -> None:

@@ -75,10 +75,10 @@ class Canvas(Painted):
         )
 
     def target_at(self, x: int, y: int) -> ClickTarget:
-        for ink in self._whole_row(y):
-            x -= cell_len(ink.text)
+        for text, _, target in self._whole_row(y):
+            x -= cell_len(text)
             if x < 0:
-                return ink.target
+                return target
         return ()
 
     async def on_click(self, event: events.Click) -> None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple, assert_never
@@ -27,16 +27,11 @@ _SUIT_SIGN = re.compile("((?:10|[2-9JQKA])?[♥♦♣♠])")
 _SUITS_BY_SIGN = {sign: suit for suit, sign in SUIT_SYMBOLS.items()}
 
 
-class Ink(NamedTuple):
-    """`style` is names from the look's palette, with spaces between. Later ones win."""
-
-    text: str
-    style: str = ""
-    target: ClickTarget = ()
-
-
+# Text, its style, and its target. A style is names from the look's palette, with spaces between,
+# and later ones win. Plain tuples are quick to make, and the garbage collector passes them over.
+Ink = tuple[str, str, ClickTarget]
 Row = tuple[Ink, ...]
-SPACE = Ink(" ")
+SPACE: Ink = (" ", "", ())
 
 
 class Pane(NamedTuple):
@@ -64,13 +59,11 @@ class _Widths(dict[str, int]):
 
 
 _cells_in = _Widths().__getitem__
-_text_of = itemgetter(0)
-# Calling Ink goes through Python, and this does not.
-_ink: Callable[[tuple[str, str, ClickTarget]], Ink] = partial(tuple.__new__, Ink)
+_first = itemgetter(0)
 
 
 def say(text: str, style: str = "", target: ClickTarget = ()) -> Row:
-    return (_ink((text, style, target)),) if text else ()
+    return ((text, style, target),) if text else ()
 
 
 @lru_cache(maxsize=512)
@@ -78,8 +71,12 @@ def gap(width: int, style: str = "") -> Row:
     return say(" " * width, style)
 
 
+def text_of(row: Row) -> str:
+    return "".join(map(_first, row))
+
+
 def width_of(row: Row) -> int:
-    return sum(map(_cells_in, map(_text_of, row)))
+    return sum(map(_cells_in, map(_first, row)))
 
 
 def phrase(
@@ -91,20 +88,20 @@ def phrase(
         text = _LINE_BREAKS.sub(" ", written) if "\n" in written else written
         match kind:
             case "" | "gap" | "hidden" | "copy":
-                inks += (_ink((text, style, ())),) if text.isascii() else _with_suits(text, style)
+                inks += ((text, style, ()),) if text.isascii() else _with_suits(text, style)
             case "card":
                 face = FACES[text]
-                inks.append(Ink(face.symbol, f"{style} bold {face.suit or 'joker'}"))
+                inks.append((face.symbol, f"{style} bold {face.suit or 'joker'}", ()))
             case "own_card":
-                inks.append(Ink(text, f"{style} bold joker"))
+                inks.append((text, f"{style} bold joker", ()))
             case "suit":
-                inks.append(Ink(SUIT_SYMBOLS[text], f"{style} {text} sign"))
-                inks.append(Ink(text, f"{style} {text}"))
+                inks.append((SUIT_SYMBOLS[text], f"{style} {text} sign", ()))
+                inks.append((text, f"{style} {text}", ()))
             case "back":
-                inks.append(Ink("▒▒", f"{style} back"))
+                inks.append(("▒▒", f"{style} back", ()))
             case "name":
                 colour = colours.get(text, "") if colours else ""
-                inks.append(Ink(text, f"{style} {emphasis} {colour}"))
+                inks.append((text, f"{style} {emphasis} {colour}", ()))
             case _:
                 assert_never(kind)
     return tuple(inks)
@@ -138,7 +135,7 @@ def _with_suits(text: str, style: str) -> Iterator[Ink]:
 
 
 def styled(row: Row, under: str = "", over: str = "", target: ClickTarget = ()) -> Row:
-    return tuple([_ink((text, f"{under} {own} {over}", aim or target)) for text, own, aim in row])
+    return tuple([(text, f"{under} {own} {over}", aim or target) for text, own, aim in row])
 
 
 def joined(rows: Iterable[Row], between: Row = (SPACE,)) -> Row:
@@ -154,13 +151,13 @@ def cropped(row: Row, width: int) -> Row:
     if width_of(row) <= width:
         return row
     kept, room = [], width - 1
-    for ink in row:
-        if room <= 0 or cell_len(ink.text) > room:
-            text = set_cell_size(ink.text, max(0, room)).rstrip()
-            kept.append(ink._replace(text=text + ("…" if width > 0 else "")))
+    for text, style, target in row:
+        if room <= 0 or cell_len(text) > room:
+            cut = set_cell_size(text, max(0, room)).rstrip()
+            kept.append((cut + ("…" if width > 0 else ""), style, target))
             break
-        kept.append(ink)
-        room -= cell_len(ink.text)
+        kept.append((text, style, target))
+        room -= cell_len(text)
     return tuple(kept)
 
 
@@ -173,7 +170,7 @@ def fitted(row: Row, width: int, filler: str = "") -> Row:
 
 def trimmed(row: Row) -> Row:
     """Without the unstyled blanks at its end."""
-    while row and not row[-1].text.strip() and not row[-1].style.strip():
+    while row and not "".join(row[-1][:2]).strip():
         row = row[:-1]
     return row
 
@@ -195,7 +192,7 @@ def wrapped(row: Row, width: int, most: int = 10_000) -> list[Row]:
     if width_of(row) <= width:
         return [row]
     width = max(2, width)
-    lines = islice(_lines_of("".join(map(_text_of, row)), width), most + 1)
+    lines = islice(_lines_of(text_of(row), width), most + 1)
     rows = [_between(row, start, end) for start, end in lines]
     if len(rows) > most:
         rows[most - 1 :] = [cropped(rows[most - 1] + say(" …"), width)]
@@ -266,7 +263,7 @@ def _between(row: Row, start: int, end: int) -> Row:
     inks = []
     for text, style, target in row:
         if start < len(text) and end > 0:
-            inks.append(_ink((text[max(0, start) : end], style, target)))
+            inks.append((text[max(0, start) : end], style, target))
         start -= len(text)
         end -= len(text)
     return tuple(inks)

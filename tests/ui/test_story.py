@@ -131,7 +131,7 @@ def test_wrapping_keeps_every_letter_and_fits_any_width():
         width = random.randint(2, 40)
         rows = wrapped(row, width)
         assert max(map(width_of, rows)) <= width >= width_of(cropped(row, width))
-        kept = "".join(ink.text for each in rows for ink in each)
+        kept = "".join(text for each in rows for text, _, _ in each)
         assert kept.replace(" ", "") == "".join(words).replace(" ", "")
 
 

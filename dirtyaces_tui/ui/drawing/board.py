@@ -123,8 +123,9 @@ def _heights(room: int, *needs: _Need) -> tuple[int, ...]:
     heights = [need.least for need in needs]
 
     def grow(limits: dict[int, int]) -> None:
-        while sum(heights) < room and (short := [i for i in limits if heights[i] < limits[i]]):
-            heights[min(short, key=heights.__getitem__)] += 1
+        steps = [(row, i) for i, limit in limits.items() for row in range(heights[i], limit)]
+        for _, index in sorted(steps)[: max(0, room - sum(heights))]:
+            heights[index] += 1
 
     def bring_in(index: int, most: int) -> None:
         spare, whole = room - sum(heights), needs[index].most

@@ -8,7 +8,6 @@ from dirtyaces_tui.engine.public.faces import FACES, SUIT_SYMBOLS, Printing
 from dirtyaces_tui.engine.public.views import CardView
 from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.rows import (
-    Ink,
     Row,
     beside,
     centred,
@@ -17,6 +16,7 @@ from dirtyaces_tui.ui.rows import (
     row_of,
     say,
     styled,
+    text_of,
     width_of,
     wrapped,
 )
@@ -130,7 +130,7 @@ def _colour(code: str) -> str:
 
 
 def _cut(title: str, width: int) -> str:
-    return "".join(ink.text for ink in cropped(say(title), width))
+    return text_of(cropped(say(title), width))
 
 
 def _titles_fit(cards: tuple[Held, ...], pitch: int, height: int, is_rich: bool) -> bool:
@@ -147,7 +147,7 @@ def _title_rows(title: str, width: int, height: int) -> list[str]:
     rows = [say(_cut(title, width))] if height == 1 else wrapped(say(title), width, height)
     above = (height - len(rows)) // 2
     rows = [*[()] * above, *rows, *[()] * (height - above - len(rows))]
-    return ["".join(ink.text for ink in centred(row, width)) for row in rows]
+    return [text_of(centred(row, width)) for row in rows]
 
 
 def _face_rows(card: Held, width: int, height: int) -> list[str]:
@@ -183,7 +183,7 @@ def _outlined(card: Held, width: int, height: int) -> list[Row]:
         style = "dim" if card.state == "spent" else f"bold {_colour(card.code)}"
     return [
         say(corners[0] + across * inner + corners[1], edge),
-        *((Ink(side, edge), Ink(text, style), Ink(side, edge)) for text in texts),
+        *(say(side, edge) + say(text, style) + say(side, edge) for text in texts),
         say(corners[2] + across * inner + corners[3], edge),
     ]
 

@@ -57,7 +57,7 @@ class ScreenState:
         self.confirming = ""
         # What they last asked to see, of the story and the table. At first the size decides.
         self.tab: Literal["", "story", "table"] = ""
-        # A line has come that is whispered to them, or names them. Whoever rings clears it.
+        # They are newly awaited, whispered to or named. Whoever rings clears it.
         self.is_called = False
         # How many rows the input takes, between the panes and the footer.
         self.input_rows = 1

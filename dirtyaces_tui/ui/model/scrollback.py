@@ -107,7 +107,8 @@ class Scrollback:
         self.lines += shown if self._is_latest else []
         if told := [line for line in news if line.kind == "game"]:
             self.fresh_from = next(line.number for line in told if line.at == told[-1].at)
-        self._tidy()
+        if revised or len(self.lines) > _KEPT or any(map(_voice_of, shown)):
+            self._tidy()
 
     def greet(self, recap: list[Paragraph]) -> None:
         """It goes into the story, where the reader will next look, so it is in no key's way."""

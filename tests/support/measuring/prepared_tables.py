@@ -51,11 +51,14 @@ class Prepared(NamedTuple):
     steps_before: int
 
 
-def script(table: Table, count: int) -> Iterator[Move]:
-    """What bots would play from here, on a copy. It is shorter if the game ends."""
+def script(table: Table, count: int, stagger: int = 0) -> Iterator[Move]:
+    """What bots would play from here, on a copy. It is shorter if the game ends.
+
+    Tables with another `stagger` have their posts at other moves.
+    """
     program, random = table.game.program, Random(1)
     game = Game(program, restore(program, json.loads(table.saved_state)))
-    for number in range(1, count + 1):
+    for number in range(1 + stagger, count + 1 + stagger):
         if (decision := next_decision(game, game.state.seats, random)) is None:
             return
         seat = decision.move.opening.seat
@@ -144,7 +147,7 @@ async def _prepare_one(
             await do(player, f"/join {code}")
         await do(dealer, "/start")
         table = dealer.own_table()
-        moves = list(script(table, count))
+        moves = list(script(table, count, stagger=number))
         if len(moves) == count:
             await add_talk(table, entries)
         for visit in visits:

@@ -31,13 +31,13 @@ def rows(told, width=60, is_airy=True, before=None, zone=""):
 
 
 def texts(*arguments, **options):
-    drawn = ("".join(ink.text for ink in row) for row in rows(*arguments, **options))
+    drawn = ("".join(text for text, _, _ in row) for row in rows(*arguments, **options))
     return [each.rstrip() for each in drawn if each]
 
 
 def colour_of(name, told):
-    ink = next(ink for row in rows(told) for ink in row if ink.text == name)
-    return re.search(r"voice\d+", ink.style)[0]
+    style = next(style for row in rows(told) for text, style, _ in row if text == name)
+    return re.search(r"voice\d+", style)[0]
 
 
 def test_a_post_is_under_its_character_and_person_with_its_paragraphs():
