@@ -140,6 +140,19 @@ async def test_a_line_that_two_actions_share_shows_neither(parlour):
     assert not re.search(r"\b(dee|rap)\b", page(await do(bo, "/why")))
 
 
+@pytest.mark.parametrize("gate", ["me.clue = 1", "peek(me.clue) = 1", "can(me, hum)"])
+async def test_a_mover_is_not_named_because_a_secret_ruled_the_others_out(parlour, gate):
+    dee, ann, _ = parlour
+    more = (
+        "action learn by player\n  set me.clue = 1\n"
+        'action hum by player\n  require clued: me.clue = 1 else "No."\n  set pot += 0'
+    )
+    await with_action(parlour, f'require able: {gate} else "No."', 'tell "A bell."', more=more)
+    await do(ann, "/learn", "/act")
+    shown = page(await do(dee, "/why"))
+    assert ("action act" in shown, "ann" in shown) == (True, False)
+
+
 async def test_out_of_steps_each_fails_safe_and_says_why(parlour, monkeypatch):
     dee, ann, bo = parlour
     await with_action(parlour, 'tell "{me} acts."', "set pot = sum(range(1, 900), it + 1)")
