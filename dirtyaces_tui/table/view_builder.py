@@ -11,6 +11,7 @@ from dirtyaces_tui.engine.public.views import SeatView
 from dirtyaces_tui.language.vocabulary import SPECTATOR
 from dirtyaces_tui.table.live import joining, people, seating
 from dirtyaces_tui.table.live.table import Table
+from dirtyaces_tui.table.live.voices import held_voice, known_voices
 from dirtyaces_tui.table.lobby import Lobby
 from dirtyaces_tui.table.log import Reader
 from dirtyaces_tui.table.store.records import BOT, VACANT, Person, TableSummary
@@ -72,9 +73,9 @@ async def table_view(lobby: Lobby, table: Table, person: Person) -> TableView:
         notice=notice,
         offers=tuple(_offers(table, person.id, runs_table)),
         lingering=game.seat(table.lingering).name if seat and table.lingering is not None else "",
-        voice=(table.held_voice(member) if member else "") or own_voice,
+        voice=(held_voice(table, member) if member else "") or own_voice,
         listeners=tuple([name for name, ids in company.addresses.items() if ids != [person.id]]),
-        voices=tuple(await table.known_voices(person.id)) if runs_table else (),
+        voices=tuple(known_voices(table, person.id)) if runs_table else (),
         extras=_extras(table, runs_table),
         pinned=digest.pinned,
         entry_names=digest.names,

@@ -53,14 +53,9 @@ def widgets_html(widgets: Iterable[Widget]) -> Markup:
 def boxes(view: TableView, cast: Cast) -> list[Markup]:
     """One for each subject, the seats' first."""
     game = view.game
-    grouped: dict[str, list[PanelView]] = {}
-    for position in ("table", "sheet"):
-        for panel in game.panels:
-            if panel.position == position:
-                grouped.setdefault(panel.subject, []).append(panel)
     statuses = {each.seat: "" if each.status == "here" else each.status for each in view.people}
     seats, others = [], []
-    for panels in grouped.values():
+    for panels in game.subjects():
         title, number = plain(panels[0].title), panels[0].seat
         if number is not None:
             seat, status = game.seat(number), "you" if number == game.you else statuses.get(number)

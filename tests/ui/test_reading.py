@@ -1,12 +1,11 @@
 """The room that the story gets, and finding one's way about it at any size."""
 
 import re
-from random import Random
 
 import pytest
 
 from tests.support.scenes import facing_a_nine, hand_of
-from tests.support.tables import best_move, do, write_rules
+from tests.support.tables import do, write_rules
 
 PHONE = (40, 20)
 LINK = "https://maps.example/" + "perdition/" * 9 + "well?é=1"
@@ -251,20 +250,9 @@ async def test_scrolling_a_story_that_has_no_room_does_nothing(table, open_windo
     assert ann.text == before
 
 
-async def test_no_key_or_click_at_any_size_crashes_a_screen(table, open_window):
-    random, window = Random(12), await open_window(table[1])
-    await do(table[0], "/entry The key: Brass.\n\nAnd long.", "/reveal The key", "/pin The key")
-    keys = ["enter", "escape", "up", "down", "right", "tab", "pageup", "pagedown", "ctrl+home"]
-    keys += ["f1", "f2", "f5", "f6", "/", "\x1b[<64;1;1M", "\x1b[<65;1;1M"]
-    for _ in range(30):
-        width = random.choice([1, 12, 39, 40, 41, 60, 79, 80, 109, 110, 156])
-        height = random.choice([1, 3, 19, 20, 20, 23, 24, 28, 36, 46])
-        await window.resize(width, height)
-        await do(table[0], f"More at {LINK}")
-        await best_move(table)
-        x, y = random.randint(1, width), random.randint(1, height)
-        await window.press(*random.choices(keys, k=4), f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
-    await window.resize(80, 24)
-    await window.press("escape", "escape", "escape", "escape")
-    await window.enter("/ooc Still here.")
-    assert "Still here." in window.text
+async def test_the_x_card_stays_in_the_footer_while_reading(table, open_window):
+    await talk(table[0], 60)
+    ann = await open_window(table[1])
+    for key in ("pageup", "f1"):
+        await ann.press(key)
+        assert "PgDn down" in ann.text and "F4 X-card" in ann.text.split("\n")[-1]

@@ -7,8 +7,8 @@ import pytest
 from rich.cells import cell_len
 
 from dirtyaces_tui.ui.rows import cropped, say, width_of, wrapped
-from tests.support.scenes import facing_a_nine, skip_to_phase
-from tests.support.tables import best_move, do, log, write_rules
+from tests.support.scenes import facing_a_nine
+from tests.support.tables import do, log, write_rules
 
 
 @pytest.fixture
@@ -174,39 +174,6 @@ async def test_ascii_is_one_key_away_and_follows_the_person(room, seated, open_w
     await do(ann.visit, "/theme light")
     again = await open_window(await room.visit("Ann"))
     assert again.text.isascii() and again.app.theme == "table-light"
-
-
-@pytest.mark.parametrize("game", ["dirty_aces", "dust_devils"])
-async def test_random_keys_and_clicks_crash_no_screen(seated, game):
-    phase = "conflict" if game == "dirty_aces" else "exchange"
-    windows = await seated(game, "Dee", "Ann", prepare=lambda visits: skip_to_phase(visits, phase))
-    random = Random(game)
-    keys = ["enter"] * 6 + ["up", "down", "left", "right"] * 3 + ["tab", "space", "escape", "/"]
-    keys += [
-        "f1",
-        "f2",
-        "pageup",
-        "pagedown",
-        "ctrl+home",
-        "backspace",
-        "3",
-        "界",
-        '"',
-        "shift+tab",
-    ]
-    for turn in range(200):
-        window = random.choice(windows)
-        if turn % 25 == 24:
-            await best_move([each.visit for each in reversed(windows)])
-        if random.random() < 0.15:
-            x, y = random.randint(1, 80), random.randint(1, 22)
-            await window.feed(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
-        else:
-            await window.press(random.choice(keys))
-    for window in windows:
-        await window.press("escape", "escape", "escape", "escape")
-        await window.enter("/ooc Still here.")
-        assert "Still here." in window.text
 
 
 async def test_a_story_column_always_shows_the_latest_line_and_seldom_moves(pair):

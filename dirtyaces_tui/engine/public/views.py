@@ -136,6 +136,15 @@ class GameView(NamedTuple):
                 return seat
         raise KeyError(id)
 
+    def subjects(self) -> list[list[PanelView]]:
+        """The panels about each thing, which are drawn together, with what is in play first."""
+        grouped: dict[str, list[PanelView]] = {}
+        for position in ("table", "sheet"):
+            for panel in self.panels:
+                if panel.position == position:
+                    grouped.setdefault(panel.subject, []).append(panel)
+        return [*grouped.values()]
+
     def without_moves(self) -> GameView:
         return self._replace(actions=(), advice=None)
 

@@ -10,7 +10,7 @@ from dirtyaces_tui.engine.public.tokens import QUOTES, is_quoted, quoted, unquot
 from dirtyaces_tui.matching import folded
 from dirtyaces_tui.table.commands.arguments import first_and_rest
 from dirtyaces_tui.table.commands.registry import RUNNING, misused, turn_command, visitor_command
-from dirtyaces_tui.table.live import people
+from dirtyaces_tui.table.live import people, voices
 from dirtyaces_tui.table.live.history import entries_within, last_number
 from dirtyaces_tui.table.live.moves import check_open
 from dirtyaces_tui.table.log import SPOKEN, Entry, RevisionKind, SpokenKind
@@ -31,10 +31,10 @@ _WORDS_IN_A_NAME = 4
     takes_prose=True,
 )
 async def say(turn: Turn, rest: str) -> None:
-    if held := turn.table.held_voice(turn.member):
+    if held := voices.held_voice(turn.table, turn.member):
         await _speak(turn, "as", rest, voice=held, detail=held)
     elif turn.seat:
-        await _speak(turn, "say", rest, voice=await turn.table.voice_of(turn.member))
+        await _speak(turn, "say", rest, voice=await voices.voice_of(turn.table, turn.member))
     else:
         # A spectator has no character to speak in.
         await _speak(turn, "ooc", rest)
@@ -47,7 +47,7 @@ async def out_of_character(turn: Turn, rest: str) -> None:
 
 @turn_command("/me TEXT", "Say what you do.", "Story", takes_prose=True)
 async def act(turn: Turn, rest: str) -> None:
-    await _speak(turn, "me", rest, voice=await turn.table.voice_of(turn.member))
+    await _speak(turn, "me", rest, voice=await voices.voice_of(turn.table, turn.member))
 
 
 @turn_command(
@@ -62,7 +62,7 @@ async def speak_as(turn: Turn, rest: str) -> Reply | None:
     if not rest:
         turn.member.voice = ""
         return Reply.saying("You speak as yourself.")
-    known = await turn.table.known_voices(turn.member.person)
+    known = voices.known_voices(turn.table, turn.member.person)
     name, text = _voice_and_words(rest, known)
     name = checked_name(name, max(LONGEST_VOICE, turn.table.limits.name_length))
     name = next((each for each in known if folded(each) == folded(name)), name)
@@ -85,12 +85,12 @@ async def speak_as(turn: Turn, rest: str) -> Reply | None:
 )
 async def whisper(turn: Turn, rest: str) -> None:
     table = turn.table
-    ways = people.ways_to_address(table, await table.seat_voices())
+    ways = await voices.addresses_for(table, turn.member)
     name, text = first_and_rest(rest, ways)
     if not text:
         raise misused("whisper")
     listener = people.listener_named(table, name, ways)
-    voice = await table.voice_of(turn.member)
+    voice = await voices.voice_of(table, turn.member)
     await _speak(turn, "whisper", text, voice=voice, to=[listener.person], detail=listener.name)
 
 
@@ -189,7 +189,7 @@ async def _speak(
     private: dict[str, Phrase | None] = {} if to is None else dict.fromkeys([author, *to], said)
     called = set(to or ())
     if to is None and "@" in text:
-        called = people.called_in(text, people.ways_to_address(table, await table.seat_voices()))
+        called = people.called_in(text, await voices.addresses_for(table, turn.member))
     if kind == "as":
         record.voices = [*(each for each in record.voices if each != voice), voice][-_VOICES_KEPT:]
     turn.change.add(

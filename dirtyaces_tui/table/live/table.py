@@ -31,20 +31,19 @@ from dirtyaces_tui.engine.view.fault_report import explain_fault
 from dirtyaces_tui.engine.view.viewer import Viewer
 from dirtyaces_tui.language import limits as rule_limits
 from dirtyaces_tui.language.diagnostics import RulesError
-from dirtyaces_tui.language.library import Listing, sources_of
+from dirtyaces_tui.language.library import Listing
 from dirtyaces_tui.table.limits import TableLimits
 from dirtyaces_tui.table.live.attendee import Attendee
 from dirtyaces_tui.table.live.new_lines import NewLines
+from dirtyaces_tui.table.live.snapshot import Snapshot, commit_between
 from dirtyaces_tui.table.log import Entry, Reader
 from dirtyaces_tui.table.notebook.entries import Notebook
-from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets, digest_of, part_of, texts_of
+from dirtyaces_tui.table.rule_sets import RuleSet, RuleSets
 from dirtyaces_tui.table.store import Commit, Store, copy_of, dumped
 from dirtyaces_tui.table.store.records import (
     BOT,
     VACANT,
-    Member,
     NotebookEntry,
-    PastFile,
     Person,
     StoreError,
     TableRecord,
@@ -85,6 +84,11 @@ class Change(NewLines):
     def title_length(self) -> int:
         return self.table.limits.title_length
 
+    def new_words(self) -> list[Entry]:
+        """Its own entries, and the earlier ones that it amends."""
+        amends = any(each.kind == "amendment" for each in self.entries)
+        return [*self.entries, *self.revised] if amends else self.entries
+
     def report(self, fault: Fault) -> None:
         """To whoever runs the table, with only the values that their seat may see."""
         table = self.table
@@ -109,13 +113,6 @@ class RulesNotice(NamedTuple):
 
     text: str
     loads: bool
-
-
-class _Before(NamedTuple):
-    record: TableRecord
-    game: Game
-    rules: RuleSet
-    own_rules: dict[str, Listing]
 
 
 async def _seen_through(work: Coroutine[Any, Any, Result]) -> Result:
@@ -240,26 +237,6 @@ class Table:
         view = await self.game_view(self.seat_of(person.id))
         return view if self.record.advises(person) else without_verdicts(view)
 
-    async def seat_voices(self) -> dict[int, str]:
-        """The character that each seat speaks as, for those that have one."""
-        seats = (await self.game_view(None)).seats
-        return {seat.id: seat.voice for seat in seats if seat.voice}
-
-    def held_voice(self, member: Member) -> str:
-        return member.voice if member.person in self.keepers() else ""
-
-    async def voice_of(self, member: Member) -> str:
-        """Empty if they speak under their own name."""
-        seat = self.seat_of(member.person)
-        own = (await self.game_view(seat)).seat(seat.id).voice if seat else ""
-        return self.held_voice(member) or own
-
-    async def known_voices(self, person: str) -> list[str]:
-        """What /as can be completed to."""
-        return list(
-            dict.fromkeys([*self.record.voices[::-1], *self.notebook.digest(person).voices])
-        )
-
     # Changing
 
     @asynccontextmanager
@@ -316,10 +293,10 @@ class Table:
             else:
                 attendee.wake()
 
-    def _as_it_is(self) -> _Before:
-        return _Before(copy_of(self.record), self.game, self.rules, dict(self.own_rules))
+    def _as_it_is(self) -> Snapshot:
+        return Snapshot(copy_of(self.record), self.game, self.rules, dict(self.own_rules))
 
-    def _roll_back(self, change: Change, before: _Before) -> None:
+    def _roll_back(self, change: Change, before: Snapshot) -> None:
         self.record, self.game, self.rules, self.own_rules = before
         self.record.lines, self.record.paused = (
             self._stored_record.lines,
@@ -337,12 +314,12 @@ class Table:
             change.report(error)
         await self._store(change, before)
 
-    async def _store(self, change: Change, before: _Before) -> None:
+    async def _store(self, change: Change, before: Snapshot) -> None:
         async def store() -> None:
             try:
                 commit, viewer = await self._commit_for(change, before)
                 if change.payer:
-                    change.payer.pay_for([*change.entries, *_amended(change)])
+                    change.payer.pay_for(change.new_words())
                 async with self._storing:
                     self._number(change, commit)
                     has_erased = await self.store.commit(commit)
@@ -361,34 +338,25 @@ class Table:
                 # Only as the lock is about to be free, so that each can look and draw at once.
                 self.wake_all()
 
-    async def _commit_for(self, change: Change, earlier: _Before) -> tuple[Commit, Viewer | None]:
+    async def _commit_for(self, change: Change, before: Snapshot) -> tuple[Commit, Viewer | None]:
         """With a viewer of the game, if that has changed."""
-        before, _, rules, own_rules = earlier
         record, is_new, viewer = self.record, not self.saved_state, None
-        commit = Commit(record, self.rules.game.title, written=change.written, erased=change.erased)
+        now = Snapshot(record, self.game, self.rules, self.own_rules)
+        commit = commit_between(before, now, self.limits.undo_depth, is_new=is_new)
+        commit.written, commit.erased = change.written, change.erased
         if change.touched_game or is_new:
             commit.state = await self.work(lambda: dumped(save(self.game.state)))
             if len(commit.state) > rule_limits.STATE_BYTES:
                 most = rule_limits.STATE_BYTES
                 raise Refusal("limit", f"The game would grow past its limit of {most:,} bytes.")
             viewer = Viewer(self.game)
-        if viewer or record.occupants != before.occupants:
+        if viewer or record.occupants != before.record.occupants:
             awaited = await self.work((viewer or self.viewer).awaited)
             people = (record.occupants[seat.id] for seat in awaited)
             record.awaited = [person for person in people if person not in (BOT, VACANT)]
-        if record.steps != before.steps:
-            commit.steps_kept = range(record.steps - self.limits.undo_depth + 1, record.steps + 1)
-        if is_new or (self.rules, self.own_rules) != (rules, own_rules):
-            record.rules = [part_of(each) for each in self.rules.listings]
-            record.own_rules = [part_of(each) for each in self.own_rules.values()]
-            commit.rule_texts = texts_of([*self.rules.listings, *self.own_rules.values()])
-            in_force = set(sources_of(self.rules.listings))
-            gone = (each for each in sources_of(rules.listings) if each not in in_force)
-            commit.past_files = [PastFile(each.name, digest_of(each)) for each in gone]
-        # An earlier state may not fit other rules or settings, so undo stops here.
-        if change.ends_undo or (self.rules, record.settings) != (rules, before.settings):
+        if change.ends_undo:
             commit.steps_kept = range(0)
-        if change.people or len(record.members) != len(before.members):
+        if change.people or len(record.members) != len(before.record.members):
             commit.people = change.people
         self._note_what_was_read()
         return commit, viewer
@@ -431,8 +399,3 @@ class Table:
     def _forget_views(self) -> None:
         self.version += 1
         self._viewer, self._views = None, {}
-
-
-def _amended(change: Change) -> list[Entry]:
-    """Of the entries that it revises, those that it gives new words."""
-    return change.revised if any(each.kind == "amendment" for each in change.entries) else []

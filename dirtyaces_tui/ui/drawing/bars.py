@@ -38,7 +38,11 @@ def tab_bar(current: Tab | None, width: int, has_news: bool) -> Row:
 
 
 def key_bar(state: ScreenState, width: int, is_editing: bool, has_tabs: bool) -> Row:
-    return _key_bar(_keys(state, is_editing, has_tabs), width, has_tabs)
+    shown = _keys(state, is_editing, has_tabs)
+    # At a table the X-card is always in sight, here or among the tabs.
+    if state.view and not has_tabs and keys.X_CARD not in shown:
+        shown += (keys.X_CARD,)
+    return _key_bar(shown, width, has_tabs)
 
 
 @shared
@@ -67,13 +71,7 @@ def _keys(state: ScreenState, is_editing: bool, has_tabs: bool) -> tuple[keys.Ke
     if (state.input_rows > 1 or (state.has_prose and not state.completion)) and not state.form:
         return (keys.SEND, keys.NEW_LINE, keys.X_CARD, keys.BACK, keys.HELP)
     if state.completion:
-        return (
-            keys.COMPLETE,
-            keys.SEND,
-            keys.BACK,
-            keys.HELP,
-            *([keys.X_CARD] if state.view else []),
-        )
+        return (keys.COMPLETE, keys.SEND, keys.BACK, keys.HELP)
     if state.form:
         ticks = (keys.TICK,) if spot and spot.field.shape == "several" else ()
         change = () if is_editing else (keys.CHANGE,)

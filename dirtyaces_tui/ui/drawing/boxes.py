@@ -60,17 +60,12 @@ class Box:
 def boxes_of(view: TableView, cast: Cast) -> tuple[Box, ...]:
     """The seats' first."""
     game = view.game
-    grouped: dict[str, list[PanelView]] = {}
-    for position in ("table", "sheet"):
-        for panel in game.panels:
-            if panel.position == position:
-                grouped.setdefault(panel.subject, []).append(panel)
     statuses: dict[int | None, str] = {
         each.seat: "" if each.status == "here" else each.status for each in view.people
     }
     statuses[game.you] = "you"
     seats, others = [], []
-    for panels in grouped.values():
+    for panels in game.subjects():
         if (number := panels[0].seat) is not None:
             seat, status = game.seat(number), statuses.get(number, "")
             colour = cast.colours[seat.name]
