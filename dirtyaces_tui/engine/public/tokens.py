@@ -24,8 +24,9 @@ _PAIRS = "|".join(
 )
 _MIXED = f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]"
 QUOTED = rf"(?:(?:{_STRAIGHT}|{_PAIRS}|{_MIXED})(?![^\s{COMMAS}{COLONS}{EQUALS}.\[\]])|{_STRAIGHT})"
-_WORD = re.compile(rf"(?:{QUOTED}|[{COMMAS}]\s+|\S)+")
-_LIST_ITEM = re.compile(rf"((?:{QUOTED}|[^{COMMAS}])*)(?:[{COMMAS}]|$)")
+# Left for `re` to compile when they are used, since that is slow and a check types no command.
+_WORD = rf"(?:{QUOTED}|[{COMMAS}]\s+|\S)+"
+_LIST_ITEM = rf"((?:{QUOTED}|[^{COMMAS}])*)(?:[{COMMAS}]|$)"
 _MEANINGFUL = ("none", "all", "of", "[]")
 _BARE = re.compile(rf"[^\s{QUOTES}{COMMAS}{COLONS}{EQUALS}\\!！]+")
 
@@ -79,7 +80,7 @@ def faces_called(text: str, faces: Iterable[Face]) -> list[Face]:
 
 def tokens_of(line: str) -> list[Token]:
     tokens: list[Token] = []
-    for found in _WORD.finditer(line):
+    for found in re.finditer(_WORD, line):
         start = found.start()
         if len(tokens) > 1 and tokens[-1].text.lower() == "of":
             rank = re.split(f"[{COMMAS}{EQUALS}]", tokens[-2].text)[-1]
@@ -111,7 +112,7 @@ def items_of(word: str) -> list[str]:
     """The parts of a list, still in their quotes."""
     if word.strip().lower() in ("none", "[]") or not unquoted(word):
         return []
-    return [item.strip() for item in _LIST_ITEM.findall(word) if item.strip()]
+    return [item.strip() for item in re.findall(_LIST_ITEM, word) if item.strip()]
 
 
 def split_key(item: str) -> tuple[str, str] | None:
