@@ -12,7 +12,7 @@ from dirtyaces_tui.engine.public.faces import JOKER, STANDARD, Face
 from dirtyaces_tui.engine.runtime.fields import conformed, fill_in, first_value, new_pile
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.language import limits
-from dirtyaces_tui.language.rulebook import Rulebook
+from dirtyaces_tui.language.rulebook import ABSENT, Rulebook
 
 USUAL_PLAYERS = 4
 
@@ -38,8 +38,16 @@ def new_state(program: Program, seed: str, settings: dict[str, Any]) -> State:
             pile.cards = list(state.decks.get(field.deck, ()))
             for card in pile.cards:
                 card.pile = pile
-    for thing in state.owners():
-        fill_in(run, thing)
+    fill_in(run, state.table)
+    cards = state.cards_with_fields()
+    fields = program.book.kinds["card"].fields.values()
+    are_alike = all(each.default is ABSENT and each.low is ABSENT for each in fields)
+    for card in cards:
+        if are_alike and card.id:
+            run.fuel -= len(cards[0].fields)
+            card.fields = cards[0].fields.copy()
+        else:
+            fill_in(run, card)
     return state
 
 

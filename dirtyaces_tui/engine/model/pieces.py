@@ -97,6 +97,9 @@ class Everyone(list[Seat]):
     """Every seat, and in `seen by` and `tell` the spectators too."""
 
 
+_UNSIZED = {Card, Seat, Thing, Back, int, bool}
+
+
 def readers_among(seats: list[Seat]) -> Readers:
     if type(seats) is Everyone:
         return EVERYONE
@@ -125,6 +128,12 @@ def size_of(value: Any) -> int:
     """In steps. Stops counting at the limit, since lists can share their items and so be vast."""
     if not isinstance(value, _SIZED):
         return 1
+    if type(value) is list:
+        types = {*map(type, value)}
+        if types <= _UNSIZED:
+            return 1 + len(value)
+        if types == {str}:
+            return 1 + len(value) + sum(map(len, value)) // limits.LETTERS_A_STEP
     size, waiting = 1, [value]
     while waiting and size <= limits.STEPS:
         value = waiting.pop()

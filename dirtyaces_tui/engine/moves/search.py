@@ -51,6 +51,7 @@ class Search:
         "_fixed",
         "_form",
         "_is_blind",
+        "_known_score",
         "_least",
         "_least_fuel",
         "_obstacle",
@@ -76,6 +77,7 @@ class Search:
         self._varied = self._weighed = 0
         self._weighs_at = -1
         self._least = -math.inf
+        self._known_score: int | None = None
         self._tries = _MOST_TRIES
         self._obstacle: Objection | Pick | None = None
         self._least_fuel = run.fuel // 2
@@ -160,7 +162,9 @@ class Search:
                 return line.depends
             if type(line) is Pick:
                 return self._choose(index, line, domain, frame, quota, departures)
-        score = self._score(frame) if self._scoring else 0
+        score = self._known_score
+        if score is None:
+            score = self._score(frame) if self._scoring else 0
         self._weighed += 1
         if score >= self._least:
             choices = {pick.key: frame[pick.key] for pick in self._form.picks}
@@ -174,7 +178,7 @@ class Search:
             return _FOUND
         varied, self._varied, self._weighs_at = self._varied, 0, -1
         result = self._from(index, frame, 1, departures)
-        self._varied, self._weighs_at = varied, index
+        self._varied, self._weighs_at, self._known_score = varied, index, None
         return result
 
     def _is_beaten(self, frame: Frame, departures: int) -> bool:
@@ -183,10 +187,14 @@ class Search:
             if found.departures <= departures and found.score >= least:
                 least = found.score + 1
         try:
-            return least > -math.inf and self._score(frame) < least
+            score = self._score(frame) if least > -math.inf else None
         except Fault:
             # A `prefer` may rely on a check that is still to come.
             return False
+        if score is not None and score < least:
+            return True
+        self._known_score = score
+        return False
 
     def _choose(
         self, index: int, pick: Pick, domain: Domain, frame: Frame, quota: int, departures: int

@@ -112,7 +112,8 @@ def compile_each(compiler: Compiler, node: Node) -> Evaluate:
 def look_for(run: Run, sought: Any, items: list[Any], node: Node) -> None:
     """Whoever sees a card knows which lists hold it. To find a face, each card must be seen."""
     is_large = isinstance(sought, (list, dict, str))
-    run.spend(len(items) * (size_of(sought) if is_large else 1) // 4, node.place)
+    if steps := len(items) * (size_of(sought) if is_large else 1) // 4:
+        run.spend(steps, node.place)
     if run.traced is not None:
         run.traced += (
             [sought] if type(sought) is Card else run.cards_in([sought, items], node.place)
@@ -136,10 +137,12 @@ def compile_among(compiler: Compiler, node: Node) -> Evaluate:
 def compile_all_but(compiler: Compiler, node: Node) -> Evaluate:
     items_of, unwanted_of = compiler.children(node)
 
+    is_text = node.type.item.kind == "text"
+
     def all_but(run: Run, frame: Frame) -> list[Any]:
         items, unwanted = items_of(run, frame), unwanted_of(run, frame)
         run.spend(len(items) + len(unwanted), node.place)
-        if run.traced is None:
+        if run.traced is None or is_text:
             run.spend(len(items) * size_of(unwanted) // 4, node.place)
         else:
             for sought in unwanted:

@@ -127,7 +127,9 @@ def compile_field(compiler: Compiler, node: Node) -> Evaluate:
     owner_of, bits = compiler.compile(source), compiler.bits[name]
 
     def guarded(run: Run, frame: Frame) -> Any:
-        owner = owner_with(run, owner_of(run, frame), name, source.place)
+        owner = owner_of(run, frame)
+        if not isinstance(owner, Thing) or name not in owner.fields:
+            owner = owner_with(run, owner, name, source.place)
         run.sources |= bits[owner.id % OWNERS_TOLD_APART]
         if not run.reader and run.traced is None:
             return owner.fields[name]
