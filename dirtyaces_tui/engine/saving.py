@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any
 
 from dirtyaces_tui.engine.model.pieces import Card, Everyone, Pile, Seat, Thing
@@ -125,7 +126,10 @@ def _changed_fields(card: Card, unmarked: Frame) -> Json:
 
 
 def _pack_fields(thing: Thing) -> Json:
-    return {name: _pack_held(value) for name, value in thing.fields.items()}
+    return {
+        name: value if type(value) in _AS_THEY_ARE else _pack_held(value)
+        for name, value in thing.fields.items()
+    }
 
 
 def _pack_held(value: Any) -> Any:
@@ -133,7 +137,10 @@ def _pack_held(value: Any) -> Any:
     if type(value) is Pile:
         return [card.id for card in value.cards]
     if type(value) is dict:
-        return {"map": [[_pack(key), _pack_held(item)] for key, item in value.items()]}
+        entries = value.items()
+        if _AS_THEY_ARE.issuperset(map(type, chain(*entries))):
+            return {"map": [*map(list, entries)]}
+        return {"map": [[_pack(key), _pack_held(item)] for key, item in entries]}
     return _pack(value)
 
 

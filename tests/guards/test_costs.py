@@ -50,6 +50,19 @@ async def test_a_move_costs_few_bytes_and_leaves_few_cycles(screens, most_bytes)
     assert garbage / MOVES < 20
 
 
+async def test_a_table_lets_go_of_what_views_kept_of_earlier_states():
+    room = Room()
+    visits = await room.table("dirty_aces", "Dee", "Ann", "Bo")
+    table, stale = visits[0].table, []
+    for move in list(script(table, MOVES)):
+        await do(visits[move.seat], move.command)
+        kept = table.game.memory().values()
+        stale.append(sum(all(read & since.changed for _, read, since, _ in each) for each in kept))
+        await visits[1].view()
+    await room.close()
+    assert min(stale[10:]) == 0 < max(stale)
+
+
 async def test_a_typed_character_costs_few_bytes_and_only_its_typist(screens):
     for letter in b"Howdy,marshal":
         own, *others = await bytes_for(screens[0].typed.put(bytes([letter])), screens)

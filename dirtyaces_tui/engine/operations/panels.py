@@ -174,7 +174,20 @@ def _read(compiler: Compiler, node: Node) -> Evaluate:
         run.alike &= run.reader
         return evaluate(run, frame)
 
+    def for_its_seat_or_the_rest(run: Run, frame: Frame) -> Any:
+        run.is_among(frame["it"].bit if isinstance(frame["it"], Seat) else run.reader)
+        return evaluate(run, frame)
+
+    uses = [each for each in node.walk() if "me" in _operands(each)]
+    if uses and all(each.operation == "same" and _operands(each) == {"it", "me"} for each in uses):
+        # It only asks whether the panel is the reader's own, so everyone else is shown the same.
+        return for_its_seat_or_the_rest
     return for_this_reader if "me" in node.variables() else evaluate
+
+
+def _operands(node: Node) -> set[str]:
+    """The variables that it takes as they are."""
+    return {child.value for child in node.children if child.operation == "variable"}
 
 
 def _gatherer(line: Evaluate) -> Evaluate:

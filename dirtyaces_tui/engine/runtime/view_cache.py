@@ -73,6 +73,15 @@ class ViewCache(dict[Hashable, list[Kept]]):
         elif len(self) > _MOST_KEPT:
             self.clear()
 
+    def sweep(self) -> None:
+        """Drops what no longer holds for anyone, which would otherwise wait to be asked for."""
+        for key, kept in [*self.items()]:
+            for _, sources, since, _ in kept:
+                if not sources & since.changed:
+                    break
+            else:
+                del self[key]
+
     def note(self, changed: Sources) -> None:
         for look in reversed(self._looks):
             grown = look.changed | changed

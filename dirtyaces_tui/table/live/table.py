@@ -55,6 +55,8 @@ Result = TypeVar("Result")
 RECENT_LINES = 200
 # A dead link goes unnoticed for about this long, so what was sent within it may not have arrived.
 _SECONDS_IN_DOUBT = 120
+# What views keep of earlier states lengthens every full garbage collection.
+_MOVES_BETWEEN_SWEEPS = 10
 
 
 @define
@@ -391,6 +393,8 @@ class Table:
             self.saved_state = commit.state
             self._forget_views()
             self._viewer = viewer
+            if self.version % _MOVES_BETWEEN_SWEEPS == 0:
+                self.game.memory().sweep()
         before = self._stored_record
         self.note_stored()
         if self.on_stored:
