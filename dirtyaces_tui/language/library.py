@@ -109,11 +109,10 @@ class Library:
         """Adds a file or a folder. `relative` names files from there, not by the host's paths."""
         sources: dict[Path, Source] = {}
         is_folder, top = path.is_dir(), len(path.parts)
-        encoding = "utf-8" if path.absolute().is_relative_to(SHIPPED_RULES) else None
         for file in rule_files(path) if is_folder else [path]:
             name = "/".join(file.parts[top:]) if relative and is_folder else str(file)
             try:
-                sources[file] = _read_file(file, name, encoding)
+                sources[file] = _read_file(file, name)
             except RulesError as error:
                 self.problems += error.diagnostics
         found = self._gather(sources)
@@ -210,10 +209,10 @@ def rule_files(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
         yield from rule_files(subfolder, depth - 1)
 
 
-def _read_file(path: Path, name: str, encoding: str | None) -> Source:
+def _read_file(path: Path, name: str) -> Source:
     try:
         with path.open("rb") as file:
-            return _decoded(name, file.read(limits.FILE_BYTES + 1), encoding)
+            return _decoded(name, file.read(limits.FILE_BYTES + 1))
     except OSError as error:
         message = f"This file cannot be read: {error.strerror}."
         raise RulesError([Diagnostic(Source(name, "").place(), message)]) from None

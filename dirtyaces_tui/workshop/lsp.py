@@ -86,7 +86,7 @@ def _asked_about(uri: str, position: lsp.Position) -> tuple[NameIndex, Source, i
 
 
 def _target(document: TextDocument) -> Target:
-    source = read_source(document.path, document.source.encode(errors="replace"), "utf-8")
+    source = read_source(document.path, document.source.encode(errors="replace"))
     return Desk().unsaved(Path(document.path), source)
 
 

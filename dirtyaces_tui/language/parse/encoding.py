@@ -7,12 +7,17 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
+from chardet import EncodingEra
+from chardet.pipeline.orchestrator import _run_pipeline_core as ranked
+
 from dirtyaces_tui.language import limits
 from dirtyaces_tui.language.diagnostics import Diagnostic, RulesError
 from dirtyaces_tui.language.source import Source
 
 # Left to choose among all that it knows, chardet would take some Windows-1252 for another.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = frozenset(
+    ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+)
 _NOT_PLAIN_TEXT = {
     b"PK\x03\x04": "a word processor's document or a zip archive",
     b"\xd0\xcf\x11\xe0": "a word processor's document",
@@ -35,14 +40,14 @@ _LONG_LINE = re.compile(f"^.{{{limits.LINE_LENGTH + 1}}}", re.MULTILINE)
 _SAVE_AS_TEXT = "Save it as plain text, in UTF-8."
 
 
-def read_source(name: str, data: bytes, encoding: str | None = None) -> Source:
+def read_source(name: str, data: bytes) -> Source:
     if len(data) > limits.FILE_BYTES:
         raise _refusal(
             name,
             f"This file is larger than {limits.FILE_BYTES // 1024} KB, which is the limit.",
             "Split a large game into a folder of files.",
         )
-    text = read_text(name, data, encoding)
+    text = read_text(name, data)
     if long_line := _LONG_LINE.search(text):
         message = f"This line is longer than {limits.LINE_LENGTH:,} characters, which is the limit."
         place = Source(name, text).place(long_line.start())
@@ -50,13 +55,13 @@ def read_source(name: str, data: bytes, encoding: str | None = None) -> Source:
     return Source(name, _tidied(text))
 
 
-def read_text(name: str, data: bytes, encoding: str | None = None) -> str:
-    """Any text file, with plain line ends. Give `encoding` if it is known. Raises RulesError."""
+def read_text(name: str, data: bytes) -> str:
+    """Any text file, with plain line ends. Raises RulesError."""
     for mark, what in _NOT_PLAIN_TEXT.items():
         if data.startswith(mark):
             raise _refusal(name, f"This is {what}, not plain text.", _SAVE_AS_TEXT)
     data = _TERMINAL_CODES.sub(b"", data)
-    encoding = encoding or _encoding_of(data)
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding) if encoding else None
     except UnicodeDecodeError:
@@ -67,11 +72,10 @@ def read_text(name: str, data: bytes, encoding: str | None = None) -> str:
     return _replaced(text, _LINE_ENDS, "\n")
 
 
-def _encoding_of(data: bytes) -> str | None:
-    # Imported here, since it is slow to start and the shipped games do without it.
-    from chardet import detect
-
-    return detect(data, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+def encoding_of(data: bytes) -> str | None:
+    """What `chardet.detect` says, before it unpacks 20 MB of models to guess the language too."""
+    found = ranked(data, EncodingEra.ALL, limits.FILE_BYTES, include_encodings=ENCODINGS)
+    return found[0].encoding
 
 
 def _tidied(text: str) -> str:
