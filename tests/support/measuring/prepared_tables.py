@@ -64,7 +64,9 @@ def script(table: Table, count: int, stagger: int = 0) -> Iterator[Move]:
         seat = decision.move.opening.seat
         command = write_command(game.reading_as(seat), decision.move)
         game.perform(seat, command)
-        yield Move(seat.id, command, "" if number % MOVES_BETWEEN_POSTS else long_post(-number))
+        # Without /say, a post from a seat that is asked for words would be its answer.
+        post = "" if number % MOVES_BETWEEN_POSTS else f"/say {long_post(-number)}"
+        yield Move(seat.id, command, post)
 
 
 def long_post(seed: int) -> str:
