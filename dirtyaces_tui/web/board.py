@@ -13,6 +13,7 @@ from dirtyaces_tui.engine.public.phrases import plain
 from dirtyaces_tui.engine.public.views import PanelView, Slot, Widget
 from dirtyaces_tui.qr import qr_modules
 from dirtyaces_tui.table.views import TableView
+from dirtyaces_tui.ui.drawing.boxes import arranged, statuses_of
 from dirtyaces_tui.ui.drawing.cache import shared
 from dirtyaces_tui.ui.drawing.cast import Cast
 from dirtyaces_tui.ui.drawing.panel_lines import is_short_meter
@@ -52,13 +53,12 @@ def widgets_html(widgets: Iterable[Widget]) -> Markup:
 
 def boxes(view: TableView, cast: Cast) -> list[Markup]:
     """One for each subject, the seats' first."""
-    game = view.game
-    statuses = {each.seat: "" if each.status == "here" else each.status for each in view.people}
+    game, statuses = view.game, statuses_of(view)
     seats, others = [], []
     for panels in game.subjects():
         title, number = plain(panels[0].title), panels[0].seat
         if number is not None:
-            seat, status = game.seat(number), "you" if number == game.you else statuses.get(number)
+            seat, status = game.seat(number), statuses.get(number)
             title = seat.voice if seat.voice and title == seat.name else title
             byline = " · ".join(filter(None, ["" if title == seat.name else seat.name, status]))
             seats.append(_box(title, byline, cast.colours[seat.name], seat.awaited, *panels))
@@ -84,19 +84,9 @@ def invitation(link: str, line: str) -> Markup:
 
 @shared
 def _box(title: str, byline: str, colour: str, is_awaited: bool, *panels: PanelView) -> Markup:
-    """What only says the box's name again is left out."""
-    parts: dict[str, list[Widget]] = {"table": [], "sheet": []}
-    for panel in panels:
-        parts[panel.position] += [
-            each._replace(label=()) if plain(each.label) == title else each
-            for each in panel.widgets
-            if each.kind != "text" or each.label or plain(each.text) != title
-        ]
-    first = parts["table"] or parts["sheet"]
-    has_pips = bool(first) and first[0].kind == "pips" and not first[0].label
-    pips = widget_html(first.pop(0)) if has_pips else NOTHING
-    in_play, sheet = _packed(parts["table"]), _packed(parts["sheet"])
-    return macro("board", "box")(title, byline, colour, is_awaited, pips, in_play, sheet)
+    pips, in_play, sheet = arranged(title, panels)
+    parts = widget_html(pips) if pips else NOTHING, _packed(in_play), _packed(sheet)
+    return macro("board", "box")(title, byline, colour, is_awaited, *parts)
 
 
 def _packed(widgets: list[Widget]) -> Markup:

@@ -59,11 +59,7 @@ class Box:
 
 def boxes_of(view: TableView, cast: Cast) -> tuple[Box, ...]:
     """The seats' first."""
-    game = view.game
-    statuses: dict[int | None, str] = {
-        each.seat: "" if each.status == "here" else each.status for each in view.people
-    }
-    statuses[game.you] = "you"
+    game, statuses = view.game, statuses_of(view)
     seats, others = [], []
     for panels in game.subjects():
         if (number := panels[0].seat) is not None:
@@ -74,6 +70,28 @@ def boxes_of(view: TableView, cast: Cast) -> tuple[Box, ...]:
             others.append(_other_box(cast.colours.get(plain(panels[0].title), "bright"), *panels))
     is_used = any(box.in_play or box.sheet or box.pips for box in seats)
     return (*seats, *others) if is_used else tuple(others)
+
+
+def statuses_of(view: TableView) -> dict[int | None, str]:
+    """By seat. To be here is not worth a word."""
+    others = {each.seat: each.status for each in view.people if each.status != "here"}
+    return {**others, view.game.you: "you"}
+
+
+def arranged(
+    name: str, panels: Sequence[PanelView]
+) -> tuple[Widget | None, list[Widget], list[Widget]]:
+    """A box's pips, what it has in play, and its sheet, less what only says its name again."""
+    parts: dict[str, list[Widget]] = {"table": [], "sheet": []}
+    for panel in panels:
+        parts[panel.position] += [
+            each._replace(label=()) if each.kind == "slots" and plain(each.label) == name else each
+            for each in panel.widgets
+            if each.kind != "text" or each.label or plain(each.text) != name
+        ]
+    first = parts["table"] or parts["sheet"]
+    pips = first.pop(0) if first and first[0].kind == "pips" and not first[0].label else None
+    return pips, parts["table"], parts["sheet"]
 
 
 @shared
@@ -146,17 +164,8 @@ def _other_box(colour: str, *panels: PanelView) -> Box:
 
 
 def _box(title: Row, name: str, panels: Sequence[PanelView]) -> Box:
-    """What only says the box's name again is left out."""
-    parts: dict[str, list[Widget]] = {"table": [], "sheet": []}
-    for panel in panels:
-        parts[panel.position] += [
-            each._replace(label=()) if each.kind == "slots" and plain(each.label) == name else each
-            for each in panel.widgets
-            if each.kind != "text" or each.label or plain(each.text) != name
-        ]
-    first = parts["table"] or parts["sheet"]
-    pips = first.pop(0) if first and first[0].kind == "pips" and not first[0].label else None
-    return Box(title, tuple(parts["table"]), tuple(parts["sheet"]), pips=pips)
+    pips, in_play, sheet = arranged(name, panels)
+    return Box(title, tuple(in_play), tuple(sheet), pips=pips)
 
 
 def _byline(box: Box) -> Row:
