@@ -72,12 +72,11 @@ def prepared(connection: sqlite3.Connection, version: int = 0) -> sqlite3.Connec
 
 
 def read_only(path: Path) -> sqlite3.Connection:
-    """Makes no file and grows none, so that it works on a full disk."""
+    """Takes no more room than the store has, so that it works on a full disk."""
+    # Not `readonly_shm`, with which SQLite cannot read a log that a crash left as a bare header.
     address = f"{path.resolve().as_uri()}?mode=ro"
     if not Path(f"{path}-wal").exists():
         address += "&immutable=1"
-    elif Path(f"{path}-shm").exists():
-        address += "&readonly_shm=1"
     return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
 
 

@@ -253,3 +253,27 @@ async def test_a_damaged_log_loses_only_what_came_after_the_damage(
         wal.write(b"damage")
     again = await open_room(crashed / path.name).visit("ann", login=ann.table.record.code)
     assert await log(again) == before
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        *(lambda wal, size=size: wal[:size] for size in (0, 20, 32, 33, 56, 4000)),
+        *(lambda wal, at=at: wal[:at] + b"oops" + wal[at + 4 :] for at in range(0, 32, 4)),
+    ],
+)
+async def test_a_crash_as_the_log_begins_loses_nothing_older(
+    reopen, open_room, path, tmp_path, spoil
+):
+    room = reopen()
+    _, ann = await room.table("parlour", "dee", "ann")
+    await do(ann, "Kept")
+    before, code = await log(ann), ann.table.record.code
+    await room.lobby.store.clear_erased(ann.table.record.id)
+    await do(ann, "Lost")
+    crashed = shutil.copytree(path.parent, tmp_path / "crashed") / path.name
+    wal = crashed.with_name(f"{path.name}-wal")
+    wal.write_bytes(spoil(wal.read_bytes()))
+    schema.copy_file(crashed, tmp_path / "backup")
+    for store in (crashed, tmp_path / "backup"):
+        assert await log(await open_room(store).visit("ann", login=code)) == before
