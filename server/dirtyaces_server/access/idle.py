@@ -13,10 +13,11 @@ class IdleTimer:
         self._seconds = limits.login_seconds
         self._expire = expire
         self._timer: asyncio.TimerHandle | None = None
+        self._has_ended = False
 
     def start(self) -> None:
         """A timer that is already running keeps its time, so that asking again buys none."""
-        if self._timer is None:
+        if self._timer is None and not self._has_ended:
             reason = f"No session was started within {self._seconds} seconds."
             self._timer = asyncio.get_running_loop().call_later(self._seconds, self._expire, reason)
 
@@ -24,3 +25,8 @@ class IdleTimer:
         if self._timer:
             self._timer.cancel()
         self._timer = None
+
+    def end(self) -> None:
+        """For good, since a running timer keeps a closed connection and all that it had sent."""
+        self.stop()
+        self._has_ended = True

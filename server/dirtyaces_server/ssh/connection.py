@@ -70,7 +70,7 @@ class Connection(Identity):
 
     def connection_lost(self, error: Exception | None) -> None:
         self._is_ending = True
-        self._idle.stop()
+        self._idle.end()
         if self._parting:
             self._parting.cancel()
         self._ended(self)

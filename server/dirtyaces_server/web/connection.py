@@ -5,6 +5,8 @@ It carries one request. So a proxy's connection has only one player behind it.
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Callable, Sequence
 from typing import cast
 
@@ -31,6 +33,7 @@ class Connection(asyncio.Protocol):
         self._handler, self._admission, self._addresses = handler, admission, addresses
         self._everyone = everyone
         self._is_counted = False
+        self._lost_at = math.inf
         self._bytes = Meter(admission.limits.bytes_per_second)
         self.peer = self.address = ""
         # Those of the person that this browser is.
@@ -43,6 +46,11 @@ class Connection(asyncio.Protocol):
     @property
     def fingerprint(self) -> str | None:
         return self._admission.deciding_key(self.keys, self.address)
+
+    @property
+    def is_long_gone(self) -> bool:
+        """It no longer counts against any limit, so what it left unread is not worked through."""
+        return time.monotonic() > self._lost_at + PARTING_SECONDS
 
     def admit(self, forwarded_for: Sequence[str] = ()) -> None:
         """Counts it, once, or gives it a `refusal`."""
@@ -80,7 +88,8 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         self._everyone.discard(self)
-        self.idle.stop()
+        self.idle.end()
+        self._lost_at = time.monotonic()
         if self._is_counted:
             self._admission.leave(self)
         self._handler.connection_lost(error)

@@ -71,6 +71,8 @@ class Session:
     async def _receive(self) -> Deed | None:
         """The socket's own pings are answered here, so that they are slowed like all else."""
         while (message := await self._socket.receive()).type in _METERED:
+            if self._browser.is_long_gone:
+                break
             if wait := self._deeds.charge():
                 await asyncio.sleep(wait)
             if message.type is WSMsgType.TEXT:
