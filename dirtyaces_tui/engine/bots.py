@@ -14,6 +14,9 @@ from dirtyaces_tui.engine.moves.search import Search
 from dirtyaces_tui.engine.runtime.run import Run
 from dirtyaces_tui.language import limits
 
+# With fewer actions and questions, finding what has changed costs more than the view cache saves.
+_FORMS_WORTH_A_CACHE = 16
+
 
 class Decision(NamedTuple):
     move: Move
@@ -58,7 +61,8 @@ class _Thinking:
     def __init__(self, game: Game, random: Random) -> None:
         self._game, self._random = game, random
         self._run = Run(game.program, game.state)
-        self._run.cache = game.memory()
+        if len(game.program.forms) >= _FORMS_WORTH_A_CACHE:
+            self._run.cache = game.memory()
         self._fuel = limits.STEPS_TO_LOOK
 
     def is_awaited(self, seat: Seat) -> bool:
