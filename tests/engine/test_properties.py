@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
+from dirtyaces_tui.engine import bots
 from dirtyaces_tui.engine.game import Game
 from dirtyaces_tui.engine.moves.command_parser import write_command
 from dirtyaces_tui.engine.moves.search import Search
@@ -69,6 +70,14 @@ def a_remembered_view_is_what_would_be_worked_out_afresh(game, move, random):
     assert seen[-1] == seen_through(Forgetful(game), readers[-1])
 
 
+def bots_decide_alike_with_the_view_cache_and_without(game, move, random):
+    def decision(forms_worth_a_cache):
+        with patch.object(bots, "_FORMS_WORTH_A_CACHE", forms_worth_a_cache):
+            return bots.next_decision(game, game.state.seats, Random(0))
+
+    assert decision(0) == decision(len(game.program.forms) + 1)
+
+
 def every_command_that_is_offered_is_accepted(game, move, random):
     if random.random() < 0.2:
         seat = move.opening.seat
@@ -108,6 +117,7 @@ PROPERTIES = [
     a_refused_or_faulting_move_changes_nothing,
     hidden_cards_can_be_exchanged_without_a_seat_noticing,
     a_remembered_view_is_what_would_be_worked_out_afresh,
+    bots_decide_alike_with_the_view_cache_and_without,
     every_command_that_is_offered_is_accepted,
     a_move_that_is_taken_back_leaves_no_trace_in_any_view,
     no_shortcut_of_a_bot_passes_over_its_best_move,
